@@ -1,0 +1,179 @@
+package dev.tweetstorm.asterixdb.client;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamReadException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.UserException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import okhttp3.Call;
+import okhttp3.ConnectionSpec;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+
+/** Runs SQL++ over HTTP. Values go as parameters, never into the statement's text. Any thread may call it. */
+public final class AsterixClient implements AutoCloseable {
+    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .build())
+                    .build())
+            .build();
+
+    private static final MediaType JSON_TYPE = MediaType.get("application/json; charset=utf-8");
+    private static final Duration QUICK = Duration.ofSeconds(20);
+
+    private final String url;
+    private final HttpUrl service;
+    private final OkHttpClient http;
+
+    /** Writes the members of a request beside its statement. */
+    public interface Members {
+        void write(JsonGenerator request) throws IOException;
+    }
+
+    /** A statement, ready to be sent any number of times. */
+    public record Statement(byte[] body) {
+        public static Statement of(String sql) {
+            return of(sql, 0, request -> {});
+        }
+
+        public static Statement of(String sql, int expectedBytes, Members members) {
+            ByteArrayOutputStream body = new ByteArrayOutputStream(expectedBytes + 1024);
+            try (JsonGenerator request = JSON.createGenerator(body)) {
+                request.writeStartObject();
+                request.writeStringField("statement", sql);
+                request.writeBooleanField("signature", false);
+                members.write(request);
+                request.writeEndObject();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return new Statement(body.toByteArray());
+        }
+    }
+
+    /** The address is that of the API port, with or without {@code /query/service}. */
+    public AsterixClient(String url) {
+        HttpUrl base = HttpUrl.parse(url.replaceFirst("(/query/service)?/*$", ""));
+        if (base == null) {
+            throw new UsageException("'" + url + "' is not an address such as http://localhost:19002");
+        }
+        this.url = url;
+        service = base.newBuilder().addPathSegments("query/service").build();
+        OkHttpClient.Builder builder = new OkHttpClient.Builder()
+                .connectTimeout(Duration.ofSeconds(5))
+                .readTimeout(Duration.ZERO)
+                .writeTimeout(Duration.ZERO)
+                .followRedirects(false);
+        if (!base.isHttps()) {
+            // Loading the trust store takes a third of a second.
+            builder.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT));
+        }
+        http = builder.build();
+    }
+
+    public String url() {
+        return url;
+    }
+
+    /** Whether it can answer a query that needs a node. Its status page says ACTIVE while a node is still recovering. */
+    public boolean isReady() {
+        try {
+            return !list("SELECT VALUE DataverseName FROM Metadata.`Dataverse` LIMIT 1;")
+                    .isEmpty();
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** Runs a statement that is quick and has few results. */
+    public List<JsonNode> list(String sql) throws IOException {
+        List<JsonNode> results = new ArrayList<>();
+        run(Statement.of(sql), QUICK, results::add);
+        return results;
+    }
+
+    /**
+     * Runs a statement, and passes on each result as it arrives.
+     *
+     * @param timeout for the whole exchange; zero for none
+     * @throws StatementException if the server says that it failed
+     */
+    public void run(Statement statement, Duration timeout, Consumer<JsonNode> results) throws IOException {
+        Call call = http.newCall(new Request.Builder()
+                .url(service)
+                .post(RequestBody.create(statement.body(), JSON_TYPE))
+                .build());
+        call.timeout().timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        try (Response response = call.execute();
+                JsonParser answer = JSON.createParser(response.body().byteStream())) {
+            String notAsterix = "it answers HTTP " + response.code()
+                    + ", and not as AsterixDB's query service does (usually on port 19002)";
+            try {
+                if (!readAnswer(answer, results)) {
+                    throw new IOException(notAsterix);
+                }
+            } catch (StreamReadException e) {
+                throw new IOException(
+                        answer.getParsingContext().inRoot()
+                                ? notAsterix
+                                : "its answer is cut short or is not JSON: " + e.getOriginalMessage(),
+                        e);
+            }
+        }
+    }
+
+    private static boolean readAnswer(JsonParser answer, Consumer<JsonNode> results) throws IOException {
+        boolean success = false;
+        answer.nextToken();
+        for (String member; (member = answer.nextFieldName()) != null; ) {
+            answer.nextToken();
+            switch (member) {
+                case "results" -> {
+                    while (answer.getParsingContext().inArray() && answer.nextToken() != JsonToken.END_ARRAY) {
+                        results.accept(JSON.readTree(answer));
+                    }
+                }
+                case "errors" ->
+                    throw new StatementException(
+                            String.join("; ", JSON.<JsonNode>readTree(answer).findValuesAsText("msg")));
+                case "status" -> success = answer.getText().equals("success");
+                default -> answer.skipChildren();
+            }
+        }
+        return success;
+    }
+
+    /** One line on what went wrong, for a command that cannot go on. */
+    public UserException explain(IOException fault) {
+        return new UserException(
+                fault instanceof StatementException
+                        ? "AsterixDB says: " + fault.getMessage()
+                        : "cannot reach AsterixDB at " + url + ": " + fault.getMessage(),
+                fault);
+    }
+
+    /** Ends the calls that are under way. */
+    @Override
+    public void close() {
+        http.dispatcher().cancelAll();
+        http.connectionPool().evictAll();
+    }
+}

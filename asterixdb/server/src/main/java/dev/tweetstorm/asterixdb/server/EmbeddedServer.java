@@ -1,0 +1,111 @@
+package dev.tweetstorm.asterixdb.server;
+
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A command's use of the server of one data folder. File locks belong to a process, so a JVM may have only one of these
+ * for a folder at a time.
+ */
+public final class EmbeddedServer implements AutoCloseable {
+    public record Address(long pid, String url) {}
+
+    private final Path dataFolder;
+    private final ServerFolder folder;
+    private final ServerProcess process;
+    private final long heapBytes;
+    private final Consumer<String> progress;
+    private @Nullable FileChannel use;
+
+    public EmbeddedServer(Path dataFolder, long heapBytes, Consumer<String> progress) {
+        this.dataFolder = dataFolder;
+        this.heapBytes = heapBytes;
+        this.progress = progress;
+        folder = new ServerFolder(dataFolder.resolve("asterixdb"));
+        process = new ServerProcess(folder);
+    }
+
+    /** @throws UserException if the server's jars are not to be found */
+    public static void requireInstalled() {
+        ServerProcess.home();
+    }
+
+    /** Starts the server unless it is running, and keeps it up until {@link #close}. Call it again to mend a crash. */
+    public Address use() {
+        return behindGate(() -> {
+            if (use == null) {
+                use = ServerFolder.lock(folder.users(), true);
+            }
+            Address address = process.find().orElse(null);
+            if (address == null) {
+                progress.accept("Starting AsterixDB in " + dataFolder);
+                address = process.start(heapBytes);
+            }
+            process.awaitReady(address);
+            return address;
+        });
+    }
+
+    /** Keeps the server that is in use up until {@link #stop}. */
+    public void keep() {
+        behindGate(() -> Files.writeString(folder.keep(), ""));
+    }
+
+    public Optional<Address> status() {
+        return Files.isDirectory(folder.root()) ? behindGate(process::find) : Optional.empty();
+    }
+
+    /** Undoes {@link #keep}. Returns whether the server is now down; otherwise it stops when its last user ends. */
+    public boolean stop() {
+        return !Files.isDirectory(folder.root())
+                || behindGate(() -> {
+                    Files.deleteIfExists(folder.keep());
+                    return stopIfUnwanted();
+                });
+    }
+
+    @Override
+    public void close() {
+        FileChannel held = use;
+        use = null;
+        if (held != null) {
+            behindGate(() -> {
+                held.close();
+                return stopIfUnwanted();
+            });
+        }
+    }
+
+    private boolean stopIfUnwanted() throws IOException {
+        Optional<Address> running = process.find();
+        if (running.isPresent() && folder.isUnwanted()) {
+            process.stop(running.get());
+            return true;
+        }
+        return running.isEmpty();
+    }
+
+    private interface Step<T> {
+        T run() throws IOException;
+    }
+
+    private synchronized <T> T behindGate(Step<T> step) {
+        try {
+            DataFolder.open(dataFolder);
+            Files.createDirectories(
+                    folder.root(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            try (FileChannel gate = ServerFolder.lock(folder.gate(), false)) {
+                return step.run();
+            }
+        } catch (IOException e) {
+            throw UserException.cannot("use the embedded AsterixDB in " + dataFolder, e);
+        }
+    }
+}

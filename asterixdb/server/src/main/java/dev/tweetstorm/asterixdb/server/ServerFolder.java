@@ -1,0 +1,74 @@
+package dev.tweetstorm.asterixdb.server;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/**
+ * The embedded server's files. Commands and the server agree through file locks, which the operating system releases
+ * however their holder ends. The server's JVM loads this class too, so it uses nothing but the JDK.
+ */
+record ServerFolder(Path root) {
+    /** Held by whoever starts or stops the server, or tests one of the other locks. */
+    Path gate() {
+        return root.resolve("gate.lock");
+    }
+
+    /** Shared by every command that is using the server. */
+    Path users() {
+        return root.resolve("users.lock");
+    }
+
+    /** Held by the server for as long as it lives. */
+    Path alive() {
+        return root.resolve("alive.lock");
+    }
+
+    /** Exists while the server should stay up with no users. */
+    Path keep() {
+        return root.resolve("keep");
+    }
+
+    /** The process id and address of the latest server. */
+    Path address() {
+        return root.resolve("server.properties");
+    }
+
+    Path configuration() {
+        return root.resolve("asterixdb.conf");
+    }
+
+    Path output() {
+        return root.resolve("console.log");
+    }
+
+    /** Waits for a lock. Closing the channel releases it. */
+    static FileChannel lock(Path file, boolean shared) throws IOException {
+        FileChannel channel = open(file);
+        try {
+            channel.lock(0, Long.MAX_VALUE, shared);
+            return channel;
+        } catch (IOException | RuntimeException e) {
+            channel.close();
+            throw e;
+        }
+    }
+
+    /** Whether another process holds a lock. Closing a file drops this process's own locks on it, so it must hold none. */
+    static boolean isLocked(Path file) throws IOException {
+        try (FileChannel channel = open(file)) {
+            return channel.tryLock() == null;
+        }
+    }
+
+    static FileChannel open(Path file) throws IOException {
+        return FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+    }
+
+    /** Whether the server has no reason to go on. The caller holds the gate. */
+    boolean isUnwanted() throws IOException {
+        return !Files.exists(keep()) && !isLocked(users());
+    }
+}

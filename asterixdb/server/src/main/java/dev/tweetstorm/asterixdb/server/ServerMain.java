@@ -1,0 +1,111 @@
+package dev.tweetstorm.asterixdb.server;
+
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** The server process: AsterixDB's cluster controller and one node controller in one JVM, started in its folder. */
+public final class ServerMain {
+    private static final Duration POLL = Duration.ofMillis(200);
+
+    private ServerMain() {}
+
+    public static void main(String[] arguments) throws Exception {
+        // Ctrl-C reaches the terminal's whole process group, and the command still needs the server to drain.
+        Signals.handle("INT", () -> {});
+        Signals.handle("HUP", () -> {});
+        ServerFolder folder = new ServerFolder(Path.of("").toAbsolutePath());
+        try (FileChannel alive = ServerFolder.lock(folder.alive(), false)) {
+            confineToLoopback();
+            String file = folder.configuration().getFileName().toString();
+            launch(
+                    "org.apache.hyracks.control.cc.CCDriver",
+                    "-app-class",
+                    "org.apache.asterix.hyracks.bootstrap.CCApplication",
+                    "-config-file",
+                    file);
+            awaitListener(Integer.parseInt(arguments[0]));
+            launch(
+                    "org.apache.hyracks.control.nc.NCDriver",
+                    "-app-class",
+                    "org.apache.asterix.hyracks.bootstrap.NCApplication",
+                    "-config-file",
+                    file,
+                    "-node-id",
+                    "nc1");
+            exitWhenUnwanted(folder);
+        } catch (Exception | Error e) {
+            fail(e);
+        }
+    }
+
+    /** AsterixDB has no authentication, can read local files, and binds the wildcard address whatever it is told. */
+    private static void confineToLoopback() throws ReflectiveOperationException {
+        Field impl = InetAddress.class.getDeclaredField("impl");
+        impl.setAccessible(true);
+        Object resolver = impl.get(null);
+        Field wildcard = resolver.getClass().getDeclaredField("anyLocalAddress");
+        wildcard.setAccessible(true);
+        wildcard.set(resolver, InetAddress.getLoopbackAddress());
+        if (!new InetSocketAddress(0).getAddress().isLoopbackAddress()) {
+            throw new IllegalStateException("this JDK will not keep AsterixDB on loopback");
+        }
+    }
+
+    private static void launch(String driver, String... arguments) {
+        new Thread(
+                        () -> {
+                            try {
+                                Class.forName(driver)
+                                        .getMethod("main", String[].class)
+                                        .invoke(null, (Object) arguments);
+                            } catch (ReflectiveOperationException | LinkageError e) {
+                                fail(e);
+                            }
+                        },
+                        driver)
+                .start();
+    }
+
+    /** The two controllers set up the JVM's one logging context, and must not do so at once. */
+    private static void awaitListener(int port) throws InterruptedException {
+        for (int tries = 0; tries < 6_000; tries++) {
+            try (Socket probe = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                return;
+            } catch (IOException notYet) {
+                Thread.sleep(20);
+            }
+        }
+        throw new IllegalStateException("the cluster controller did not start");
+    }
+
+    /** A command that ends in order stops the server itself. This is for one that was killed. */
+    private static void exitWhenUnwanted(ServerFolder folder) throws IOException, InterruptedException {
+        while (true) {
+            Thread.sleep(POLL.toMillis());
+            try (FileChannel gate = ServerFolder.open(folder.gate())) {
+                if (gate.tryLock() != null && folder.isUnwanted()) {
+                    haltAfter(ServerProcess.STOP_TIMEOUT);
+                    System.exit(0);
+                }
+            }
+        }
+    }
+
+    private static void haltAfter(Duration wait) {
+        CompletableFuture.delayedExecutor(wait.toMillis(), TimeUnit.MILLISECONDS)
+                .execute(() -> Runtime.getRuntime().halt(1));
+    }
+
+    private static void fail(Throwable cause) {
+        cause.printStackTrace(System.err);
+        Runtime.getRuntime().halt(1);
+    }
+}

@@ -1,0 +1,217 @@
+package dev.tweetstorm.asterixdb.server;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.tweets.UserException;
+import java.io.File;
+import java.io.IOException;
+import java.io.StringReader;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+
+/** Starts, finds and ends the server of one folder. The caller holds the folder's gate. */
+final class ServerProcess {
+    /** What has been confirmed is in the transaction log, so a server that is slow to stop can be killed. */
+    static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
+
+    /** Long, because after a crash the server first replays its log. */
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(10);
+
+    private static final String HOME_PROPERTY = "tweetstorm.asterixdb";
+
+    /** Part of the data folder's format: AsterixDB cannot change it for data that it has stored. */
+    private static final int PARTITIONS = 2;
+
+    private final ServerFolder folder;
+
+    ServerProcess(ServerFolder folder) {
+        this.folder = folder;
+    }
+
+    Optional<EmbeddedServer.Address> find() throws IOException {
+        return ServerFolder.isLocked(folder.alive()) ? lastAddress() : Optional.empty();
+    }
+
+    private Optional<EmbeddedServer.Address> lastAddress() throws IOException {
+        if (!Files.exists(folder.address())) {
+            return Optional.empty();
+        }
+        Properties saved = new Properties();
+        saved.load(new StringReader(Files.readString(folder.address())));
+        return Optional.of(
+                new EmbeddedServer.Address(Long.parseLong(saved.getProperty("pid")), saved.getProperty("url")));
+    }
+
+    /** Starts the server, on the port that it last had if that is free, so that clients find it again after a crash. */
+    EmbeddedServer.Address start(long heapBytes) throws IOException {
+        int[] ports = freePorts(
+                lastAddress().map(last -> URI.create(last.url()).getPort()).orElse(0));
+        Files.writeString(folder.configuration(), configuration(ports));
+        Files.deleteIfExists(folder.keep());
+        Process process = new ProcessBuilder(command(heapBytes, ports[1]))
+                .directory(folder.root().toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.output().toFile())
+                .start();
+        process.getOutputStream().close();
+        EmbeddedServer.Address address = new EmbeddedServer.Address(process.pid(), "http://127.0.0.1:" + ports[0]);
+        Path part = Files.writeString(
+                folder.root().resolve("server.part"), "pid=" + address.pid() + "\nurl=" + address.url() + "\n");
+        Files.move(part, folder.address(), StandardCopyOption.ATOMIC_MOVE);
+        return address;
+    }
+
+    void awaitReady(EmbeddedServer.Address address) throws IOException {
+        Instant deadline = Instant.now().plus(START_TIMEOUT);
+        try (AsterixClient client = new AsterixClient(address.url())) {
+            while (!client.isReady()) {
+                if (ProcessHandle.of(address.pid()).isEmpty() || Instant.now().isAfter(deadline)) {
+                    stop(address);
+                    throw new UserException("the embedded AsterixDB did not start; see " + folder.output()
+                            + " and the logs folder beside it");
+                }
+                pause();
+            }
+        }
+    }
+
+    void stop(EmbeddedServer.Address address) throws IOException {
+        Optional<ProcessHandle> process = ProcessHandle.of(address.pid());
+        process.ifPresent(ProcessHandle::destroy);
+        Instant deadline = Instant.now().plus(STOP_TIMEOUT);
+        while (ServerFolder.isLocked(folder.alive())) {
+            if (Instant.now().isAfter(deadline)) {
+                process.ifPresent(ProcessHandle::destroyForcibly);
+            }
+            if (Instant.now().isAfter(deadline.plus(STOP_TIMEOUT))) {
+                throw new UserException("the embedded AsterixDB, process " + address.pid() + ", does not stop");
+            }
+            pause();
+        }
+    }
+
+    private static void pause() {
+        LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+    }
+
+    static Path home() {
+        Path home = Path.of(System.getProperty(HOME_PROPERTY, "")).toAbsolutePath();
+        if (System.getProperty(HOME_PROPERTY) == null || !Files.isDirectory(home)) {
+            throw new UserException("the embedded AsterixDB is not installed: use the tweetstorm launcher, set -D"
+                    + HOME_PROPERTY + " to its jars, or give --asterixdb URL");
+        }
+        return home;
+    }
+
+    private static List<String> command(long heapBytes, int clusterPort) {
+        Path own = Path.of(URI.create(ServerMain.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString()));
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + (heapBytes >> 20) + "m",
+                "-XX:+UseParallelGC",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-Djava.net.preferIPv4Stack=true",
+                "-Dfile.encoding=UTF-8",
+                "-Duser.timezone=UTC",
+                "-Duser.language=en",
+                "-Duser.country=US"));
+        for (String open : List.of(
+                "java.base/java.net",
+                "java.base/java.lang",
+                "java.base/java.nio",
+                "java.base/java.util",
+                "java.base/java.io",
+                "java.management/sun.management",
+                "jdk.management/com.sun.management.internal")) {
+            command.add("--add-opens=" + open + "=ALL-UNNAMED");
+        }
+        command.addAll(List.of(
+                "-cp",
+                own + File.pathSeparator + home().resolve("*"),
+                ServerMain.class.getName(),
+                Integer.toString(clusterPort)));
+        return command;
+    }
+
+    /** Paths are relative, so the folder can be moved and its name can hold anything. */
+    private static String configuration(int[] ports) {
+        String devices =
+                IntStream.range(0, PARTITIONS).mapToObj(i -> "partition-" + i).collect(joining(","));
+        return String.format(
+                Locale.ROOT,
+                """
+                ; Written at each start.
+                [cc]
+                address=127.0.0.1
+                api.port=%d
+                cluster.listen.port=%d
+                client.listen.port=%d
+                console.listen.port=%d
+                web.port=%d
+                active.port=%d
+                web.queryinterface.port=%d
+
+                [nc/nc1]
+                address=127.0.0.1
+                cluster.address=127.0.0.1
+                cluster.port=%2$d
+                ncservice.port=-1
+                nc.api.port=%d
+                iodevices=%s
+                txn.log.dir=transactions
+                core.dump.dir=logs
+
+                [common]
+                default.dir=.
+                log.dir=logs
+                log.level=WARN
+                """,
+                ports[0],
+                ports[1],
+                ports[2],
+                ports[3],
+                ports[4],
+                ports[5],
+                ports[6],
+                ports[7],
+                devices);
+    }
+
+    private static int[] freePorts(int preferredFirst) throws IOException {
+        List<ServerSocket> held = new ArrayList<>();
+        try {
+            try {
+                held.add(new ServerSocket(preferredFirst, 1, InetAddress.getLoopbackAddress()));
+            } catch (BindException taken) {
+                // Any other port will do.
+            }
+            while (held.size() < 8) {
+                held.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+            }
+            return held.stream().mapToInt(ServerSocket::getLocalPort).toArray();
+        } finally {
+            for (ServerSocket socket : held) {
+                socket.close();
+            }
+        }
+    }
+}

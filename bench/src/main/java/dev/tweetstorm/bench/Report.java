@@ -1,0 +1,80 @@
+package dev.tweetstorm.bench;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** A benchmark's results, as a table for people and as JSON. */
+public record Report(String title, List<Map<String, Object>> rows) {
+    public Report(String title) {
+        this(title, new ArrayList<>());
+    }
+
+    /** Adds a row from alternating names and values. */
+    void add(Object... namesAndValues) {
+        Map<String, Object> row = new LinkedHashMap<>();
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            row.put((String) namesAndValues[i], namesAndValues[i + 1]);
+        }
+        rows.add(row);
+    }
+
+    static String machine() {
+        return Runtime.getRuntime().availableProcessors() + " cores, " + System.getProperty("os.arch") + ", JDK "
+                + Runtime.version().feature();
+    }
+
+    /** Rounds to three significant digits, which is all that a timing holds. */
+    static BigDecimal figure(double value) {
+        return BigDecimal.valueOf(value).round(new MathContext(3));
+    }
+
+    public String json() {
+        try {
+            return JsonMapper.builder()
+                    .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+                    .build()
+                    .writeValueAsString(this);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public String table() {
+        List<String> columns =
+                rows.stream().flatMap(row -> row.keySet().stream()).distinct().toList();
+        List<List<String>> lines = new ArrayList<>(List.of(columns));
+        rows.forEach(row -> lines.add(columns.stream()
+                .map(column -> cell(row.getOrDefault(column, "")))
+                .toList()));
+        StringBuilder table = new StringBuilder(title).append("\n");
+        for (List<String> line : lines) {
+            for (int i = 0; i < columns.size(); i++) {
+                int column = i;
+                int width = lines.stream()
+                        .mapToInt(each -> each.get(column).length())
+                        .max()
+                        .orElse(1);
+                table.append(
+                        String.format(Locale.ROOT, i == 0 ? "\n%-" + width + "s" : "  %" + width + "s", line.get(i)));
+            }
+        }
+        return table.toString();
+    }
+
+    private static String cell(Object value) {
+        return value instanceof Number
+                ? new DecimalFormat("#,##0.########", DecimalFormatSymbols.getInstance(Locale.ROOT)).format(value)
+                : value.toString();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.tweetstorm.bolts;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.EncodedChunk;
+import dev.tweetstorm.tweets.Window;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+
+/**
+ * Gathers chunks into windows of one priority class and one model. Time is passed in. For one thread at a time.
+ *
+ * @param <T> what comes with each chunk and is handed back with its window
+ */
+final class Batcher<T> {
+    private final int size;
+    private final long maxBytes;
+    private final long maxWaitNanos;
+    private final Supplier<String> ids;
+    private final BiConsumer<Window, List<T>> out;
+    private final Map<Integer, Open> open = new HashMap<>();
+
+    private final class Open {
+        final List<EncodedChunk> chunks = new ArrayList<>();
+        final List<T> attachments = new ArrayList<>();
+        final String model;
+        final long openedAt;
+        int tweets;
+        long bytes;
+
+        Open(String model, long openedAt) {
+            this.model = model;
+            this.openedAt = openedAt;
+        }
+    }
+
+    /** {@code maxBytes} closes a window of long texts before it has used up all that the spout may hold. */
+    Batcher(int size, long maxBytes, Duration maxWait, Supplier<String> ids, BiConsumer<Window, List<T>> out) {
+        this.size = size;
+        this.maxBytes = maxBytes;
+        this.maxWaitNanos = maxWait.toNanos();
+        this.ids = ids;
+        this.out = out;
+    }
+
+    void add(EncodedChunk encoded, T attachment, long nowNanos) {
+        Chunk chunk = encoded.chunk();
+        Open before = open.get(chunk.priorityClass());
+        if (before != null && (!before.model.equals(encoded.model()) || before.tweets + chunk.size() > size)) {
+            flush(chunk.priorityClass());
+        }
+        Open window = open.computeIfAbsent(chunk.priorityClass(), key -> new Open(encoded.model(), nowNanos));
+        window.chunks.add(encoded);
+        window.attachments.add(attachment);
+        window.tweets += chunk.size();
+        window.bytes += chunk.footprint();
+        if (window.tweets >= size || window.bytes >= maxBytes) {
+            flush(chunk.priorityClass());
+        }
+    }
+
+    /** Flushes the windows that have waited long enough, and returns the nanoseconds until it must be called again. */
+    long flushDue(long nowNanos) {
+        long next = maxWaitNanos;
+        for (Map.Entry<Integer, Open> entry : Map.copyOf(open).entrySet()) {
+            long left = entry.getValue().openedAt + maxWaitNanos - nowNanos;
+            if (left <= 0) {
+                flush(entry.getKey());
+            } else {
+                next = Math.min(next, left);
+            }
+        }
+        return next;
+    }
+
+    private void flush(int priorityClass) {
+        Open window = requireNonNull(open.remove(priorityClass));
+        out.accept(new Window(ids.get(), window.model, window.chunks), window.attachments);
+    }
+}

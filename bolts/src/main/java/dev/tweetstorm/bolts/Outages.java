@@ -1,0 +1,36 @@
+package dev.tweetstorm.bolts;
+
+import dev.tweetstorm.tweets.RunObserver;
+import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reports a run of failed writes when it starts and when it ends, and only counts the ones between. */
+final class Outages {
+    private static final Logger LOG = LoggerFactory.getLogger(Outages.class);
+
+    private final RunObserver observer;
+    private int failures;
+
+    Outages(RunObserver observer) {
+        this.observer = observer;
+    }
+
+    synchronized void failed(IOException fault) {
+        if (failures++ == 0) {
+            report("a write to AsterixDB failed, and is being tried again: " + fault.getMessage());
+        }
+    }
+
+    synchronized void succeeded() {
+        if (failures > 0) {
+            report("AsterixDB is taking writes again, after " + failures + " failed");
+        }
+        failures = 0;
+    }
+
+    private void report(String message) {
+        LOG.warn("{}", message);
+        observer.notice(message);
+    }
+}

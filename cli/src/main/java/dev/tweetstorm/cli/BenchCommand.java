@@ -1,0 +1,58 @@
+package dev.tweetstorm.cli;
+
+import dev.tweetstorm.bench.Corpus;
+import dev.tweetstorm.bench.EngineBench;
+import dev.tweetstorm.bench.Report;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.LstmModel;
+import dev.tweetstorm.models.Models;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "bench", description = "Run a benchmark; see docs/performance.md.")
+final class BenchCommand implements Runnable {
+    enum Name {
+        ENGINES
+    }
+
+    @Parameters(paramLabel = "NAME", description = "engines: every engine beside DL4J, on one thread.")
+    Name name;
+
+    @Option(names = "--input", paramLabel = "FILE", description = "Real tweets to use, instead of generated ones.")
+    @Nullable
+    String input;
+
+    @Option(names = "--seconds", paramLabel = "N", description = "How long to time each (default: ${DEFAULT-VALUE}).")
+    int seconds = 3;
+
+    @Mixin
+    SettingFlags flags;
+
+    @Mixin
+    SettingFlags.Scoring scoring;
+
+    @Override
+    public void run() {
+        Settings settings = flags.settings();
+        LstmModel model = Models.load(settings.get(Keys.MODEL));
+        int size = settings.get(Keys.BATCH_SIZE);
+        Corpus corpus = input == null ? Corpus.generate(model.vocabulary(), size) : Corpus.read(input, size);
+        Stream<String> chosen = settings.get(Keys.ENGINE).equals(Engines.AUTO)
+                ? Engines.NAMES.stream()
+                : Stream.of(settings.get(Keys.ENGINE));
+        Report report = EngineBench.run(
+                model,
+                corpus,
+                Stream.concat(Stream.of("dl4j"), chosen).distinct().toList(),
+                Duration.ofSeconds(seconds),
+                Terminal::say);
+        Terminal.result(flags.json ? report.json() : report.table());
+    }
+}

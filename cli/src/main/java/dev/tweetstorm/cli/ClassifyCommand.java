@@ -1,0 +1,119 @@
+package dev.tweetstorm.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.Models;
+import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.TweetJson;
+import dev.tweetstorm.tweets.Tweets;
+import dev.tweetstorm.tweets.read.ReadOptions;
+import dev.tweetstorm.tweets.read.TweetFile;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "classify",
+        description = "Print each tweet with its sentiment, in input order. Needs no Storm and no database.")
+final class ClassifyCommand implements Runnable {
+    private static final JsonFactory JSON =
+            new JsonFactoryBuilder().rootValueSeparator("").build();
+    private static final List<String> COLUMNS =
+            List.of("id", "text", "sentiment", "score", "createdAt", "lang", "author", "retweetOf");
+
+    @Parameters(
+            paramLabel = "FILE",
+            defaultValue = "-",
+            description = "Files, folders, or - for standard input (the default).")
+    List<String> names;
+
+    @Option(names = "--probabilities", description = "Add the probability of each class.")
+    boolean withProbabilities;
+
+    @Option(
+            names = "--rejects",
+            paramLabel = "FILE",
+            description = "Write every record that cannot be read to this file.")
+    @Nullable
+    Path rejectsFile;
+
+    @Mixin
+    SettingFlags flags;
+
+    @Mixin
+    SettingFlags.Scoring scoring;
+
+    @Mixin
+    OutputFlags output;
+
+    @Mixin
+    SettingFlags.Keep keep;
+
+    @Mixin
+    SettingFlags.Input input;
+
+    @Override
+    public void run() {
+        Settings settings = flags.settings();
+        ReadOptions options = settings.readOptions();
+        List<TweetFile> files = TweetFile.expand(names);
+        Outputs.requireNotInput(rejectsFile, files);
+        files.forEach(file -> file.check(options));
+        Model model = Models.load(settings.get(Keys.MODEL));
+        List<String> columns = new ArrayList<>(output.format == OutputFlags.Format.CSV ? COLUMNS : List.of());
+        if (withProbabilities && !columns.isEmpty()) {
+            model.labels().forEach(label -> columns.add("probabilities." + label.label()));
+        }
+        try (Rejects rejects = new Rejects(rejectsFile);
+                Rows rows = output.rows(columns, options.keep().isEmpty())) {
+            try (ParallelScorer<byte[]> scorer = new ParallelScorer<>(
+                    model,
+                    settings.get(Keys.ENGINE),
+                    (chunk, scores, probabilities) -> lines(chunk.tweets(), scores, model.labels(), probabilities),
+                    rows::add)) {
+                files.forEach(file -> file.read(options, Terminal::say, chunk -> {
+                    rejects.add(chunk);
+                    scorer.add(chunk);
+                }));
+            }
+            rows.finish();
+        }
+    }
+
+    private byte[] lines(Tweets tweets, Scores scores, List<Sentiment> labels, float[] probabilities) {
+        ByteArrayOutputStream lines = new ByteArrayOutputStream((int) tweets.footprint() + 64 * tweets.size());
+        try (JsonGenerator json = JSON.createGenerator(lines)) {
+            TweetJson fields = new TweetJson(json);
+            for (int row = 0; row < tweets.size(); row++) {
+                json.writeStartObject();
+                fields.writeFields(tweets, scores, row);
+                if (withProbabilities && scores.sentiment(row) != Sentiment.UNKNOWN) {
+                    json.writeObjectFieldStart("probabilities");
+                    for (int k = 0; k < labels.size(); k++) {
+                        json.writeFieldName(labels.get(k).label());
+                        json.writeNumber(TweetJson.decimal(probabilities[row * labels.size() + k]));
+                    }
+                    json.writeEndObject();
+                }
+                json.writeEndObject();
+                json.writeRaw('\n');
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return lines.toByteArray();
+    }
+}

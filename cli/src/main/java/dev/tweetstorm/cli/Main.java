@@ -1,0 +1,110 @@
+package dev.tweetstorm.cli;
+
+import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.UserException;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletionException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+
+/** Parses the command line, and turns every failure into one line and an exit status. */
+@Command(
+        name = "tweetstorm",
+        description = "Scores the sentiment of tweets on Apache Storm, and stores them in Apache AsterixDB.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100)
+public final class Main {
+    static final int FAILURE = 1;
+    static final int WRONG_USAGE = 2;
+
+    private static final List<Class<?>> COMMANDS = List.of(
+            RunCommand.class,
+            ClassifyCommand.class,
+            QueryCommand.class,
+            TrainCommand.class,
+            EvaluateCommand.class,
+            DbCommand.class,
+            DoctorCommand.class,
+            BenchCommand.class);
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Locale.setDefault(Locale.ROOT);
+        loadVectorModule();
+        // Storm leaves threads that never end, and shutdown hooks that sleep.
+        Runtime.getRuntime().halt(execute(arguments));
+    }
+
+    private static int execute(String... arguments) {
+        CommandLine line = new CommandLine(new Main());
+        // Reading every command's annotations takes a tenth of a second, so only the one that is named is read.
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(type -> arguments.length > 0
+                        && type.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        line.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOverwrittenOptionsAllowed(true)
+                .setExecutionExceptionHandler((fault, command, parsed) -> report(fault))
+                .setParameterExceptionHandler((fault, all) -> {
+                    Terminal.error(fault.getMessage() + "; see "
+                            + fault.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+                    return WRONG_USAGE;
+                });
+        if (arguments.length == 0) {
+            line.usage(System.err);
+            return WRONG_USAGE;
+        }
+        try {
+            return line.execute(arguments);
+        } catch (OutOfMemoryError e) {
+            return report(e);
+        }
+    }
+
+    static int report(Throwable fault) {
+        if (fault instanceof CompletionException && fault.getCause() != null) {
+            return report(fault.getCause());
+        }
+        if (fault instanceof Terminal.OutputClosed) {
+            return FAILURE;
+        }
+        if (fault instanceof OutOfMemoryError) {
+            Terminal.error("out of memory; give it more, as with TWEETSTORM_JAVA_OPTS=-Xmx4g");
+        } else if (fault instanceof UserException || fault instanceof InvalidPathException) {
+            Terminal.error(String.valueOf(fault.getMessage()));
+        } else {
+            Terminal.error("an unexpected error, which is a bug:");
+            fault.printStackTrace(System.err);
+        }
+        return fault instanceof UsageException ? WRONG_USAGE : FAILURE;
+    }
+
+    /** Does what --add-modules does, without the warning that the JVM would print before every command. */
+    private static void loadVectorModule() {
+        try {
+            Class.forName("jdk.internal.module.Modules")
+                    .getMethod("loadModule", String.class)
+                    .invoke(null, "jdk.incubator.vector");
+        } catch (ReflectiveOperationException e) {
+            // The simd engine then says which flag it needs.
+        }
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"tweetstorm " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.tweetstorm.cli;
+
+import dev.tweetstorm.models.Engine;
+import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.Features;
+import dev.tweetstorm.tweets.Scores;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+
+/** Tokenizes, scores and renders chunks on every core, and hands the results on in the order in which they came. */
+final class ParallelScorer<T> implements AutoCloseable {
+    /** Makes a chunk's result, on any thread. */
+    interface Renderer<T> {
+        T render(Chunk chunk, Scores scores, float[] probabilities);
+    }
+
+    private final int threads = Runtime.getRuntime().availableProcessors();
+    private final ExecutorService workers = Executors.newFixedThreadPool(threads);
+    private final Semaphore room = new Semaphore(4 * threads);
+    private final Queue<Engine> idle = new ConcurrentLinkedQueue<>();
+    private final Model model;
+    private final String engineName;
+    private final Renderer<T> renderer;
+    private final Consumer<T> out;
+    private CompletableFuture<?> last = CompletableFuture.completedFuture(null);
+
+    ParallelScorer(Model model, String engine, Renderer<T> renderer, Consumer<T> out) {
+        this.model = model;
+        this.renderer = renderer;
+        this.out = out;
+        Engines.Choice choice = Engines.open(engine, model);
+        if (choice.isFallback()) {
+            Terminal.say("Engine: " + choice.describe());
+        }
+        engineName = choice.engine().name();
+        idle.add(choice.engine());
+    }
+
+    void add(Chunk chunk) {
+        if (last.isCompletedExceptionally()) {
+            last.join();
+        }
+        room.acquireUninterruptibly();
+        last = CompletableFuture.supplyAsync(() -> score(chunk), workers)
+                .thenAcceptBoth(last, (result, previous) -> out.accept(result))
+                .whenComplete((done, fault) -> room.release());
+    }
+
+    private T score(Chunk chunk) {
+        Features features = model.encode(chunk.tweets());
+        Engine engine = Optional.ofNullable(idle.poll())
+                .orElseGet(() -> Engines.open(engineName, model).engine());
+        float[] probabilities = engine.probabilities(List.of(features)).get(0);
+        idle.add(engine);
+        return renderer.render(chunk, Verdicts.of(model, features, probabilities), probabilities);
+    }
+
+    /** Waits until every result has been handed on. */
+    @Override
+    public void close() {
+        try {
+            last.join();
+        } finally {
+            workers.shutdown();
+            idle.forEach(Engine::close);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.tweetstorm.cli;
+
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Setting;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.SettingsFile;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The flags that set settings. Named flags win over --set, and that over the file. */
+final class SettingFlags {
+    /** Flags that stand for one setting each. A command has those whose mixins it declares. */
+    private static final Map<String, Setting<?>> SHORTHANDS = shorthands();
+
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "A YAML file of settings; see docs/settings.md.")
+    @Nullable
+    Path file;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "One setting; may be repeated.")
+    Map<String, String> assignments = new HashMap<>();
+
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            description = "Where data lasts (default: ~/.local/share/tweetstorm).")
+    @Nullable
+    String dataDir;
+
+    @Option(names = "--json", description = "Give the result as JSON.")
+    boolean json;
+
+    static final class Scoring {
+        @Option(names = "--model", paramLabel = "NAME|PATH", description = "default, thesis, or a model file.")
+        @Nullable
+        String model;
+
+        @Option(names = "--engine", paramLabel = "NAME", description = "auto (the default), simd, scalar or dl4j.")
+        @Nullable
+        String engine;
+    }
+
+    static final class Database {
+        @Option(
+                names = "--asterixdb",
+                paramLabel = "URL",
+                description = "Your own AsterixDB, instead of the embedded one.")
+        @Nullable
+        String url;
+    }
+
+    static final class Input {
+        @Option(
+                names = "--encoding",
+                paramLabel = "NAME",
+                description = "Of files that are not UTF-8, such as windows-1252.")
+        @Nullable
+        String encoding;
+
+        @Option(names = "--text-column", paramLabel = "NAME", description = "The column or JSON field with the text.")
+        @Nullable
+        String text;
+
+        @Option(names = "--id-column", paramLabel = "NAME", description = "The one with the id.")
+        @Nullable
+        String id;
+
+        @Option(names = "--label-column", paramLabel = "NAME", description = "The one with the label.")
+        @Nullable
+        String label;
+
+        @Option(names = "--date-column", paramLabel = "NAME", description = "The one with the time of posting.")
+        @Nullable
+        String date;
+
+        @Option(names = "--author-column", paramLabel = "NAME", description = "The one with the author.")
+        @Nullable
+        String author;
+
+        @Option(names = "--lang-column", paramLabel = "NAME", description = "The one with the language.")
+        @Nullable
+        String lang;
+
+        @Option(names = "--date-order", paramLabel = "dmy|mdy", description = "How to read a date such as 01/02/2024.")
+        @Nullable
+        String dateOrder;
+    }
+
+    static final class Keep {
+        @Option(names = "--keep", paramLabel = "all|FIELDS", description = "Input fields to carry through, as extra.")
+        @Nullable
+        String fields;
+    }
+
+    private static Map<String, Setting<?>> shorthands() {
+        Map<String, Setting<?>> flags = new HashMap<>(Map.of(
+                "--data-dir",
+                Keys.DATA_DIR,
+                "--model",
+                Keys.MODEL,
+                "--engine",
+                Keys.ENGINE,
+                "--asterixdb",
+                Keys.URL,
+                "--encoding",
+                Keys.ENCODING,
+                "--date-order",
+                Keys.DATE_ORDER,
+                "--keep",
+                Keys.KEEP,
+                "--corpus",
+                Keys.CORPUS,
+                "--name",
+                Keys.NAME));
+        Keys.COLUMNS.forEach((role, setting) -> flags.put(role.flag(), setting));
+        return flags;
+    }
+
+    Settings settings() {
+        Map<String, String> values = new HashMap<>(file == null ? Map.of() : SettingsFile.read(file));
+        values.putAll(assignments);
+        SHORTHANDS.forEach((flag, setting) -> {
+            OptionSpec option = command.findOption(flag);
+            if (option != null && option.getValue() != null) {
+                values.put(setting.key(), option.getValue());
+            }
+        });
+        return Settings.DEFAULTS.with(values);
+    }
+}

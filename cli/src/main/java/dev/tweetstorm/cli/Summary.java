@@ -1,0 +1,85 @@
+package dev.tweetstorm.cli;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Setting;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.topology.Progress;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Totals;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a run says when it ends. */
+record Summary(Progress progress, Engines.Choice choice, Model model, Settings settings) {
+    void print(boolean json, String database) {
+        Totals totals = progress.totals();
+        progress.examples().forEach(letter -> Terminal.say("Rejected " + letter.describe()));
+        if (json) {
+            if (choice.isFallback()) {
+                Terminal.say("Engine: " + choice.describe());
+            }
+            Terminal.result(JsonNodeFactory.instance
+                    .objectNode()
+                    .put("read", totals.read())
+                    .put("stored", totals.stored())
+                    .put("rejected", totals.rejected())
+                    .put("skipped", totals.skipped())
+                    .put("shed", 0)
+                    .put("seconds", progress.seconds())
+                    .put("tweetsPerSecond", progress.tweetsPerSecond())
+                    .put("engine", engines())
+                    .toString());
+            return;
+        }
+        List<String> lines = new ArrayList<>();
+        lines.add(Terminal.format(
+                "Read %,d records: %,d stored, %,d rejected, %,d skipped",
+                totals.read(), totals.stored(), totals.rejected(), totals.skipped()));
+        for (Sentiment sentiment : Sentiment.values()) {
+            if (totals.count(sentiment) > 0) {
+                lines.add(Terminal.format(
+                        "  %-9s%,12d %5.1f%%",
+                        sentiment.label(), totals.count(sentiment), 100.0 * totals.count(sentiment) / totals.stored()));
+            }
+        }
+        lines.add(Terminal.format("Rate:   %,d tweets/s over %.1f s", progress.tweetsPerSecond(), progress.seconds()));
+        lines.add("Engine: " + (engines().equals(choice.engine().name()) ? choice.describe() : engines()) + ", model "
+                + Terminal.oneLine(model.id()));
+        lines.add("Stored in " + database + ". Try:");
+        lines.add(query("SELECT text, sentiment, score FROM TweetLog LIMIT 5"));
+        if (totals.rejected() > 0) {
+            lines.add(query("SELECT source, position, cause, message FROM DeadLetters LIMIT 20"));
+        }
+        Terminal.result(String.join("\n", lines));
+    }
+
+    private String engines() {
+        return progress.engines().isEmpty() ? choice.engine().name() : String.join("+", progress.engines());
+    }
+
+    private String query(String sql) {
+        StringBuilder command =
+                new StringBuilder("  " + quoted(System.getProperty("tweetstorm.command", "tweetstorm")) + " query");
+        if (!settings.get(Keys.URL).isEmpty()) {
+            command.append(" --asterixdb ").append(quoted(settings.get(Keys.URL)));
+        } else if (!isDefault(Keys.DATA_DIR)) {
+            command.append(" --data-dir ")
+                    .append(quoted(settings.get(Keys.DATA_DIR).toString()));
+        }
+        if (!isDefault(Keys.DATAVERSE)) {
+            command.append(" --set asterixdb.dataverse=").append(settings.get(Keys.DATAVERSE));
+        }
+        return command + " " + quoted(sql);
+    }
+
+    private boolean isDefault(Setting<?> setting) {
+        return settings.get(setting).equals(Settings.DEFAULTS.get(setting));
+    }
+
+    private static String quoted(String word) {
+        return word.matches("[\\w./:-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+}

@@ -1,0 +1,82 @@
+package dev.tweetstorm.config;
+
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.read.ReadOptions.DateOrder;
+import dev.tweetstorm.tweets.read.Role;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Every setting. docs/settings.md says what each does, and a test holds the two together. */
+public final class Keys {
+    private static final Map<String, Setting<?>> ALL = new LinkedHashMap<>();
+
+    public static final Setting<String> MODEL = add("model", "default", Parsers.matching(".+", "a name or a path"));
+    public static final Setting<String> ENGINE = add("engine", "auto", text -> text.toLowerCase(Locale.ROOT));
+    public static final Setting<String> CORPUS =
+            add("corpus", "default", Parsers.matching("[^\\p{Cc}\\p{Cs}]{1,200}", "1 to 200 characters on one line"));
+    public static final Setting<Path> DATA_DIR = add("data-dir", "~/.local/share/tweetstorm", Parsers::path);
+
+    public static final Setting<Charset> ENCODING = add("input.encoding", "UTF-8", Parsers::charset);
+    public static final Map<Role, Setting<String>> COLUMNS = columns();
+    public static final Setting<List<String>> KEEP = add("input.keep", "", Parsers::list);
+    public static final Setting<DateOrder> DATE_ORDER =
+            add("input.date-order", "unknown", Parsers.oneOf(DateOrder.class));
+    public static final Setting<Double> MAX_REJECTED_SHARE = add("input.max-rejected-share", "0.5", Parsers::share);
+
+    public static final Setting<Integer> BATCH_SIZE = add("batch.size", "50000", Parsers.integer(1, 1_000_000));
+    public static final Setting<Duration> BATCH_MAX_WAIT = add("batch.max-wait", "1s", Parsers::duration);
+
+    public static final Setting<String> NAME =
+            add("topology.name", "tweetstorm", Parsers.matching("[A-Za-z0-9][\\w-]{0,99}", "letters, digits, - and _"));
+    public static final Setting<Integer> WORKERS = add("topology.workers", "1", Parsers.integer(1, 1_000));
+    public static final Setting<Optional<Long>> MAX_PENDING =
+            add("topology.max-pending", "auto", Parsers.orAuto(Parsers::bytes));
+    public static final Setting<Optional<Duration>> MESSAGE_TIMEOUT =
+            add("topology.message-timeout", "auto", Parsers.orAuto(Parsers::duration));
+    public static final Setting<Duration> DRAIN_TIMEOUT = add("topology.drain-timeout", "60s", Parsers::duration);
+
+    public static final Setting<String> URL = add(
+            "asterixdb.url",
+            "",
+            Parsers.matching(
+                    "|https?://[^\\s@]+", "an address such as http://localhost:19002, with no password in it"));
+    public static final Setting<String> DATAVERSE = add(
+            "asterixdb.dataverse",
+            "TweetSentimentAnalysis",
+            Parsers.matching("[A-Za-z]\\w{0,99}", "a letter and then letters, digits and _"));
+    public static final Setting<Integer> TWEETS_PER_RECORD =
+            add("asterixdb.tweets-per-record", "100", Parsers.integer(1, Chunk.MAX_RECORDS));
+    public static final Setting<Integer> WRITERS = add("asterixdb.writers", "2", Parsers.integer(1, 64));
+    public static final Setting<Duration> WRITE_TIMEOUT = add("asterixdb.write-timeout", "60s", Parsers::duration);
+    public static final Setting<Long> SERVER_HEAP = add("asterixdb.embedded-heap", "2GiB", Parsers::bytes);
+
+    private Keys() {}
+
+    /** By key, in the order of the docs. */
+    public static Map<String, Setting<?>> all() {
+        return Collections.unmodifiableMap(ALL);
+    }
+
+    private static Map<Role, Setting<String>> columns() {
+        Map<Role, Setting<String>> columns = new EnumMap<>(Role.class);
+        for (Role role : Role.values()) {
+            columns.put(role, add("input." + role.word() + "-column", "", text -> text));
+        }
+        return Collections.unmodifiableMap(columns);
+    }
+
+    private static <T> Setting<T> add(String key, String defaultValue, Function<String, T> parser) {
+        Setting<T> setting = new Setting<>(key, defaultValue, parser);
+        ALL.put(key, setting);
+        return setting;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.tweetstorm.config;
+
+import dev.tweetstorm.tweets.UsageException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The limits that must fit the batch settings. They are derived from those unless they are set, and checked if they are.
+ *
+ * @param pendingBytes what one spout task may hold, from reading a chunk until it is acked
+ */
+public record Limits(long pendingBytes, Duration messageTimeout) {
+    /** What a tweet of ordinary length takes in a chunk. */
+    private static final long TWEET_BYTES = 128;
+
+    private static final long MIB = 1 << 20;
+    private static final Duration LEAST_SLACK = Duration.ofSeconds(2);
+
+    /** @throws UsageException with the mend, if the settings cannot work together */
+    public static Limits of(Settings settings) {
+        long window = settings.get(Keys.BATCH_SIZE) * TWEET_BYTES;
+        Duration wait = settings.get(Keys.BATCH_MAX_WAIT);
+        long pending = settings.get(Keys.MAX_PENDING).orElse(Math.max(32 * MIB, 4 * window));
+        Duration timeout =
+                settings.get(Keys.MESSAGE_TIMEOUT).orElse(wait.multipliedBy(2).plusSeconds(58));
+        List<String> errors = new ArrayList<>();
+        if (pending < 2 * window) {
+            errors.add("topology.max-pending must hold two windows: raise it to " + (2 * window + MIB - 1) / MIB
+                    + "MiB, or lower batch.size");
+        }
+        Duration leastTimeout = wait.multipliedBy(2).plus(LEAST_SLACK);
+        if (timeout.compareTo(leastTimeout) < 0) {
+            errors.add("topology.message-timeout must outlast a window's wait: raise it to "
+                    + (leastTimeout.toMillis() + 999) / 1000 + "s, or lower batch.max-wait");
+        }
+        if (!errors.isEmpty()) {
+            throw new UsageException(String.join("; ", errors));
+        }
+        return new Limits(pending, timeout);
+    }
+
+    /** Refuses limits that a heap of this size cannot hold: token ids and requests take about as much again as the chunks. */
+    public void requireHeap(long heapBytes) {
+        long needed = 3 * pendingBytes + 96 * MIB;
+        if (heapBytes < needed) {
+            throw new UsageException("a heap of " + heapBytes / MIB + " MiB cannot hold " + pendingBytes / MIB
+                    + " MiB of pending tweets: raise it to " + needed / MIB
+                    + " MiB, or lower batch.size and topology.max-pending");
+        }
+    }
+
+    public int timeoutSeconds() {
+        return (int) Math.min(Integer.MAX_VALUE, (messageTimeout.toMillis() + 999) / 1000);
+    }
+}

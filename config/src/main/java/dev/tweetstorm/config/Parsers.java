@@ -1,0 +1,108 @@
+package dev.tweetstorm.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The kinds of value that settings have. Each refuses a value by saying what it must be. */
+final class Parsers {
+    private static final Pattern AMOUNT = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?) ?([a-z]+)");
+    private static final Map<String, Long> MILLIS =
+            Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L);
+    private static final Map<String, Long> BYTES =
+            Map.of("kib", 1L << 10, "kb", 1L << 10, "mib", 1L << 20, "mb", 1L << 20, "gib", 1L << 30, "gb", 1L << 30);
+
+    private Parsers() {}
+
+    static Function<String, Integer> integer(int least, int most) {
+        return text -> {
+            String digits = text.replace("_", "");
+            require(
+                    digits.matches("\\d{1,9}") && Integer.parseInt(digits) >= least && Integer.parseInt(digits) <= most,
+                    "a whole number from " + least + " to " + most);
+            return Integer.parseInt(digits);
+        };
+    }
+
+    static <T> Function<String, Optional<T>> orAuto(Function<String, T> parser) {
+        return text -> text.equalsIgnoreCase("auto") ? Optional.empty() : Optional.of(parser.apply(text));
+    }
+
+    static double share(String text) {
+        require(text.matches("0(\\.\\d+)?|1(\\.0+)?"), "a number from 0 to 1");
+        return Double.parseDouble(text);
+    }
+
+    static Duration duration(String text) {
+        return Duration.ofMillis(amount(text, MILLIS, "a time such as 250ms, 1s or 2m"));
+    }
+
+    static long bytes(String text) {
+        return amount(text, BYTES, "a size such as 64MiB or 2GiB");
+    }
+
+    private static long amount(String text, Map<String, Long> units, String kind) {
+        Matcher parts = AMOUNT.matcher(text.toLowerCase(Locale.ROOT));
+        long unit = parts.matches() ? units.getOrDefault(parts.group(2), 0L) : 0;
+        long amount = unit == 0 ? 0 : Math.round(Double.parseDouble(parts.group(1)) * unit);
+        require(amount > 0, kind);
+        return amount;
+    }
+
+    static Function<String, String> matching(String regex, String kind) {
+        return text -> {
+            require(text.matches(regex), kind);
+            return text;
+        };
+    }
+
+    static <E extends Enum<E>> Function<String, E> oneOf(Class<E> type) {
+        List<String> words = Arrays.stream(type.getEnumConstants())
+                .map(each -> each.name().toLowerCase(Locale.ROOT))
+                .toList();
+        return text -> {
+            require(words.contains(text.toLowerCase(Locale.ROOT)), "one of " + String.join(", ", words));
+            return type.getEnumConstants()[words.indexOf(text.toLowerCase(Locale.ROOT))];
+        };
+    }
+
+    static List<String> list(String text) {
+        return Arrays.stream(text.split(","))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    static Charset charset(String text) {
+        try {
+            return Charset.forName(text.equalsIgnoreCase("latin-1") ? "latin1" : text);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("an encoding such as UTF-8, windows-1252 or UTF-16", e);
+        }
+    }
+
+    /** A path in which a leading ~ is the home folder, as no shell has expanded it in a file or behind an equals sign. */
+    static Path path(String text) {
+        require(!text.isEmpty(), "a path");
+        String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+        return Path.of(text.equals("~") || text.startsWith("~/") ? home + text.substring(1) : text)
+                .toAbsolutePath()
+                .normalize();
+    }
+
+    private static void require(boolean holds, String kind) {
+        if (!holds) {
+            throw new IllegalArgumentException(kind);
+        }
+    }
+}

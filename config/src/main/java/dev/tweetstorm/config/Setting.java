@@ -1,0 +1,10 @@
+package dev.tweetstorm.config;
+
+import java.util.function.Function;
+
+/**
+ * One setting.
+ *
+ * @param parser throws {@link IllegalArgumentException} with what a value must be
+ */
+public record Setting<T>(String key, String defaultValue, Function<String, T> parser) {}

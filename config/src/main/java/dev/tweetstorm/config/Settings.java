@@ -1,0 +1,80 @@
+package dev.tweetstorm.config;
+
+import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.read.ReadOptions;
+import dev.tweetstorm.tweets.read.Role;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Checked values for the {@link Keys}. They travel to workers inside the spouts and bolts, so Storm UI never shows them. */
+public final class Settings implements Serializable {
+    public static final Settings DEFAULTS = new Settings(Map.of());
+
+    private static final long serialVersionUID = 1;
+
+    private final Map<String, String> values;
+
+    private Settings(Map<String, String> values) {
+        this.values = Map.copyOf(values);
+    }
+
+    public <T> T get(Setting<T> setting) {
+        return setting.parser().apply(values.getOrDefault(setting.key(), setting.defaultValue()));
+    }
+
+    public Settings with(Setting<?> setting, String value) {
+        return with(Map.of(setting.key(), value));
+    }
+
+    /** @throws UsageException naming every unknown key and every bad value */
+    public Settings with(Map<String, String> overrides) {
+        List<String> errors = new ArrayList<>();
+        new TreeMap<>(overrides).forEach((key, value) -> {
+            Setting<?> setting = Keys.all().get(key);
+            if (setting == null) {
+                errors.add("unknown setting '" + key + "'" + nearMiss(key));
+                return;
+            }
+            try {
+                var unused = setting.parser().apply(value);
+            } catch (IllegalArgumentException e) {
+                errors.add(key + " must be " + e.getMessage() + (value.contains("@") ? "" : ", not '" + value + "'"));
+            }
+        });
+        if (!errors.isEmpty()) {
+            throw new UsageException(String.join("; ", errors));
+        }
+        Map<String, String> merged = new HashMap<>(values);
+        merged.putAll(overrides);
+        return new Settings(merged);
+    }
+
+    public ReadOptions readOptions() {
+        Map<Role, String> columns = new EnumMap<>(Role.class);
+        Keys.COLUMNS.forEach((role, setting) -> {
+            if (!get(setting).isEmpty()) {
+                columns.put(role, get(setting));
+            }
+        });
+        return new ReadOptions(
+                get(Keys.ENCODING), columns, get(Keys.KEEP), get(Keys.DATE_ORDER), false, get(Keys.MAX_REJECTED_SHARE));
+    }
+
+    private static String nearMiss(String key) {
+        LevenshteinDistance distance = new LevenshteinDistance(3);
+        String typed = key.toLowerCase(Locale.ROOT);
+        return Keys.all().keySet().stream()
+                .filter(known -> distance.apply(typed, known) >= 0 || known.endsWith("." + typed))
+                .min(Comparator.comparing(known -> distance.apply(typed, known)))
+                .map(known -> " (did you mean " + known + "?)")
+                .orElse(" (docs/settings.md lists them)");
+    }
+}

@@ -1,0 +1,16 @@
+package dev.tweetstorm.models;
+
+import dev.tweetstorm.tweets.Features;
+import java.util.List;
+
+/** Computes one model's class probabilities. One thread at a time may call an instance. */
+public interface Engine extends AutoCloseable {
+    /** What computed the latest result. */
+    String name();
+
+    /** For each part, the probability of every class for its first tweet, then for its second, and so on. */
+    List<float[]> probabilities(List<? extends Features> parts);
+
+    @Override
+    default void close() {}
+}

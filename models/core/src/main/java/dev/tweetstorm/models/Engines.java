@@ -1,0 +1,67 @@
+package dev.tweetstorm.models;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tweetstorm.tweets.UsageException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+
+/** The one gate that picks an engine and explains its choice. */
+public final class Engines {
+    public static final String AUTO = "auto";
+
+    /** Every engine's name, in the order in which {@code auto} tries them; scalar always works. */
+    public static final List<String> NAMES = List.of("simd", "scalar", "dl4j");
+
+    private Engines() {}
+
+    /**
+     * An open engine.
+     *
+     * @param detail what it runs on
+     * @param passedOver why each faster engine was not taken, by name
+     */
+    public record Choice(Engine engine, String detail, Map<String, String> passedOver) {
+        /** Whether a slower engine was taken than this machine should be able to run. */
+        public boolean isFallback() {
+            return passedOver.containsKey("simd");
+        }
+
+        /** As "scalar (plain Java; not simd: ...)". */
+        public String describe() {
+            return passedOver.entrySet().stream()
+                    .map(other -> "; not " + other.getKey() + ": " + other.getValue())
+                    .collect(joining("", engine.name() + " (" + detail, ")"));
+        }
+    }
+
+    /** Opens the named engine, or with {@code auto} the fastest that works. A named engine never falls back. */
+    public static Choice open(String name, Model model) {
+        Map<String, String> passedOver = new LinkedHashMap<>();
+        for (String candidate : name.equals(AUTO) ? NAMES : List.of(name)) {
+            try {
+                EngineProvider provider = provider(candidate);
+                String detail = provider.probe();
+                return new Choice(provider.open(model), detail, passedOver);
+            } catch (EngineUnavailableException e) {
+                passedOver.put(candidate, e.getMessage());
+            }
+        }
+        throw new EngineUnavailableException(
+                "engine " + name + " cannot run: " + String.join("; ", passedOver.values()));
+    }
+
+    public static EngineProvider provider(String name) {
+        if (!NAMES.contains(name)) {
+            throw new UsageException("there is no engine '" + name + "'; use auto, " + String.join(", ", NAMES));
+        }
+        for (EngineProvider provider : ServiceLoader.load(EngineProvider.class, Engines.class.getClassLoader())) {
+            if (provider.name().equals(name)) {
+                return provider;
+            }
+        }
+        throw new EngineUnavailableException("this build does not hold it");
+    }
+}

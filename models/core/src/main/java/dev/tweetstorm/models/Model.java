@@ -1,0 +1,23 @@
+package dev.tweetstorm.models;
+
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.EncodedChunk;
+import dev.tweetstorm.tweets.Features;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Tweets;
+import java.util.List;
+
+/** Turns tweets into features that its engines can score. Any thread may call it. */
+public interface Model {
+    /** Its name and content hash, as {@code thesis@0123456789ab}. */
+    String id();
+
+    /** The classes, in the order of an engine's probabilities. */
+    List<Sentiment> labels();
+
+    Features encode(Tweets tweets);
+
+    default EncodedChunk encode(Chunk chunk) {
+        return new EncodedChunk(chunk, id(), encode(chunk.tweets()));
+    }
+}

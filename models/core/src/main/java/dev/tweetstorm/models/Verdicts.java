@@ -1,0 +1,33 @@
+package dev.tweetstorm.models;
+
+import dev.tweetstorm.tweets.Features;
+import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.Sentiment;
+import java.util.List;
+
+/** Turns an engine's probabilities into sentiments and scores. */
+public final class Verdicts {
+    private Verdicts() {}
+
+    public static Scores of(Model model, Features features, float[] probabilities) {
+        List<Sentiment> labels = model.labels();
+        int classes = labels.size();
+        int positive = labels.indexOf(Sentiment.POSITIVE);
+        int negative = labels.indexOf(Sentiment.NEGATIVE);
+        byte[] sentiments = new byte[features.size()];
+        float[] scores = new float[features.size()];
+        for (int row = 0, at = 0; row < scores.length; row++, at += classes) {
+            if (!features.judgeable(row)) {
+                sentiments[row] = (byte) Sentiment.UNKNOWN.ordinal();
+                continue;
+            }
+            int best = 0;
+            for (int c = 1; c < classes; c++) {
+                best = probabilities[at + c] > probabilities[at + best] ? c : best;
+            }
+            sentiments[row] = (byte) labels.get(best).ordinal();
+            scores[row] = probabilities[at + positive] - probabilities[at + negative];
+        }
+        return new Scores(sentiments, scores);
+    }
+}

@@ -1,0 +1,37 @@
+package dev.tweetstorm.models.dl4j;
+
+import dev.tweetstorm.models.Engine;
+import dev.tweetstorm.models.EngineProvider;
+import dev.tweetstorm.models.EngineUnavailableException;
+import dev.tweetstorm.models.Model;
+import org.nd4j.linalg.factory.Nd4j;
+
+/** Offers DL4J, on whichever ND4J back end the build holds. */
+public final class Dl4jProvider implements EngineProvider {
+    static final String NAME = "dl4j";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public String probe() {
+        try {
+            return "ND4J on "
+                    + Nd4j.getExecutioner().getEnvironmentInformation().getProperty("backend");
+        } catch (LinkageError e) {
+            Throwable root = e;
+            while (root.getCause() != null) {
+                root = root.getCause();
+            }
+            throw new EngineUnavailableException(
+                    "ND4J's native libraries do not load here (" + root.getMessage() + ")", e);
+        }
+    }
+
+    @Override
+    public Engine open(Model model) {
+        return new Dl4jEngine(model);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.tweetstorm.models.dl4j;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.LstmModel;
+import dev.tweetstorm.models.ModelCard;
+import dev.tweetstorm.models.ModelFile;
+import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.Tokenizer;
+import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Tweets;
+import dev.tweetstorm.tweets.UserException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.deeplearning4j.nn.multilayer.MultiLayerNetwork;
+import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.learning.config.Adam;
+
+/** Fits embedding → LSTM → softmax by Adam on cross-entropy, and keeps the epoch that does best on held-out tweets. */
+public final class Trainer {
+    private static final int MIN_EXAMPLES = 20;
+    private static final int MAX_HELD_OUT = 30_000;
+
+    /** Hears how training goes, on the training thread. */
+    public interface Listener {
+        void batchDone(int epoch, int shown, int total, double loss);
+
+        void epochDone(int epoch, double heldOutAccuracy);
+    }
+
+    private final Recipe recipe;
+    private final ModelCard card;
+    private final Vocabulary vocabulary;
+    private final TokenIds tokens;
+    private final int[] classes;
+    private final SplittableRandom random;
+
+    /** There is one label for each tweet, in order. Tweets labelled unknown are left out. */
+    public Trainer(String name, List<String> languages, List<Tweets> corpus, List<Sentiment> labels, Recipe recipe) {
+        List<Sentiment> present = Stream.of(Sentiment.NEGATIVE, Sentiment.NEUTRAL, Sentiment.POSITIVE)
+                .filter(labels::contains)
+                .toList();
+        if (!present.containsAll(List.of(Sentiment.NEGATIVE, Sentiment.POSITIVE))) {
+            throw new UserException("training needs both negative and positive tweets, and these are only "
+                    + present.stream().map(Sentiment::label).toList());
+        }
+        this.recipe = recipe;
+        card = new ModelCard(name, present, languages, recipe.maxLength(), "");
+        vocabulary = Vocabulary.count(corpus, recipe.minCount());
+        tokens = TokenIds.join(corpus.stream()
+                .map(tweets -> Tokenizer.encode(card, vocabulary, tweets))
+                .toList());
+        classes = labels.stream().mapToInt(present::indexOf).toArray();
+        random = new SplittableRandom(recipe.seed());
+    }
+
+    public LstmModel train(Listener listener) {
+        int[] usable = IntStream.range(0, classes.length)
+                .filter(row -> classes[row] >= 0 && tokens.judgeable(row))
+                .toArray();
+        if (usable.length < MIN_EXAMPLES) {
+            throw new UserException(
+                    "training needs at least " + MIN_EXAMPLES + " labelled tweets with words that occur "
+                            + recipe.minCount() + " times or more, and there are " + usable.length);
+        }
+        shuffle(usable);
+        int[] heldOut = Arrays.copyOf(usable, Math.min(MAX_HELD_OUT, usable.length / 10));
+        int[] shown = Arrays.copyOfRange(usable, heldOut.length, usable.length);
+        Engines.provider(Dl4jProvider.NAME).probe();
+        MultiLayerNetwork network = Networks.create(
+                vocabulary.size(),
+                recipe.embedding(),
+                recipe.hidden(),
+                card.labels().size(),
+                recipe.maxLength(),
+                new Adam(),
+                recipe.seed());
+        LstmModel best = null;
+        double bestAccuracy = -1;
+        for (int epoch = 1; epoch <= recipe.epochs(); epoch++) {
+            fitEpoch(network, epoch, shown, listener);
+            double accuracy = accuracy(network, heldOut);
+            listener.epochDone(epoch, accuracy);
+            if (accuracy >= bestAccuracy) {
+                bestAccuracy = accuracy;
+                String training = String.format(
+                        Locale.ROOT,
+                        "DL4J, Adam, cross-entropy; %d tweets; epoch %d of %d; seed %d; %.2f%% right on %d held out",
+                        shown.length,
+                        epoch,
+                        recipe.epochs(),
+                        recipe.seed(),
+                        100 * accuracy,
+                        heldOut.length);
+                best = ModelFile.assemble(
+                        new ModelCard(card.name(), card.labels(), card.languages(), card.maxLength(), training),
+                        vocabulary,
+                        Networks.weightsOf(network));
+            }
+        }
+        network.close();
+        return requireNonNull(best);
+    }
+
+    private void fitEpoch(MultiLayerNetwork network, int epoch, int[] rows, Listener listener) {
+        shuffle(rows);
+        network.setLearningRate(recipe.learningRate(epoch));
+        int size = recipe.batchSize(rows.length);
+        for (int from = 0; from < rows.length; from += size) {
+            int[] batch = Arrays.copyOfRange(rows, from, Math.min(rows.length, from + size));
+            float[] targets = new float[batch.length * card.labels().size()];
+            for (int i = 0; i < batch.length; i++) {
+                targets[i * card.labels().size() + classes[batch[i]]] = 1;
+            }
+            network.fit(padded(batch, recipe.wordDropout()), Networks.matrix(targets, batch.length));
+            listener.batchDone(epoch, from + batch.length, rows.length, network.score());
+        }
+    }
+
+    private double accuracy(MultiLayerNetwork network, int[] rows) {
+        int[] predicted = network.output(padded(rows, 0), false).argMax(1).toIntVector();
+        return IntStream.range(0, rows.length)
+                        .filter(i -> predicted[i] == classes[rows[i]])
+                        .count()
+                / (double) rows.length;
+    }
+
+    private INDArray padded(int[] rows, double dropout) {
+        float[] padded = new float[rows.length * recipe.maxLength()];
+        for (int i = 0; i < rows.length; i++) {
+            int to = (i + 1) * recipe.maxLength();
+            for (int at = tokens.offsets()[rows[i] + 1] - 1; at >= tokens.offsets()[rows[i]]; at--) {
+                if (random.nextDouble() >= dropout) {
+                    padded[--to] = (float) tokens.ids()[at];
+                }
+            }
+        }
+        return Networks.matrix(padded, rows.length);
+    }
+
+    private void shuffle(int[] rows) {
+        for (int i = rows.length - 1; i > 0; i--) {
+            int other = random.nextInt(i + 1);
+            int row = rows[i];
+            rows[i] = rows[other];
+            rows[other] = row;
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package dev.tweetstorm.models.simd;
+
+import dev.tweetstorm.models.Softmax;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The vector arithmetic, on arrays whose rows hold one value for each of {@link #BLOCK} tweets. Each method is small and
+ * passes vectors only to helpers that are always inlined: past the compiler's inlining budget, vectors become objects.
+ */
+final class Lanes {
+    private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
+
+    static final int COUNT = SPECIES.length();
+    static final int BLOCK = Math.max(64, 2 * COUNT);
+
+    /** Without the instruction, a fused multiply-add is emulated with BigDecimal. */
+    private static final boolean FUSED = SimdProvider.option("UseFMA").equals("true");
+
+    // tanh(x) ≈ x·P(x²) / Q(x²), a minimax fit on |x| ≤ LIMIT, and constant beyond. Its error is about 1e-6.
+    private static final float LIMIT = 7f;
+    private static final float P0 = 254454.19f;
+    private static final float P1 = 31303.525f;
+    private static final float P2 = 579.3892f;
+    private static final float Q0 = 254455.3f;
+    private static final float Q1 = 116118.18f;
+    private static final float Q2 = 5361.915f;
+    private static final float Q3 = 36.221638f;
+
+    private Lanes() {}
+
+    /** gates = weights × inputs, one plane per gate, with the weights as {@code SimdEngine} packs them. */
+    static void gates(float[] weights, float[] inputs, float[] gates) {
+        int rows = inputs.length / BLOCK;
+        int plane = gates.length / 4;
+        for (int out = 0, at = 0; out < plane; out += BLOCK, at += 4 * (rows + 1)) {
+            for (int lane = 0; lane < BLOCK; lane += 2 * COUNT) {
+                unit(weights, at, inputs, lane, gates, out + lane, plane);
+            }
+        }
+    }
+
+    /** One unit's four gates for two vectors of tweets: eight independent sums, which fit AVX2's registers. */
+    private static void unit(float[] weights, int at, float[] inputs, int lane, float[] gates, int out, int plane) {
+        FloatVector i0 = all(weights[at]);
+        FloatVector f0 = all(weights[at + 1]);
+        FloatVector g0 = all(weights[at + 2]);
+        FloatVector o0 = all(weights[at + 3]);
+        FloatVector i1 = i0;
+        FloatVector f1 = f0;
+        FloatVector g1 = g0;
+        FloatVector o1 = o0;
+        for (int in = lane; in < inputs.length; in += BLOCK) {
+            at += 4;
+            FloatVector x0 = load(inputs, in);
+            FloatVector x1 = load(inputs, in + COUNT);
+            FloatVector w = all(weights[at]);
+            i0 = fma(x0, w, i0);
+            i1 = fma(x1, w, i1);
+            w = all(weights[at + 1]);
+            f0 = fma(x0, w, f0);
+            f1 = fma(x1, w, f1);
+            w = all(weights[at + 2]);
+            g0 = fma(x0, w, g0);
+            g1 = fma(x1, w, g1);
+            w = all(weights[at + 3]);
+            o0 = fma(x0, w, o0);
+            o1 = fma(x1, w, o1);
+        }
+        i0.intoArray(gates, out);
+        i1.intoArray(gates, out + COUNT);
+        f0.intoArray(gates, out + plane);
+        f1.intoArray(gates, out + plane + COUNT);
+        g0.intoArray(gates, out + 2 * plane);
+        g1.intoArray(gates, out + 2 * plane + COUNT);
+        o0.intoArray(gates, out + 3 * plane);
+        o1.intoArray(gates, out + 3 * plane + COUNT);
+    }
+
+    /** Replaces every value by its tanh. */
+    static void tanh(float[] values) {
+        for (int at = 0; at < values.length; at += COUNT) {
+            FloatVector x = load(values, at);
+            // A comparison and a blend are cheaper than min and max, which have to order NaN and −0.
+            x = x.blend(LIMIT, x.compare(VectorOperators.GT, LIMIT));
+            x = x.blend(-LIMIT, x.compare(VectorOperators.LT, -LIMIT));
+            FloatVector s = x.mul(x);
+            FloatVector p = fma(fma(s.add(P2), s, all(P1)), s, all(P0));
+            FloatVector q = fma(fma(fma(s, all(Q3), all(Q2)), s, all(Q1)), s, all(Q0));
+            x.mul(p).div(q).intoArray(values, at);
+        }
+    }
+
+    /** Updates the cells and the hidden state from the gates' tanh. */
+    static void advance(float[] gates, float[] cells, float[] hidden, int hiddenAt, float[] scratch) {
+        updateCells(gates, cells, scratch);
+        tanh(scratch);
+        updateHidden(gates, scratch, hidden, hiddenAt);
+    }
+
+    private static void updateCells(float[] gates, float[] cells, float[] copy) {
+        int plane = cells.length;
+        for (int at = 0; at < plane; at += COUNT) {
+            FloatVector old = load(cells, at);
+            FloatVector g = load(gates, at + 2 * plane);
+            FloatVector cell = fma(load(gates, at + plane), old, old)
+                    .add(fma(load(gates, at), g, g))
+                    .mul(0.5f);
+            cell.intoArray(cells, at);
+            cell.intoArray(copy, at);
+        }
+    }
+
+    private static void updateHidden(float[] gates, float[] squashedCells, float[] hidden, int hiddenAt) {
+        int plane = squashedCells.length;
+        for (int at = 0; at < plane; at += COUNT) {
+            FloatVector cell = load(squashedCells, at);
+            fma(load(gates, at + 3 * plane), cell, cell).mul(0.5f).intoArray(hidden, hiddenAt + at);
+        }
+    }
+
+    /** logits = weights × hidden + bias, one row per class. */
+    static void logits(float[] weights, float[] bias, float[] hidden, int hiddenAt, float[] logits) {
+        int units = weights.length / bias.length;
+        for (int at = 0; at < logits.length; at += COUNT) {
+            int row = at / BLOCK;
+            FloatVector sum = all(bias[row]);
+            for (int unit = 0; unit < units; unit++) {
+                sum = fma(load(hidden, hiddenAt + unit * BLOCK + at % BLOCK), all(weights[row * units + unit]), sum);
+            }
+            sum.intoArray(logits, at);
+        }
+    }
+
+    /** Turns each tweet's logits into probabilities. Once per tweet, this is too little work to gain from vectors. */
+    static void softmax(float[] logits) {
+        for (int lane = 0; lane < BLOCK; lane++) {
+            Softmax.inPlace(logits, lane, BLOCK, logits.length / BLOCK);
+        }
+    }
+
+    private static FloatVector load(float[] array, int at) {
+        return FloatVector.fromArray(SPECIES, array, at);
+    }
+
+    private static FloatVector all(float value) {
+        return FloatVector.broadcast(SPECIES, value);
+    }
+
+    private static FloatVector fma(FloatVector a, FloatVector b, FloatVector c) {
+        return FUSED ? a.fma(b, c) : a.mul(b).add(c);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.tweetstorm.spouts;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs each source on a thread, and knows when they are all done. */
+final class SourceThreads {
+    private static final Logger LOG = LoggerFactory.getLogger(SourceThreads.class);
+
+    private final List<Thread> threads = new ArrayList<>();
+    private final Intake intake;
+    private final Consumer<Throwable> failed;
+
+    SourceThreads(List<Source> sources, Intake intake, Consumer<Throwable> failed) {
+        this.intake = intake;
+        this.failed = failed;
+        for (Source source : sources) {
+            Thread thread = new Thread(() -> run(source), "tweetstorm-source-" + threads.size());
+            thread.setDaemon(true);
+            threads.add(thread);
+        }
+    }
+
+    void start() {
+        threads.forEach(Thread::start);
+    }
+
+    private void run(Source source) {
+        guarded(() -> source.read(intake));
+        guarded(intake::awaitEmpty);
+        guarded(source::finish);
+    }
+
+    private interface Step {
+        void run() throws IOException, InterruptedException;
+    }
+
+    private void guarded(Step step) {
+        try {
+            step.run();
+        } catch (CancellationException | InterruptedException stopped) {
+            LOG.debug("A source was stopped", stopped);
+        } catch (IOException | RuntimeException | Error e) {
+            failed.accept(e);
+            intake.stop();
+        }
+    }
+
+    boolean areDone() {
+        return threads.stream().noneMatch(Thread::isAlive);
+    }
+
+    /** Gives the sources a moment to save their positions. */
+    void close(Duration patience) {
+        intake.stop();
+        threads.forEach(Thread::interrupt);
+        try {
+            for (Thread thread : threads) {
+                thread.join(patience.toMillis());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

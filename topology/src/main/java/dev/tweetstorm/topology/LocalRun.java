@@ -1,0 +1,111 @@
+package dev.tweetstorm.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.DeadLetter;
+import dev.tweetstorm.tweets.RunObserver;
+import dev.tweetstorm.tweets.ScoredChunk;
+import dev.tweetstorm.tweets.Totals;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a topology in this JVM, and counts each chunk once, when it is acked. */
+public final class LocalRun implements RunObserver {
+    private static final int EXAMPLES = 3;
+
+    private record Written(Totals totals, String engine, List<DeadLetter> letters) {}
+
+    private final Consumer<String> notices;
+    private final Map<Long, Optional<Written>> pending = new HashMap<>();
+    private final Set<String> engines = new TreeSet<>();
+    private final List<DeadLetter> examples = new ArrayList<>();
+    private final CountDownLatch drained = new CountDownLatch(1);
+    private long read;
+    private Totals totals = Totals.NONE;
+    private long firstReadAt = Long.MAX_VALUE;
+    private long lastWrittenAt;
+    private @Nullable Throwable failure;
+    private volatile boolean stopping;
+
+    LocalRun(Consumer<String> notices) {
+        this.notices = notices;
+    }
+
+    /** Stops the reading. What has been read is still stored. */
+    public void stop() {
+        stopping = true;
+    }
+
+    /** Waits this long at most for the run to end, and says whether it has. */
+    public boolean await(Duration patience) throws InterruptedException {
+        return drained.await(patience.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    public synchronized Progress progress() {
+        double seconds = totals.read() == 0 ? 0 : Math.max(1, lastWrittenAt - firstReadAt) / 1e3;
+        return new Progress(read, totals, seconds, new TreeSet<>(engines), List.copyOf(examples));
+    }
+
+    public synchronized Optional<Throwable> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    @Override
+    public synchronized void admitted(Chunk chunk) {
+        pending.put(chunk.serial(), Optional.empty());
+        read += chunk.records();
+        firstReadAt = Math.min(firstReadAt, chunk.arrivedAt());
+    }
+
+    @Override
+    public synchronized void written(ScoredChunk scored, Totals chunkTotals, List<DeadLetter> refused) {
+        List<DeadLetter> letters = Stream.concat(scored.chunk().rejected().stream(), refused.stream())
+                .limit(EXAMPLES)
+                .toList();
+        if (pending.replace(scored.chunk().serial(), Optional.of(new Written(chunkTotals, scored.engine(), letters)))
+                != null) {
+            lastWrittenAt = System.currentTimeMillis();
+        }
+    }
+
+    @Override
+    public synchronized void acked(long serial) {
+        Written written = requireNonNull(pending.remove(serial)).orElseThrow();
+        totals = totals.plus(written.totals);
+        engines.add(written.engine);
+        written.letters.stream().limit(EXAMPLES - examples.size()).forEach(examples::add);
+    }
+
+    @Override
+    public void drained() {
+        drained.countDown();
+    }
+
+    @Override
+    public void notice(String message) {
+        notices.accept(message);
+    }
+
+    @Override
+    public synchronized void failed(Throwable cause) {
+        failure = failure == null ? cause : failure;
+        stop();
+    }
+
+    @Override
+    public boolean isStopping() {
+        return stopping;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.tweetstorm.topology;
+
+import dev.tweetstorm.bolts.AsterixSinkBolt;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.models.ModelRef;
+import dev.tweetstorm.spouts.Sources;
+import dev.tweetstorm.tweets.RunObserver;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.commons.io.FileUtils;
+import org.apache.storm.Config;
+import org.apache.storm.DaemonConfig;
+import org.apache.storm.LocalCluster;
+import org.apache.storm.metricstore.NoOpMetricStore;
+import org.apache.storm.shade.org.apache.zookeeper.server.ServerCnxnFactory;
+import org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.storm.topology.IRichBolt;
+
+/** Storm's local cluster, with a ZooKeeper on loopback: the one that it would start itself listens on every interface. */
+public final class LocalStorm implements AutoCloseable {
+    /** A worker that Storm took for dead would start its sources again, so a laptop's sleep must not look like that. */
+    private static final int PATIENCE_SECONDS = (int) Duration.ofDays(7).toSeconds();
+
+    private final Path folder;
+    private final ServerCnxnFactory zookeeper;
+    private final LocalCluster cluster;
+
+    public LocalStorm(int workers) {
+        try {
+            folder = Files.createTempDirectory("tweetstorm-zookeeper");
+            ZooKeeperServer server = new ZooKeeperServer(folder.toFile(), folder.toFile(), 2_000);
+            server.setMaxSessionTimeout(PATIENCE_SECONDS * 1_000);
+            zookeeper = ServerCnxnFactory.createFactory(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+            zookeeper.startup(server);
+            cluster = new LocalCluster.Builder()
+                    .withSupervisors(1)
+                    .withPortsPerSupervisor(workers)
+                    .withDaemonConf(configuration(zookeeper.getLocalPort()))
+                    .build();
+        } catch (Exception e) {
+            throw new IllegalStateException("Storm's local cluster did not start", e);
+        }
+    }
+
+    private static Map<String, Object> configuration(int zookeeperPort) {
+        Map<String, Object> config = new HashMap<>();
+        config.put(
+                Config.STORM_ZOOKEEPER_SERVERS,
+                List.of(InetAddress.getLoopbackAddress().getHostAddress()));
+        config.put(Config.STORM_ZOOKEEPER_PORT, zookeeperPort);
+        config.put(Config.STORM_ZOOKEEPER_SESSION_TIMEOUT, PATIENCE_SECONDS * 1_000);
+        config.put(Config.STORM_LOCAL_HOSTNAME, "localhost");
+        config.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, true);
+        config.put(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 1);
+        config.put(DaemonConfig.STORM_METRIC_STORE_CLASS, NoOpMetricStore.class.getName());
+        config.put(DaemonConfig.STORM_DAEMON_METRICS_REPORTER_PLUGINS, List.of());
+        config.put(DaemonConfig.NIMBUS_TASK_TIMEOUT_SECS, PATIENCE_SECONDS);
+        config.put(DaemonConfig.NIMBUS_TASK_LAUNCH_SECS, PATIENCE_SECONDS);
+        config.put(DaemonConfig.NIMBUS_SUPERVISOR_TIMEOUT_SECS, PATIENCE_SECONDS);
+        config.put(Config.SUPERVISOR_WORKER_TIMEOUT_SECS, PATIENCE_SECONDS);
+        config.put(Config.WORKER_MAX_TIMEOUT_SECS, PATIENCE_SECONDS);
+        return config;
+    }
+
+    /** Starts the topology with the AsterixDB sink. The settings name the server, whose schema must be in place. */
+    public LocalRun submit(Sources sources, ModelRef model, Consumer<String> notices) {
+        return submit(sources, model, notices, run -> new AsterixSinkBolt(sources.settings(), run));
+    }
+
+    /** Starts the topology with a sink that is made from the run's id. */
+    public LocalRun submit(
+            Sources sources, ModelRef model, Consumer<String> notices, Function<String, IRichBolt> sink) {
+        String id = UUID.randomUUID().toString();
+        String name = sources.settings().get(Keys.NAME);
+        Wiring wiring = Wiring.of(sources, model, sink.apply(id), id);
+        LocalRun run = new LocalRun(notices);
+        RunObserver.REGISTERED.put(id, run);
+        try {
+            cluster.submitTopology(name, wiring.configuration(), wiring.topology());
+        } catch (org.apache.storm.thrift.TException e) {
+            throw new IllegalStateException("Storm refused the topology", e);
+        }
+        return run;
+    }
+
+    @Override
+    public void close() {
+        try {
+            cluster.close();
+        } catch (Exception e) {
+            throw new IllegalStateException("Storm's local cluster did not stop", e);
+        } finally {
+            zookeeper.shutdown();
+            FileUtils.deleteQuietly(folder.toFile());
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.tweetstorm.topology;
+
+import dev.tweetstorm.tweets.DeadLetter;
+import dev.tweetstorm.tweets.Totals;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * How far a run has come.
+ *
+ * @param read the records that have been read, stored or not
+ * @param totals how those ended that have been acked
+ * @param seconds from the first read to the latest durable write
+ * @param engines those that scored any of them
+ * @param examples the first few dead letters
+ */
+public record Progress(long read, Totals totals, double seconds, Set<String> engines, List<DeadLetter> examples) {
+    public long tweetsPerSecond() {
+        return seconds == 0 ? 0 : Math.round(totals.stored() / seconds);
+    }
+
+    /** The records that are read and not yet durable. */
+    public long pending() {
+        return read - totals.read();
+    }
+}

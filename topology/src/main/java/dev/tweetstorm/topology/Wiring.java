@@ -1,0 +1,64 @@
+package dev.tweetstorm.topology;
+
+import dev.tweetstorm.bolts.BatchingBolt;
+import dev.tweetstorm.bolts.InferenceBolt;
+import dev.tweetstorm.bolts.TokenizerBolt;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Limits;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.ModelRef;
+import dev.tweetstorm.spouts.Sources;
+import dev.tweetstorm.spouts.TweetSpout;
+import java.util.List;
+import org.apache.storm.Config;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.policy.WaitStrategyProgressive;
+import org.apache.storm.topology.IRichBolt;
+import org.apache.storm.topology.TopologyBuilder;
+
+/** The topology and the Storm configuration that it needs, the same in local mode and on a cluster. */
+record Wiring(StormTopology topology, Config configuration) {
+    static final String SPOUT = "read";
+    static final String TOKENIZER = "tokenize";
+    static final String BATCHER = "batch";
+    static final String INFERENCE = "score";
+    static final String SINK = "store";
+
+    /** Storm's default of 32,768 is meant for small tuples. */
+    private static final int QUEUE_TUPLES = 256;
+
+    static Wiring of(Sources sources, ModelRef model, IRichBolt sink, String run) {
+        Settings settings = sources.settings();
+        int workers = settings.get(Keys.WORKERS);
+        TopologyBuilder builder = new TopologyBuilder();
+        builder.setSpout(SPOUT, new TweetSpout(sources, run), 1);
+        builder.setBolt(TOKENIZER, new TokenizerBolt(model), workers).shuffleGrouping(SPOUT);
+        builder.setBolt(BATCHER, new BatchingBolt(settings), workers).localOrShuffleGrouping(TOKENIZER);
+        builder.setBolt(INFERENCE, new InferenceBolt(model, settings.get(Keys.ENGINE)), workers)
+                .localOrShuffleGrouping(BATCHER);
+        builder.setBolt(SINK, sink, workers).localOrShuffleGrouping(INFERENCE);
+        return new Wiring(builder.createTopology(), configuration(settings));
+    }
+
+    private static Config configuration(Settings settings) {
+        Config config = new Config();
+        config.setNumWorkers(settings.get(Keys.WORKERS));
+        config.setNumAckers(settings.get(Keys.WORKERS));
+        config.setMessageTimeoutSecs(Limits.of(settings).timeoutSeconds());
+        config.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, true);
+        config.put(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE, QUEUE_TUPLES);
+        config.put(Config.TOPOLOGY_TRANSFER_BUFFER_SIZE, QUEUE_TUPLES);
+        config.put(Config.TOPOLOGY_STATS_SAMPLE_RATE, 1.0);
+        // Load-aware grouping keeps to the sender's worker until its queue fills, which large tuples never make it do.
+        config.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
+        Serializers.register(config);
+        // An idle executor sleeps at once instead of spinning: tuples are few and large, and the cores are needed.
+        for (String waiter : List.of("spout", "bolt", "backpressure")) {
+            config.put("topology." + waiter + ".wait.strategy", WaitStrategyProgressive.class.getName());
+            config.put("topology." + waiter + ".wait.progressive.level1.count", 0);
+            config.put("topology." + waiter + ".wait.progressive.level2.count", 0);
+            config.put("topology." + waiter + ".wait.progressive.level3.sleep.millis", 5);
+        }
+        return config;
+    }
+}

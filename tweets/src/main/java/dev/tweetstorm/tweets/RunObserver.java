@@ -1,0 +1,39 @@
+package dev.tweetstorm.tweets;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Lets a command follow a topology that runs in its own JVM. On a cluster nobody is registered, and nothing happens. Any
+ * thread may call it.
+ */
+public interface RunObserver {
+    /** The observers in this JVM, by the id of their run. */
+    Map<String, RunObserver> REGISTERED = new ConcurrentHashMap<>();
+
+    static RunObserver of(String run) {
+        return REGISTERED.getOrDefault(run, new RunObserver() {});
+    }
+
+    default void admitted(Chunk chunk) {}
+
+    /** The sink has made a chunk durable. That can happen again after a replay, so it counts only once it is acked. */
+    default void written(ScoredChunk scored, Totals totals, List<DeadLetter> refused) {}
+
+    default void acked(long serial) {}
+
+    /** The sources have ended or stopped, and all that they read is acked. */
+    default void drained() {}
+
+    /** Something that the user should know, and that does not end the run. */
+    default void notice(String message) {}
+
+    /** The run will end as a failure, after storing what it can. */
+    default void failed(Throwable cause) {}
+
+    /** Whether the sources should stop reading. */
+    default boolean isStopping() {
+        return false;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.tweetstorm.tweets;
+
+import java.util.List;
+
+/**
+ * Tweets in flat arrays, so that a thousand of them cost a handful of objects.
+ *
+ * @param columns one per {@link Field}, in its order
+ * @param createdAt milliseconds since the epoch, or {@link #NO_TIME}
+ * @param positions where each stands in its source: a line number or an offset
+ */
+public record Tweets(List<TextColumn> columns, long[] createdAt, long[] positions) {
+    public static final long NO_TIME = Long.MIN_VALUE;
+
+    public int size() {
+        return positions.length;
+    }
+
+    public TextColumn column(Field field) {
+        return columns.get(field.ordinal());
+    }
+
+    public String get(Field field, int row) {
+        return column(field).get(row);
+    }
+
+    /** The bytes of heap that the arrays take. */
+    public long footprint() {
+        return 2L * Long.BYTES * size()
+                + columns.stream().mapToLong(TextColumn::footprint).sum();
+    }
+}

@@ -1,0 +1,31 @@
+package dev.tweetstorm.tweets;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+
+/** A fault that the user can mend. Its message is shown alone, on one line, and says how. */
+public class UserException extends RuntimeException {
+    public UserException(String message) {
+        super(message);
+    }
+
+    public UserException(String message, Throwable cause) {
+        super(message, cause);
+    }
+
+    /** Explains a failed file operation; {@code action} is as "read tweets.csv". */
+    public static UserException cannot(String action, IOException cause) {
+        String why = cause instanceof NoSuchFileException
+                ? "no such file or folder"
+                : cause instanceof AccessDeniedException
+                        ? "permission denied"
+                        : cause instanceof FileAlreadyExistsException
+                                ? cause.getMessage() + " is a file, not a folder"
+                                : requireNonNullElse(cause.getMessage(), "it ends too early");
+        return new UserException("cannot " + action + ": " + why, cause);
+    }
+}

@@ -1,0 +1,159 @@
+package dev.tweetstorm.tweets.read;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.DeadLetter.Cause;
+import dev.tweetstorm.tweets.Draft;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.UserException;
+import dev.tweetstorm.tweets.Utf8;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Reads the rows of a table. A row that cannot be split costs its first line only. */
+final class CsvReader {
+    private final ByteWindow in;
+    private final CsvLayout layout;
+    private final Columns columns;
+    private final Records out;
+    private final CsvRow row;
+    private final int text;
+
+    CsvReader(ByteWindow in, CsvLayout layout, Records out) {
+        this.in = in;
+        this.layout = layout;
+        this.out = out;
+        columns = layout.columns();
+        row = new CsvRow(in, layout.separator());
+        text = columns.of(Role.TEXT);
+    }
+
+    void read() throws IOException {
+        checkHeader();
+        int width = columns.names().size();
+        while (in.peek(0) >= 0) {
+            if (ByteWindow.isLineEnd(in.peek(0))) {
+                in.advance(1);
+                continue;
+            }
+            out.at(in.line());
+            switch (row.split(0, width)) {
+                case OK -> readRow();
+                case BAD_QUOTE -> rejectLine("a quote is not closed, or one inside a quoted cell is not doubled");
+                case TOO_MANY_CELLS ->
+                    rejectLine(
+                            "the row has more than " + width + " cells; a cell that holds the separator needs quotes");
+                case TOO_LARGE -> rejectLine(Records.TOO_LARGE);
+            }
+        }
+    }
+
+    private void checkHeader() {
+        List<String> missing = columns.missing(out.options);
+        if (!missing.isEmpty()) {
+            throw new UserException(out.source() + " has no column '" + missing.get(0) + "'; it has "
+                    + String.join(", ", columns.names()));
+        }
+        if (columns.ambiguity() != null) {
+            throw new UserException(out.source() + ": " + columns.ambiguity());
+        }
+        in.advance(layout.headerStart());
+        if (in.line() > 1) {
+            out.at(in.line());
+            out.noticeOnce("header", "taking this line as the header, and passing over those above it");
+        }
+        in.advance(layout.dataStart() - layout.headerStart());
+    }
+
+    private void rejectLine(String message) throws IOException {
+        out.rejectAndAdvance(Cause.MALFORMED, message, in, in.lineEnd(0, ChunkBuilder.MAX_RECORD_BYTES));
+    }
+
+    private void readRow() throws IOException {
+        if (!Utf8.isValid(in.bytes(), in.start(), in.start() + row.end())) {
+            out.rejectAndAdvance(Cause.NOT_UTF8, Records.NOT_UTF8, in, row.end());
+            return;
+        }
+        if (row.isBlank(text) && row.filled() > 0) {
+            out.rejectAndAdvance(
+                    Cause.NO_TEXT,
+                    "the row has nothing in column '" + columns.names().get(text) + "'",
+                    in,
+                    row.end());
+            return;
+        }
+        if (!row.isBlank(text) && !repeatsHeader()) {
+            fillDraft(out.draft.clear());
+            out.add();
+        }
+        if (row.isMultiline()) {
+            in.advance(row.end());
+        } else {
+            in.advanceInLine(row.end());
+        }
+    }
+
+    /** Files that were joined end to end have a header at each seam. */
+    private boolean repeatsHeader() {
+        int id = columns.of(Role.ID);
+        if (columns.names().size() == 1 || (!row.isBlank(id) && row.isDigits(id))) {
+            return false;
+        }
+        return IntStream.range(0, columns.names().size()).allMatch(cell -> row.get(cell)
+                .replace("\uFEFF", "")
+                .strip()
+                .equals(columns.names().get(cell)));
+    }
+
+    private void fillDraft(Draft draft) {
+        row.copy(text, draft, Field.TEXT);
+        int id = columns.of(Role.ID);
+        if (!row.isBlank(id)) {
+            if (row.isDigits(id)) {
+                row.copy(id, draft, Field.ID);
+            } else {
+                out.id(row.get(id).strip());
+            }
+        }
+        if (!row.isBlank(columns.of(Role.DATE))) {
+            out.date(cell(Role.DATE));
+            // The original download, which alone has dates, also has Twitter's escaping.
+            if (layout.sentiment140()) {
+                draft.set(Field.TEXT, Entities.decode(row.get(text)));
+            }
+        }
+        setIfFilled(draft, Field.AUTHOR, Role.AUTHOR);
+        setIfFilled(draft, Field.LANG, Role.LANG);
+        setIfFilled(draft, Field.LABEL, Role.LABEL);
+        if (layout.sentiment140() && out.options.labelled()) {
+            draft.set(
+                    Field.LABEL,
+                    Labels.SENTIMENT140
+                            .getOrDefault(cell(Role.LABEL), Sentiment.UNKNOWN)
+                            .label());
+        }
+        if (columns.kept().length > 0) {
+            ObjectNode kept = JsonNodeFactory.instance.objectNode();
+            for (int cell : columns.kept()) {
+                String name = columns.names().get(cell);
+                if (!name.isEmpty() || !row.isBlank(cell)) {
+                    kept.put(name.isEmpty() || kept.has(name) ? "column" + (cell + 1) : name, row.get(cell));
+                }
+            }
+            out.keep(kept);
+        }
+    }
+
+    private void setIfFilled(Draft draft, Field field, Role role) {
+        if (!row.isBlank(columns.of(role))) {
+            draft.set(field, cell(role));
+        }
+    }
+
+    private String cell(Role role) {
+        return row.get(columns.of(role)).strip();
+    }
+}

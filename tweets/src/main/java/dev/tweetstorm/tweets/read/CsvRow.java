@@ -1,0 +1,198 @@
+package dev.tweetstorm.tweets.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.Draft;
+import dev.tweetstorm.tweets.Field;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * Splits one row into cells without consuming it. A CSV library cannot go back to the line after an unclosed quote, and
+ * would swallow the good rows behind it.
+ */
+final class CsvRow {
+    /** The separator of a file with one column. No byte equals it. */
+    static final int NO_SEPARATOR = -2;
+
+    static final int MAX_CELLS = 16_384;
+
+    enum Outcome {
+        OK,
+        BAD_QUOTE,
+        TOO_MANY_CELLS,
+        TOO_LARGE
+    }
+
+    private final ByteWindow in;
+    private final int separator;
+    private int[] bounds = new int[32];
+    private boolean[] escaped = new boolean[16];
+    private int count;
+    private int end;
+    private int limit;
+    private boolean multiline;
+
+    CsvRow(ByteWindow in, int separator) {
+        this.in = in;
+        this.separator = separator;
+    }
+
+    /** Splits the row at this offset of the window. Cells past {@code maxCells} must be empty. */
+    Outcome split(int offset, int maxCells) throws IOException {
+        Outcome outcome = split(offset, maxCells, true);
+        // Tab-separated files and plain lists are often written with no quoting at all.
+        boolean mayBeUnquoted = separator == '\t' || separator == NO_SEPARATOR;
+        return outcome != Outcome.OK && mayBeUnquoted ? split(offset, maxCells, false) : outcome;
+    }
+
+    private Outcome split(int offset, int maxCells, boolean quoting) throws IOException {
+        count = 0;
+        multiline = false;
+        limit = offset + ChunkBuilder.MAX_RECORD_BYTES;
+        for (int at = offset; ; at = end + 1) {
+            int open = afterBlanks(at);
+            if (quoting && in.peek(open) == '"') {
+                if (!quoted(open + 1)) {
+                    return end > limit && !multiline ? Outcome.TOO_LARGE : Outcome.BAD_QUOTE;
+                }
+            } else {
+                plain(at);
+            }
+            if (end > limit) {
+                return Outcome.TOO_LARGE;
+            }
+            if (count > maxCells) {
+                if (!isEmpty(--count)) {
+                    return Outcome.TOO_MANY_CELLS;
+                }
+            }
+            if (in.peek(end) != separator) {
+                return Outcome.OK;
+            }
+        }
+    }
+
+    private void plain(int from) throws IOException {
+        int i = from;
+        while (i <= limit && !endsCell(in.peek(i))) {
+            i++;
+        }
+        add(from, i, false);
+        end = i;
+    }
+
+    private boolean quoted(int from) throws IOException {
+        boolean doubled = false;
+        for (int i = from, b; ; i++) {
+            if (i > limit || (b = in.peek(i)) < 0) {
+                end = i;
+                return false;
+            }
+            if (b > '"') {
+                continue;
+            }
+            if (b != '"') {
+                multiline |= ByteWindow.isLineEnd(b);
+            } else if (in.peek(i + 1) == '"') {
+                doubled = true;
+                i++;
+            } else {
+                add(from, i, doubled);
+                end = afterBlanks(i + 1);
+                return endsCell(in.peek(end));
+            }
+        }
+    }
+
+    private int afterBlanks(int from) throws IOException {
+        int i = from;
+        while (i <= limit && in.peek(i) == ' ') {
+            i++;
+        }
+        return i;
+    }
+
+    private boolean endsCell(int b) {
+        return b == separator || (b <= '\r' && (b < 0 || ByteWindow.isLineEnd(b)));
+    }
+
+    private void add(int from, int to, boolean doubledQuotes) {
+        if (count == escaped.length) {
+            escaped = Arrays.copyOf(escaped, 2 * count);
+            bounds = Arrays.copyOf(bounds, 4 * count);
+        }
+        bounds[2 * count] = from;
+        bounds[2 * count + 1] = to;
+        escaped[count++] = doubledQuotes;
+    }
+
+    int separator() {
+        return separator;
+    }
+
+    int count() {
+        return count;
+    }
+
+    /** The offset at which the row ends. */
+    int end() {
+        return end;
+    }
+
+    boolean isMultiline() {
+        return multiline;
+    }
+
+    /** Whether the cell is missing or holds only white space. */
+    boolean isBlank(int cell) {
+        return cell < 0 || cell >= count || isEmpty(cell);
+    }
+
+    private boolean isEmpty(int cell) {
+        for (int i = bounds[2 * cell]; i < bounds[2 * cell + 1]; i++) {
+            if (!ByteWindow.isSpace(in.bytes()[in.start() + i])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The number of cells that are not blank. */
+    int filled() {
+        int filled = 0;
+        for (int cell = 0; cell < count; cell++) {
+            filled += isEmpty(cell) ? 0 : 1;
+        }
+        return filled;
+    }
+
+    boolean isDigits(int cell) {
+        for (int i = bounds[2 * cell]; i < bounds[2 * cell + 1]; i++) {
+            if ((char) (in.bytes()[in.start() + i] - '0') > 9) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The cell's text, or nothing if the row has no such cell. */
+    String get(int cell) {
+        if (cell < 0 || cell >= count) {
+            return "";
+        }
+        String text =
+                new String(in.bytes(), in.start() + bounds[2 * cell], bounds[2 * cell + 1] - bounds[2 * cell], UTF_8);
+        return escaped[cell] ? text.replace("\"\"", "\"") : text;
+    }
+
+    /** Points a field of the draft at the cell, without a copy where it can. */
+    void copy(int cell, Draft draft, Field field) {
+        if (escaped[cell]) {
+            draft.set(field, get(cell));
+        } else {
+            draft.set(field, in.bytes(), in.start() + bounds[2 * cell], in.start() + bounds[2 * cell + 1]);
+        }
+    }
+}

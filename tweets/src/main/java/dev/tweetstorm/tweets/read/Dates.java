@@ -1,0 +1,152 @@
+package dev.tweetstorm.tweets.read;
+
+import dev.tweetstorm.tweets.read.ReadOptions.DateOrder;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads times as networks, scrapers and spreadsheets spell them. One without a zone is UTC. For one thread. */
+final class Dates {
+    private static final String TIME =
+            "(?<h>\\d{1,2})[:.](?<min>\\d\\d)(?:[:.](?<s>\\d\\d)(?:[.,](?<f>\\d{1,9}))?)?(?:[ \\u202f]?(?<half>[ap])m)?";
+    private static final String ZONE = " ?(?<zone>(?:utc|gmt)?[+-]\\d{1,2}(?::?\\d\\d)?|[a-z]{1,4})";
+    private static final String REST = "(?:(?:t|,? +(?:at |· |- )?)" + TIME + "(?:" + ZONE + ")?)?";
+    private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
+    private static final String MONTHS = "janfebmaraprmayjunjulaugsepoctnovdec";
+    private static final Pattern YEAR_LAST =
+            pattern("(?<m>\\d{1,2})(?<sep>[-/.])(?<d>\\d{1,2})[-/.](?<y>\\d{4}|\\d\\d)" + REST);
+    private static final List<Pattern> SPELLINGS = List.of(
+            pattern("(?<y>\\d{4})[-/.](?<m>\\d{1,2})[-/.](?<d>\\d{1,2})" + REST),
+            pattern(WEEKDAY + "(?<m>[a-z]{3}) +(?<d>\\d{1,2}) " + TIME + "(?:" + ZONE + ")? (?<y>\\d{4})"),
+            pattern(WEEKDAY + "(?<d>\\d{1,2})(?:st|nd|rd|th|\\.)?[- ](?<m>[a-z]{3})[a-z]*\\.?,?[- ](?<y>\\d{4}|\\d\\d)"
+                    + REST),
+            pattern(WEEKDAY + "(?<m>[a-z]{3})[a-z]*\\.? (?<d>\\d{1,2})(?:st|nd|rd|th)?,? (?<y>\\d{4})" + REST),
+            pattern("(?<y>(?:19|20)\\d\\d)(?<m>\\d\\d)(?<d>\\d\\d)" + REST),
+            YEAR_LAST);
+    private static final Pattern EPOCH = Pattern.compile("(\\d{9,19})(\\.\\d+)?");
+    private static final Map<String, Integer> ZONE_HOURS = Map.ofEntries(
+            Map.entry("Z", 0),
+            Map.entry("UTC", 0),
+            Map.entry("GMT", 0),
+            Map.entry("CET", 1),
+            Map.entry("CEST", 2),
+            Map.entry("EDT", -4),
+            Map.entry("EST", -5),
+            Map.entry("CDT", -5),
+            Map.entry("CST", -6),
+            Map.entry("MDT", -6),
+            Map.entry("MST", -7),
+            Map.entry("PDT", -7),
+            Map.entry("PST", -8));
+
+    /** Years past 9999 have no spelling that AsterixDB reads. */
+    private static final long LATEST = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
+
+    private final DateOrder order;
+    private final List<Matcher> matchers =
+            SPELLINGS.stream().map(each -> each.matcher("")).collect(Collectors.toCollection(ArrayList::new));
+
+    Dates(DateOrder order) {
+        this.order = order;
+    }
+
+    private static Pattern pattern(String regex) {
+        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE);
+    }
+
+    /** @throws DateTimeException with a message for the user */
+    long millis(String text) {
+        if (text.length() > 64) {
+            throw unreadable(text.substring(0, 64));
+        }
+        for (int i = 0; i < matchers.size(); i++) {
+            if (matchers.get(i).reset(text).matches()) {
+                Collections.swap(matchers, 0, i);
+                return millis(text, matchers.get(0));
+            }
+        }
+        Matcher epoch = EPOCH.matcher(text);
+        if (!epoch.matches()) {
+            throw unreadable(text);
+        }
+        // Seconds, or milli-, micro- or nanoseconds: their ranges do not meet between 1973 and 5138.
+        int digits = epoch.group(1).length();
+        return new BigDecimal(text)
+                .movePointLeft(digits <= 11 ? -3 : (digits - 12) / 3 * 3)
+                .longValue();
+    }
+
+    private long millis(String text, Matcher date) {
+        String name = date.group("m").toLowerCase(Locale.ROOT);
+        int month = Character.isDigit(name.charAt(0))
+                ? number(name)
+                : MONTHS.indexOf(name) % 3 == 0 ? MONTHS.indexOf(name) / 3 + 1 : 0;
+        int day = number(date.group("d"));
+        boolean swap = date.pattern().equals(YEAR_LAST) && isDayFirst(text, month, day, date.group("sep"));
+        int year = number(date.group("y")) + (date.group("y").length() == 2 ? 2000 : 0);
+        int hour = number(date.group("h"));
+        if (date.group("half") != null) {
+            hour = hour % 12 + (date.group("half").equalsIgnoreCase("p") ? 12 : 0);
+        }
+        int fraction = date.group("f") == null ? 0 : number((date.group("f") + "00").substring(0, 3));
+        try {
+            long millis = LocalDateTime.of(
+                                            year,
+                                            swap ? day : month,
+                                            swap ? month : day,
+                                            hour,
+                                            number(date.group("min")),
+                                            number(date.group("s")))
+                                    .toEpochSecond(offset(date.group("zone")))
+                            * 1000
+                    + fraction;
+            if (year > 1 && millis < LATEST) {
+                return millis;
+            }
+        } catch (DateTimeException e) {
+            throw new DateTimeException("cannot read the date '" + text + "'", e);
+        }
+        throw unreadable(text);
+    }
+
+    private boolean isDayFirst(String text, int first, int second, String separator) {
+        if (order != DateOrder.UNKNOWN) {
+            return order == DateOrder.DMY;
+        }
+        if (first > 12 || separator.equals(".")) {
+            return true;
+        }
+        if (second > 12 || first == second) {
+            return false;
+        }
+        throw new DateTimeException(
+                "the date '" + text + "' could have the day or the month first, so give --date-order dmy or mdy");
+    }
+
+    private static ZoneOffset offset(@Nullable String zone) {
+        String name = zone == null ? "Z" : zone.toUpperCase(Locale.ROOT);
+        Integer hours = ZONE_HOURS.get(name);
+        return hours != null
+                ? ZoneOffset.ofHours(hours)
+                : ZoneOffset.of(name.startsWith("UTC") || name.startsWith("GMT") ? name.substring(3) : name);
+    }
+
+    private static int number(@Nullable String digits) {
+        return digits == null ? 0 : Integer.parseInt(digits);
+    }
+
+    private static DateTimeException unreadable(String text) {
+        return new DateTimeException("cannot read the date '" + text + "'");
+    }
+}

@@ -1,0 +1,130 @@
+package dev.tweetstorm.tweets.read;
+
+import dev.tweetstorm.tweets.ChunkBuilder;
+import java.io.IOException;
+
+/** Finds where a JSON value ends, by its quotes and brackets alone, without consuming it. */
+final class JsonScanner {
+    static final int MAX_DEPTH = 64;
+
+    /** A page of Twitter's API must be held whole, because its authors and retweets follow its tweets. */
+    static final int MAX_PAGE_BYTES = 8 << 20;
+
+    enum Outcome {
+        WHOLE,
+        /** It is a batch, and the scan has stopped just inside its array of tweets. */
+        BATCH,
+        BROKEN,
+        /** It is past the limit, and {@link #dropRest} will move past it. */
+        TOO_LARGE
+    }
+
+    private final ByteWindow in;
+    private int end;
+    private int depth;
+    private int limit;
+    private int previous;
+    private boolean inString;
+    private boolean multiline;
+    private int keyStart;
+    private boolean hasText;
+    private boolean dropping;
+
+    JsonScanner(ByteWindow in) {
+        this.in = in;
+    }
+
+    /** The offset at which the scan stopped. */
+    int end() {
+        return end;
+    }
+
+    boolean isMultiline() {
+        return multiline;
+    }
+
+    /** Scans a value, or at depth 1 the rest of an object. */
+    Outcome scan(int startDepth) throws IOException {
+        depth = startDepth;
+        limit = ChunkBuilder.MAX_RECORD_BYTES;
+        previous = ',';
+        inString = false;
+        multiline = false;
+        hasText = startDepth > 0;
+        dropping = false;
+        return resume();
+    }
+
+    void dropRest() throws IOException {
+        dropping = true;
+        do {
+            in.advance(end);
+        } while (resume() == Outcome.TOO_LARGE);
+        in.advance(end);
+    }
+
+    private Outcome resume() throws IOException {
+        for (end = 0; end <= limit; ) {
+            if (inString && !passString()) {
+                return end > limit ? Outcome.TOO_LARGE : Outcome.BROKEN;
+            }
+            int b = in.peek(end);
+            if (depth == 0 && end > 0 && (b < 0 || b == ',' || b == ']' || ByteWindow.isLineEnd(b))) {
+                return Outcome.WHOLE;
+            }
+            if (b < 0 || isLost(b)) {
+                return Outcome.BROKEN;
+            }
+            end++;
+            if (b == '"') {
+                inString = true;
+                keyStart = end;
+            } else if (b == ':' && depth == 1 && !dropping) {
+                hasText |= in.matches(keyStart, "text\"");
+            } else if (b == '{' || b == '[') {
+                if (++depth == 2 && b == '[' && previous == ':' && opensBatch()) {
+                    return Outcome.BATCH;
+                }
+            } else if ((b == '}' || b == ']') && --depth <= 0) {
+                return end > limit ? Outcome.TOO_LARGE : Outcome.WHOLE;
+            }
+            multiline |= ByteWindow.isLineEnd(b);
+            previous = ByteWindow.isSpace(b) ? previous : b;
+        }
+        return Outcome.TOO_LARGE;
+    }
+
+    /** Whether this byte shows that the value was cut off, and that the scan has run into the next record. */
+    private boolean isLost(int b) {
+        if (dropping && (depth == 0 || (!multiline && ByteWindow.isLineEnd(b)))) {
+            return true;
+        }
+        return multiline && (depth > MAX_DEPTH || (b == '{' && previous != ':' && previous != ',' && previous != '['));
+    }
+
+    private boolean opensBatch() throws IOException {
+        if (dropping || hasText) {
+            return false;
+        }
+        if (in.matches(keyStart, "data\"")) {
+            limit = MAX_PAGE_BYTES;
+        }
+        return in.matches(keyStart, "tweets\"") || in.matches(keyStart, "statuses\"");
+    }
+
+    private boolean passString() throws IOException {
+        int i = end;
+        for (int b; i <= limit && (b = in.peek(i)) >= 0 && !ByteWindow.isLineEnd(b); i++) {
+            if (b == '"') {
+                end = i + 1;
+                inString = false;
+                return true;
+            }
+            if (b == '\\' && in.peek(i + 1) >= ' ') {
+                i++;
+            }
+        }
+        end = i;
+        return false;
+    }
+}

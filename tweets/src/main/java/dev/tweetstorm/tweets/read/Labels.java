@@ -1,0 +1,79 @@
+package dev.tweetstorm.tweets.read;
+
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Tweets;
+import dev.tweetstorm.tweets.UserException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Says which sentiment each label in a set of tweets stands for. */
+public final class Labels {
+    static final Map<String, Sentiment> SENTIMENT140 =
+            Map.of("0", Sentiment.NEGATIVE, "2", Sentiment.NEUTRAL, "4", Sentiment.POSITIVE);
+
+    private static final Map<String, Sentiment> SIGNED =
+            Map.of("-1", Sentiment.NEGATIVE, "0", Sentiment.NEUTRAL, "1", Sentiment.POSITIVE);
+    private static final Map<String, Sentiment> WORDS = Map.of(
+            "negative",
+            Sentiment.NEGATIVE,
+            "neg",
+            Sentiment.NEGATIVE,
+            "neutral",
+            Sentiment.NEUTRAL,
+            "neu",
+            Sentiment.NEUTRAL,
+            "positive",
+            Sentiment.POSITIVE,
+            "pos",
+            Sentiment.POSITIVE);
+
+    private final Map<String, Sentiment> meanings = new HashMap<>(WORDS);
+
+    /**
+     * Numbers are read unasked only on the two scales that give themselves away: 0, 2 and 4, and −1, 0 and 1.
+     *
+     * @param given what the user says that labels mean
+     * @throws UserException if a label's meaning is not clear
+     */
+    public Labels(String source, List<Tweets> tweets, Map<String, Sentiment> given) {
+        Set<String> open = new TreeSet<>();
+        for (Tweets part : tweets) {
+            for (int row = 0; row < part.size(); row++) {
+                open.add(normal(part.get(Field.LABEL, row)));
+            }
+        }
+        open.remove("");
+        if (open.isEmpty()) {
+            throw new UserException(source + " has no labels; name their column with " + Role.LABEL.flag());
+        }
+        open.removeAll(WORDS.keySet());
+        if (open.contains("4") && SENTIMENT140.keySet().containsAll(open)) {
+            meanings.putAll(SENTIMENT140);
+        }
+        if (open.contains("-1") && SIGNED.keySet().containsAll(open)) {
+            meanings.putAll(SIGNED);
+        }
+        given.forEach((label, sentiment) -> meanings.put(normal(label), sentiment));
+        open.removeAll(meanings.keySet());
+        if (!open.isEmpty()) {
+            throw new UserException(source + ": cannot tell what the labels "
+                    + open.stream().limit(5).toList()
+                    + " mean; say so with --labels, as in --labels 0=negative,1=positive");
+        }
+    }
+
+    /** The tweet's label, or unknown if it has none. */
+    public Sentiment of(Tweets tweets, int row) {
+        return meanings.getOrDefault(normal(tweets.get(Field.LABEL, row)), Sentiment.UNKNOWN);
+    }
+
+    private static String normal(String label) {
+        String text = label.strip().toLowerCase(Locale.ROOT);
+        return text.endsWith(".0") || text.endsWith(",0") ? text.substring(0, text.length() - 2) : text;
+    }
+}

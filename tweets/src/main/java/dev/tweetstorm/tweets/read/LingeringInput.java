@@ -1,0 +1,38 @@
+package dev.tweetstorm.tweets.read;
+
+import dev.tweetstorm.tweets.ChunkBuilder;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.concurrent.locks.LockSupport;
+
+/** A stream that may be slow. Before it waits for more, it lets the part-filled chunk go once that is a few milliseconds old. */
+final class LingeringInput extends FilterInputStream {
+    private static final long POLL_NANOS = 500_000;
+
+    private final ChunkBuilder chunks;
+
+    LingeringInput(InputStream in, ChunkBuilder chunks) {
+        super(in);
+        this.chunks = chunks;
+    }
+
+    @Override
+    public int read() throws IOException {
+        linger();
+        return in.read();
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+        linger();
+        return in.read(bytes, offset, length);
+    }
+
+    private void linger() throws IOException {
+        while (chunks.isHolding() && in.available() == 0) {
+            LockSupport.parkNanos(POLL_NANOS);
+            chunks.flushIfOlderThan(TweetReader.LINGER);
+        }
+    }
+}

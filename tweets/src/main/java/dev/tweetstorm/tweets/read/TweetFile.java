@@ -1,0 +1,139 @@
+package dev.tweetstorm.tweets.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.DeadLetter;
+import dev.tweetstorm.tweets.UserException;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A file of tweets, or standard input, that is read from start to end. */
+public final class TweetFile {
+    public static final String STANDARD_INPUT = "-";
+
+    private final String name;
+
+    private TweetFile(String name) {
+        this.name = name;
+    }
+
+    /** The files that the arguments name. A folder stands for the files in and below it, in the order of their paths. */
+    public static List<TweetFile> expand(List<String> arguments) {
+        List<TweetFile> files = new ArrayList<>();
+        for (String argument : arguments) {
+            if (argument.equals(STANDARD_INPUT)) {
+                files.add(new TweetFile(argument));
+                continue;
+            }
+            Path root = Path.of(argument).toAbsolutePath().normalize();
+            try (Stream<Path> paths = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
+                List<Path> found = paths.filter(path -> !Files.isDirectory(path) && !isHidden(root.relativize(path)))
+                        .sorted()
+                        .toList();
+                if (found.isEmpty()) {
+                    throw new UserException("folder " + argument + " holds no files");
+                }
+                found.forEach(path -> files.add(new TweetFile(path.toString())));
+            } catch (IOException e) {
+                throw UserException.cannot("read " + argument, e);
+            } catch (UncheckedIOException e) {
+                throw UserException.cannot("read " + argument, requireNonNull(e.getCause()));
+            }
+        }
+        return files;
+    }
+
+    /** Names such as .DS_Store, and the _SUCCESS that Spark and Hadoop leave. */
+    private static boolean isHidden(Path relative) {
+        return StreamSupport.stream(relative.spliterator(), false)
+                .map(Path::toString)
+                .anyMatch(part -> part.startsWith(".") || part.equals("_SUCCESS"));
+    }
+
+    /** Its absolute path, or {@code -}. */
+    public String name() {
+        return name;
+    }
+
+    /** Whether it can be read more than once, unlike a pipe. */
+    public boolean isRegular() {
+        return !name.equals(STANDARD_INPUT) && Files.isRegularFile(Path.of(name));
+    }
+
+    /**
+     * Passes on every chunk.
+     *
+     * @throws UserException if it cannot be read to its end, nothing in it can be read, or too much of it is rejected
+     */
+    public void read(ReadOptions options, Consumer<String> notices, Consumer<Chunk> out) {
+        Watch watch = new Watch(new RejectionGuard(options.maxRejectedShare()), out);
+        try (InputStream in = name.equals(STANDARD_INPUT)
+                ? System.in
+                : isRegular() ? Files.newInputStream(Path.of(name)) : new FileInputStream(name)) {
+            new TweetReader(new ChunkBuilder(name, InstantSource.system(), watch), options, notices)
+                    .readFile(in, !isRegular());
+        } catch (IOException e) {
+            throw UserException.cannot("read " + name, e);
+        }
+        if (watch.usable == 0 && watch.firstRejected != null && options.maxRejectedShare() < 1) {
+            throw new UserException("no record could be read; the first is " + watch.firstRejected.describe());
+        }
+        if (watch.usable == 0 && watch.firstRejected == null) {
+            notices.accept(name + " holds no records");
+        }
+    }
+
+    /** Reads as far as the first tweet, so that a wrong file fails before anything slow has been started. */
+    public void check(ReadOptions options) {
+        try {
+            if (isRegular()) {
+                read(options, notice -> {}, chunk -> {
+                    if (chunk.records() > chunk.rejected().size()) {
+                        throw new CancellationException();
+                    }
+                });
+            }
+        } catch (CancellationException readable) {
+            // The run reports whatever else is in it.
+        }
+    }
+
+    private static final class Watch implements Consumer<Chunk> {
+        private final RejectionGuard guard;
+        private final Consumer<Chunk> out;
+        private long usable;
+        private @Nullable DeadLetter firstRejected;
+
+        Watch(RejectionGuard guard, Consumer<Chunk> out) {
+            this.guard = guard;
+            this.out = out;
+        }
+
+        @Override
+        public void accept(Chunk chunk) {
+            usable += chunk.size() + chunk.skipped();
+            if (firstRejected == null && !chunk.rejected().isEmpty()) {
+                firstRejected = chunk.rejected().get(0);
+            }
+            out.accept(chunk);
+            guard.observe(chunk).ifPresent(alarm -> {
+                throw new UserException(alarm);
+            });
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.tweetstorm.tweets.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
+
+/** Reads the tweets of one source, in any format, into chunks. For one thread. */
+public final class TweetReader {
+    /** How long a part-filled chunk waits for a slow source. */
+    public static final Duration LINGER = Duration.ofMillis(5);
+
+    private final ChunkBuilder chunks;
+    private final Records records;
+    private final JsonPosts posts;
+
+    /** Remarks that are no errors, such as on a date that was left out, go to {@code notices}, each kind once. */
+    public TweetReader(ChunkBuilder chunks, ReadOptions options, Consumer<String> notices) {
+        this.chunks = chunks;
+        records = new Records(chunks, options, notices);
+        posts = new JsonPosts(records);
+    }
+
+    /**
+     * Reads a file or a pipe to its end: JSON or a table, plain or gzip.
+     *
+     * @param slow whether reading may block, in which case part-filled chunks do not wait for it
+     */
+    public void readFile(InputStream raw, boolean slow) throws IOException {
+        try {
+            ByteWindow in = new ByteWindow(asUtf8(unzipped(slow ? new LingeringInput(raw, chunks) : raw)));
+            in.advance(afterScriptPrefix(in));
+            Optional<CsvLayout> layout =
+                    JsonReader.startsAt(in, 0) ? Optional.empty() : CsvLayout.find(in, records.options);
+            if (layout.isPresent()) {
+                new CsvReader(in, layout.get(), records).read();
+            } else {
+                requireJson(in);
+                new JsonReader(in, records, posts, true).read();
+            }
+        } catch (IOException e) {
+            chunks.flush();
+            throw e;
+        }
+        chunks.flush();
+    }
+
+    /** A Twitter archive's tweets.js is an array behind an assignment. */
+    private static int afterScriptPrefix(ByteWindow in) throws IOException {
+        int at = 0;
+        if (in.matches(0, "window.YTD.")) {
+            while (at < 100 && in.peek(at) >= 0 && in.peek(at) != '[') {
+                at++;
+            }
+        }
+        return at;
+    }
+
+    private void requireJson(ByteWindow in) throws IOException {
+        if (in.peek(in.afterSpace(0, ChunkBuilder.MAX_RECORD_BYTES)) < 0) {
+            return;
+        }
+        for (int line = 0, at = CsvLayout.nextLine(in, -1);
+                line <= CsvLayout.TITLE_LINES && at >= 0;
+                line++, at = CsvLayout.nextLine(in, at)) {
+            if (JsonReader.startsAt(in, at)) {
+                return;
+            }
+        }
+        int end = in.lineEnd(0, 120);
+        String first = new String(in.bytes(), in.start(), end, UTF_8)
+                .replaceAll("\\p{Cntrl}", " ")
+                .strip();
+        String text = records.options.columns().getOrDefault(Role.TEXT, "text");
+        throw new UserException(records.source() + ": expected JSON objects with \"" + text
+                + "\", Sentiment140 CSV, or a table with a column named " + text + " (name another with "
+                + Role.TEXT.flag() + ", and an encoding other than UTF-8 with --encoding), but it starts with: "
+                + first);
+    }
+
+    private static InputStream unzipped(InputStream raw) throws IOException {
+        PushbackInputStream in = new PushbackInputStream(raw, 2) {
+            /** Told that nothing is available, GZIPInputStream ends early between two members of a piped file. */
+            @Override
+            public int available() {
+                return 1;
+            }
+        };
+        byte[] magic = in.readNBytes(2);
+        in.unread(magic);
+        return Arrays.equals(magic, new byte[] {0x1f, (byte) 0x8b}) ? new GZIPInputStream(in, 1 << 16) : in;
+    }
+
+    private InputStream asUtf8(InputStream in) throws IOException {
+        Charset encoding = records.options.encoding();
+        InputStream utf8 = encoding.equals(UTF_8)
+                ? in
+                : ReaderInputStream.builder()
+                        .setReader(new InputStreamReader(in, encoding))
+                        .setCharset(UTF_8)
+                        .get();
+        return BOMInputStream.builder().setInputStream(utf8).get();
+    }
+}
