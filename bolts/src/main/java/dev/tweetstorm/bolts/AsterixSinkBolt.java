@@ -1,5 +1,8 @@
 package dev.tweetstorm.bolts;
 
+import dev.tweetstorm.asterixdb.client.Target;
+import java.util.Optional;
+
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.TweetStore;
 import dev.tweetstorm.config.Keys;
@@ -56,16 +59,12 @@ public final class AsterixSinkBolt extends BaseRichBolt {
         observer = RunObserver.of(run);
         client = new AsterixClient(settings.get(Keys.URL));
         outages = new Outages(observer);
-        store = TweetStore.overHttp(
-                client,
-                settings.get(Keys.DATAVERSE),
-                settings.get(Keys.WRITE_TIMEOUT),
-                settings.get(Keys.CORPUS),
-                settings.get(Keys.TWEETS_PER_RECORD),
-                (pause, fault) -> {
+        Target target = new Target(settings.get(Keys.DATAVERSE), settings.get(Keys.CORPUS), settings.get(Keys.TWEETS_PER_RECORD), settings.get(Keys.WRITE_TIMEOUT),
+                settings.get(Keys.WRITER) == Keys.Writer.FEED ? settings.get(Keys.FEED_SOCKET) : Optional.empty());
+        store = TweetStore.open(client, target, (pause, fault) -> {
                     outages.failed(fault);
                     Thread.sleep(pause.toMillis());
-                });
+                }, outages::report);
         waiting = new LinkedBlockingQueue<>();
         held = Collections.newSetFromMap(new IdentityHashMap<>());
         writers = new Helpers("writer", settings.get(Keys.WRITERS), this::writeWaiting);
@@ -111,6 +110,7 @@ public final class AsterixSinkBolt extends BaseRichBolt {
     @Override
     public void cleanup() {
         writers.stop();
+        store.close();
         client.close();
     }
 

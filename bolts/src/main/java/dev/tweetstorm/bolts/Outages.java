@@ -29,7 +29,7 @@ final class Outages {
         failures = 0;
     }
 
-    private void report(String message) {
+    void report(String message) {
         LOG.warn("{}", message);
         observer.notice(message);
     }

@@ -1,5 +1,7 @@
 package dev.tweetstorm.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.Schema;
 import dev.tweetstorm.asterixdb.server.EmbeddedServer;
@@ -32,6 +34,14 @@ final class Database implements AutoCloseable {
         url = server == null ? settings.get(Keys.URL) : server.use().url();
         ensureSchema(url, settings);
         return url;
+    }
+
+    /** The settings with which a sink reaches this database, once it is connected. */
+    Settings forSink() {
+        if (server == null) { return settings; }
+        Settings local = settings.with(Keys.URL, requireNonNull(url));
+        local = settings.get(Keys.FEED_SOCKET).isEmpty() ? local.with(Keys.FEED_SOCKET, "127.0.0.1:0") : local;
+        return settings.get(Keys.WRITER) == Keys.Writer.AUTO ? local.with(Keys.WRITER, "feed") : local;
     }
 
     static void ensureSchema(String url, Settings settings) {

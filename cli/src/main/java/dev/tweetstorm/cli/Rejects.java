@@ -42,7 +42,7 @@ final class Rejects implements AutoCloseable {
                                 .put("position", letter.position())
                                 .put("cause", letter.cause().code())
                                 .put("message", letter.message())
-                                .put("raw", letter.raw())
+                                .put("record", letter.raw())
                                 .put("cut", letter.cut())
                         + "\n");
             } catch (IOException e) {

@@ -77,7 +77,8 @@ final class RunCommand implements Callable<Integer> {
                     : CompletableFuture.completedFuture(database.connect());
             Terminal.progress("Starting Storm");
             try (LocalStorm storm = new LocalStorm(settings.get(Keys.WORKERS))) {
-                Sources sources = new Sources(names, settings.with(Keys.URL, url.join()));
+                url.join();
+                Sources sources = new Sources(names, database.forSink());
                 LocalRun run = storm.submit(sources, ModelRef.of(settings.get(Keys.MODEL), model), Terminal::say);
                 watchForEnd(run, log);
                 boolean drained = follow(run, database, settings.get(Keys.DRAIN_TIMEOUT));

@@ -1,5 +1,7 @@
 package dev.tweetstorm.config;
 
+import java.net.InetSocketAddress;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.charset.Charset;
@@ -81,6 +83,12 @@ final class Parsers {
                 .map(String::strip)
                 .filter(item -> !item.isEmpty())
                 .toList();
+    }
+
+    static InetSocketAddress socket(String text) {
+        Matcher parts = Pattern.compile("([\\w.-]+):(\\d{1,5})").matcher(text);
+        require(parts.matches() && Integer.parseInt(parts.group(2)) < 1 << 16, "a host and a port, such as 10.0.0.5:10001");
+        return InetSocketAddress.createUnresolved(parts.group(1), Integer.parseInt(parts.group(2)));
     }
 
     static Charset charset(String text) {

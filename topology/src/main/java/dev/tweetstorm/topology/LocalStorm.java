@@ -28,7 +28,7 @@ import org.apache.storm.topology.IRichBolt;
 /** Storm's local cluster, with a ZooKeeper on loopback: the one that it would start itself listens on every interface. */
 public final class LocalStorm implements AutoCloseable {
     /** A worker that Storm took for dead would start its sources again, so a laptop's sleep must not look like that. */
-    private static final int PATIENCE_SECONDS = (int) Duration.ofDays(7).toSeconds();
+    private static final int PATIENCE_SECONDS = (int) Duration.ofDays(3).toSeconds();
 
     private final Path folder;
     private final ServerCnxnFactory zookeeper;

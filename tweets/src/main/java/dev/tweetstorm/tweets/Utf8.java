@@ -23,11 +23,11 @@ public final class Utf8 {
     }
 
     public static boolean isAscii(byte[] bytes, int from, int to) {
-        int all = 0;
-        for (int i = from; i < to; i++) {
-            all |= bytes[i];
-        }
-        return all >= 0;
+        long all = 0;
+        int at = from;
+        for (; at <= to - Long.BYTES; at += Long.BYTES) { all |= Octets.at(bytes, at); }
+        for (; at < to; at++) { all |= bytes[at]; }
+        return (all & Octets.HIGH_BITS) == 0;
     }
 
     public static boolean isValid(byte[] bytes, int from, int to) {

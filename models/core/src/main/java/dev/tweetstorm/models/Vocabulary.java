@@ -10,26 +10,28 @@ import java.util.Map;
 public final class Vocabulary {
     public static final int PADDING = 0;
 
+    private static final long ID_BITS = (1 << 24) - 1;
+
     private final List<String> words;
     private final int shift;
 
-    /** Open addressing over pairs of hash and id, so that a look-up touches one cache line. */
+    /** Open addressing. An entry is the top of a word's hash above its id, which keeps the table small enough to be cached. */
     private final long[] table;
 
     public Vocabulary(List<String> words) {
         this.words = List.copyOf(words);
-        int slots = Integer.highestOneBit(Math.max(1, words.size())) * 4;
+        if (words.size() > ID_BITS) { throw new IllegalArgumentException("its vocabulary has more than " + ID_BITS + " words"); }
+        int slots = Integer.highestOneBit(words.size() * 3 / 2 + 1) * 2;
         shift = Long.SIZE - Integer.numberOfTrailingZeros(slots);
-        table = new long[2 * slots];
+        table = new long[slots];
         int id = PADDING;
         for (String word : words) {
             long hash = Words.hashOf(word);
             int slot = slotOf(hash);
-            if (table[slot + 1] != PADDING) {
+            if (table[slot] != 0) {
                 throw new IllegalArgumentException("its vocabulary holds '" + word + "' twice");
             }
-            table[slot] = hash;
-            table[slot + 1] = ++id;
+            table[slot] = (hash & ~ID_BITS) | ++id;
         }
     }
 
@@ -66,14 +68,12 @@ public final class Vocabulary {
 
     /** The id of the word with this hash, or {@link #PADDING} if it is unknown. */
     int idOf(long hash) {
-        return (int) table[slotOf(hash) + 1];
+        return (int) (table[slotOf(hash)] & ID_BITS);
     }
 
     private int slotOf(long hash) {
-        int slot = 2 * (int) (hash >>> shift);
-        while (table[slot] != hash && table[slot + 1] != PADDING) {
-            slot = (slot + 2) & (table.length - 1);
-        }
+        int slot = (int) ((Long.rotateLeft(hash, 32) * 0xD6E8FEB86659FD93L) >>> shift);
+        while (((table[slot] ^ hash) & ~ID_BITS) != 0 && table[slot] != 0) { slot = (slot + 1) & (table.length - 1); }
         return slot;
     }
 }

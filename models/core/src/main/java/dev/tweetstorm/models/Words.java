@@ -1,5 +1,7 @@
 package dev.tweetstorm.models;
 
+import dev.tweetstorm.tweets.Octets;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tweetstorm.tweets.TextColumn;
@@ -19,6 +21,9 @@ final class Words {
     private static final long SEED = 0x2545F4914F6CDD1DL;
     private static final long LINK_HASH = hashOf(LINK);
     private static final long MENTION_HASH = hashOf(MENTION);
+    private static final long HTTP = hashOf("http");
+    private static final long HTTPS = hashOf("https");
+    private static final long WWW = hashOf("www");
     private static final int CURLY_APOSTROPHE = 0x2019;
 
     private byte[] text = {};
@@ -27,19 +32,38 @@ final class Words {
     private int wordStart;
     private long hash;
 
-    /** The hash that {@link #hash} gives for this word. At 64 bits, it stands for the word. */
+    private long pending;
+    private int pendingBits;
+
+    /** The hash that {@link #hash} gives for this word, and which stands for it. */
     static long hashOf(String word) {
-        long hash = SEED;
-        for (int i = 0; i < word.length(); ) {
-            int c = word.codePointAt(i);
-            hash = mix(hash, c);
-            i += Character.charCount(c);
-        }
-        return hash;
+        Words words = new Words();
+        words.hash = SEED;
+        word.codePoints().forEach(words::absorb);
+        return mix(words.hash, words.pending);
     }
 
-    private static long mix(long hash, int codePoint) {
-        return (Long.rotateLeft(hash, 23) ^ codePoint) * 0x9E3779B97F4A7C15L;
+    private static long mix(long hash, long octet) { return (Long.rotateLeft(hash, 29) ^ octet) * 0x9E3779B97F4A7C15L; }
+
+    /** Hashes letters eight bytes at a time: one byte if ASCII, so that a short word's hash is that of its text, else three. */
+    private void absorb(int codePoint) {
+        if (codePoint >= 0x80) {
+            absorbByte(0x80 | (codePoint >> 14));
+            absorbByte(0x80 | ((codePoint >> 7) & 0x7F));
+            absorbByte(0x80 | (codePoint & 0x7F));
+        } else {
+            absorbByte(codePoint);
+        }
+    }
+
+    private void absorbByte(long b) {
+        pending |= b << pendingBits;
+        pendingBits += Byte.SIZE;
+        if (pendingBits == Long.SIZE) {
+            hash = mix(hash, pending);
+            pending = 0;
+            pendingBits = 0;
+        }
     }
 
     void reset(TextColumn texts, int row) {
@@ -50,6 +74,34 @@ final class Words {
 
     /** Moves to the next word, and says whether there is one. */
     boolean next() {
+        while (at < end && text[at] >= 0 && text[at] < '@') { at++; }
+        return readPlainWord() || readAnything();
+    }
+
+    /** Reads the usual word, of ASCII letters with nothing special behind them, without a branch for each letter. */
+    private boolean readPlainWord() {
+        long h = SEED;
+        for (int i = at; i <= text.length - Long.BYTES; i += Long.BYTES) {
+            long octet = Octets.at(text, i);
+            long lower = (octet | (0x20 * Octets.ONES)) & ~Octets.HIGH_BITS;
+            long letters = (lower + (0x80 - 'a') * Octets.ONES) & ~(lower + (0x7F - 'z') * Octets.ONES) & ~octet;
+            int count = Math.min(Octets.first(~letters), end - i);
+            if (count == Long.BYTES) {
+                h = mix(h, lower);
+                continue;
+            }
+            h = mix(h, lower & ((1L << (Byte.SIZE * count)) - 1));
+            int next = (byte) (octet >>> (Byte.SIZE * count));
+            if (i + count == at || next < 0 || next == '\'' || h == HTTP || h == HTTPS || h == WWW) { return false; }
+            wordStart = at;
+            at = i + count;
+            hash = h;
+            return true;
+        }
+        return false;
+    }
+
+    private boolean readAnything() {
         while (at < end) {
             wordStart = at;
             int b = text[at];
@@ -96,29 +148,22 @@ final class Words {
     }
 
     private void readLetters() {
-        long h = SEED;
-        int i = at;
-        while (i < end) {
-            int b = text[i];
+        hash = SEED;
+        pending = 0;
+        pendingBits = 0;
+        while (at < end) {
+            int b = text[at];
+            int c = b >= 0 ? b : codePoint(at);
             if (isAsciiLetter(b)) {
-                h = mix(h, b | 0x20);
-                i++;
-            } else if (b == '\'') {
-                i++;
-            } else if (b >= 0) {
+                absorbByte(b | 0x20);
+            } else if (b < 0 && Character.isLetter(c)) {
+                absorb(Character.toLowerCase(c));
+            } else if (c != '\'' && c != CURLY_APOSTROPHE) {
                 break;
-            } else {
-                int c = codePoint(i);
-                if (Character.isLetter(c)) {
-                    h = mix(h, Character.toLowerCase(c));
-                } else if (c != CURLY_APOSTROPHE) {
-                    break;
-                }
-                i += width(b);
             }
+            at += width(b);
         }
-        hash = h;
-        at = i;
+        hash = mix(hash, pending);
     }
 
     private boolean startsLink(int i) {

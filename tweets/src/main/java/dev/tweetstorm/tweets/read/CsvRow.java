@@ -75,10 +75,9 @@ final class CsvRow {
     }
 
     private void plain(int from) throws IOException {
-        int i = from;
-        while (i <= limit && !endsCell(in.peek(i))) {
-            i++;
-        }
+        int stop = separator == NO_SEPARATOR ? '\n' : separator;
+        int i = in.pass(from, stop, stop);
+        while (i <= limit && !endsCell(in.peek(i))) { i = in.pass(i + 1, stop, stop); }
         add(from, i, false);
         end = i;
     }
@@ -86,13 +85,12 @@ final class CsvRow {
     private boolean quoted(int from) throws IOException {
         boolean doubled = false;
         for (int i = from, b; ; i++) {
+            i = in.pass(i, '"', '"');
             if (i > limit || (b = in.peek(i)) < 0) {
                 end = i;
                 return false;
             }
-            if (b > '"') {
-                continue;
-            }
+            
             if (b != '"') {
                 multiline |= ByteWindow.isLineEnd(b);
             } else if (in.peek(i + 1) == '"') {

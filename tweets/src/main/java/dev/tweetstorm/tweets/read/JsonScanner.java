@@ -113,8 +113,8 @@ final class JsonScanner {
     }
 
     private boolean passString() throws IOException {
-        int i = end;
-        for (int b; i <= limit && (b = in.peek(i)) >= 0 && !ByteWindow.isLineEnd(b); i++) {
+        int i = in.pass(end, '"', '\\');
+        for (int b; i <= limit && (b = in.peek(i)) >= 0 && !ByteWindow.isLineEnd(b); i = in.pass(i + 1, '"', '\\')) {
             if (b == '"') {
                 end = i + 1;
                 inString = false;

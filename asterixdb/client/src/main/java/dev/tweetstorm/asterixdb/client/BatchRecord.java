@@ -1,5 +1,7 @@
 package dev.tweetstorm.asterixdb.client;
 
+import java.util.List;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Digest;
@@ -47,7 +49,15 @@ record BatchRecord(String id, String corpus, ScoredChunk scored, int from, int t
                         .sum();
     }
 
-    void write(JsonGenerator json, String storedAt) throws IOException {
+    /** Writes the records, one after the other. */
+    static AsterixClient.Members elements(List<BatchRecord> records, long storedAt) {
+        String time = TweetJson.time(storedAt);
+        return json -> {
+            for (BatchRecord record : records) { record.write(json, time); }
+        };
+    }
+
+    private void write(JsonGenerator json, String storedAt) throws IOException {
         Chunk chunk = scored.chunk();
         LongSummaryStatistics times = Arrays.stream(chunk.tweets().createdAt(), from, to)
                 .map(time -> time == Tweets.NO_TIME ? chunk.arrivedAt() : time)

@@ -62,16 +62,7 @@ final class HttpWriter implements RecordWriter {
     public void write(List<BatchRecord> records) throws IOException {
         String sql = UPSERT_BATCHES.replace(
                 "%s", records.stream().anyMatch(BatchRecord::hasTimes) ? TIMED_TWEETS : "x.tweets");
-        String storedAt = TweetJson.time(clock.millis());
-        upsert(
-                sql,
-                records.stream().map(BatchRecord::id).toList(),
-                records.stream().mapToInt(BatchRecord::bytes).sum(),
-                json -> {
-                    for (BatchRecord record : records) {
-                        record.write(json, storedAt);
-                    }
-                });
+        upsert(sql, records.stream().map(BatchRecord::id).toList(), records.stream().mapToInt(BatchRecord::bytes).sum(), BatchRecord.elements(records, clock.millis()));
     }
 
     @Override
@@ -96,7 +87,7 @@ final class HttpWriter implements RecordWriter {
                 json.writeStringField("time", TweetJson.time(clock.millis()));
                 json.writeStringField("cause", letter.cause().code());
                 json.writeStringField("message", letter.message());
-                json.writeStringField("raw", letter.raw());
+                json.writeStringField("record", letter.raw());
                 json.writeBooleanField("cut", letter.cut());
                 json.writeEndObject();
             }
@@ -120,15 +111,20 @@ final class HttpWriter implements RecordWriter {
     }
 
     private Statement statement(String sql, int expectedBytes, AsterixClient.Members elements) throws IOException {
+        byte[] array = jsonArray(expectedBytes, elements);
+        return Statement.of(use + sql, array.length / 4 * 5, request -> {
+            request.writeFieldName("$p");
+            request.writeUTF8String(array, 0, array.length);
+        });
+    }
+
+    static byte[] jsonArray(int expectedBytes, AsterixClient.Members elements) throws IOException {
         ByteArrayOutputStream array = new ByteArrayOutputStream(expectedBytes);
         try (JsonGenerator json = ASCII_JSON.createGenerator(array)) {
             json.writeStartArray();
             elements.write(json);
             json.writeEndArray();
         }
-        return Statement.of(use + sql, array.size() / 4 * 5, request -> {
-            request.writeFieldName("$p");
-            request.writeUTF8String(array.toByteArray(), 0, array.size());
-        });
+        return array.toByteArray();
     }
 }

@@ -1,5 +1,7 @@
 package dev.tweetstorm.asterixdb.client;
 
+import java.util.function.Consumer;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * fails too, the server is at fault and the write waits; if not, the write is halved until single tweets are refused.
  * Any thread may call it.
  */
-public final class TweetStore {
+public final class TweetStore implements AutoCloseable {
     /** Escaping can make JSON seven times as long, and the server takes requests of 200 MB. */
     private static final int MAX_WRITE_BYTES = 12 << 20;
 
@@ -60,16 +62,14 @@ public final class TweetStore {
         this.waiter = waiter;
     }
 
-    public static TweetStore overHttp(
-            AsterixClient client,
-            String dataverse,
-            Duration timeout,
-            String corpus,
-            int tweetsPerRecord,
-            Waiter waiter) {
-        return new TweetStore(
-                new HttpWriter(client, dataverse, timeout, InstantSource.system()), corpus, tweetsPerRecord, waiter);
+    public static TweetStore open(AsterixClient client, Target target, Waiter waiter, Consumer<String> notices) {
+        RecordWriter http = new HttpWriter(client, target.dataverse(), target.timeout(), InstantSource.system());
+        RecordWriter writer = target.feedSocket().isEmpty() ? http : new FeedWriter(client, target, http, InstantSource.system(), notices);
+        return new TweetStore(writer, target.corpus(), target.tweetsPerRecord(), waiter);
     }
+
+    @Override
+    public void close() { writer.close(); }
 
     /** Returns one receipt for each chunk, in order. */
     public List<Receipt> store(List<ScoredChunk> chunks) throws InterruptedException {

@@ -37,6 +37,13 @@ final class ServerProcess {
     /** Part of the data folder's format: AsterixDB cannot change it for data that it has stored. */
     private static final int PARTITIONS = 2;
 
+    /** By default the JIT compiler takes half of a new server's CPU time. These keep it to the code that is really hot. */
+    private static final List<String> TUNING = List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError",
+            "-XX:+UseTransparentHugePages", "-Xlog:disable",
+            "-XX:Tier4InvocationThreshold=50000", "-XX:Tier4MinInvocationThreshold=6000", "-XX:Tier4CompileThreshold=150000", "-XX:Tier4BackEdgeThreshold=400000",
+            "-XX:Tier3InvocationThreshold=1000", "-XX:Tier3CompileThreshold=6000",
+            "-XX:FreqInlineSize=100", "-XX:InlineSmallCode=1000");
+
     private final ServerFolder folder;
 
     ServerProcess(ServerFolder folder) {
@@ -126,14 +133,14 @@ final class ServerProcess {
                 .toString()));
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx" + (heapBytes >> 20) + "m",
-                "-XX:+UseParallelGC",
-                "-XX:+ExitOnOutOfMemoryError",
+                "-Xmx" + (heapBytes >> 20) + "m", "-Xms" + (heapBytes >> 21) + "m",
+                
                 "-Djava.net.preferIPv4Stack=true",
                 "-Dfile.encoding=UTF-8",
                 "-Duser.timezone=UTC",
                 "-Duser.language=en",
                 "-Duser.country=US"));
+        command.addAll(TUNING);
         for (String open : List.of(
                 "java.base/java.net",
                 "java.base/java.lang",
@@ -184,6 +191,7 @@ final class ServerProcess {
                 default.dir=.
                 log.dir=logs
                 log.level=WARN
+                compiler.framesize=512KB
                 """,
                 ports[0],
                 ports[1],

@@ -92,14 +92,8 @@ final class Lanes {
         }
     }
 
-    /** Updates the cells and the hidden state from the gates' tanh. */
-    static void advance(float[] gates, float[] cells, float[] hidden, int hiddenAt, float[] scratch) {
-        updateCells(gates, cells, scratch);
-        tanh(scratch);
-        updateHidden(gates, scratch, hidden, hiddenAt);
-    }
-
-    private static void updateCells(float[] gates, float[] cells, float[] copy) {
+    /** c = σ(f)·c + σ(i)·tanh(g), from the gates' tanh, into both {@code cells} and {@code copy}. */
+    static void updateCells(float[] gates, float[] cells, float[] copy) {
         int plane = cells.length;
         for (int at = 0; at < plane; at += COUNT) {
             FloatVector old = load(cells, at);
@@ -112,7 +106,8 @@ final class Lanes {
         }
     }
 
-    private static void updateHidden(float[] gates, float[] squashedCells, float[] hidden, int hiddenAt) {
+    /** h = σ(o)·tanh(c). */
+    static void updateHidden(float[] gates, float[] squashedCells, float[] hidden, int hiddenAt) {
         int plane = squashedCells.length;
         for (int at = 0; at < plane; at += COUNT) {
             FloatVector cell = load(squashedCells, at);

@@ -31,6 +31,12 @@ final class SimdEngine extends LstmEngine {
     private final float[] logits;
     private final int[] embeddingRows;
 
+    /**
+     * The kernels of one step. Calling them through an array keeps the compiler from inlining them all into one method,
+     * where they would pass its budget and run at a third of the speed.
+     */
+    private final Runnable[] stages;
+
     SimdEngine(Model model) {
         super(model);
         padding = PaddingStates.of(weights, maxLength);
@@ -41,6 +47,13 @@ final class SimdEngine extends LstmEngine {
         squashedCells = new float[cells.length];
         logits = new float[weights.classes() * WIDTH];
         embeddingRows = new int[maxLength * WIDTH];
+        stages = new Runnable[] {
+            () -> Lanes.gates(gateWeights, inputs, gates),
+            () -> Lanes.tanh(gates),
+            () -> Lanes.updateCells(gates, cells, squashedCells),
+            () -> Lanes.tanh(squashedCells),
+            () -> Lanes.updateHidden(gates, squashedCells, inputs, weights.inputs() * WIDTH)
+        };
     }
 
     @Override
@@ -89,9 +102,7 @@ final class SimdEngine extends LstmEngine {
         transpose(tweets, first, count, steps);
         for (int step = 0; step < steps; step++) {
             embed(step);
-            Lanes.gates(gateWeights, inputs, gates);
-            Lanes.tanh(gates);
-            Lanes.advance(gates, cells, inputs, hiddenAt, squashedCells);
+            for (Runnable stage : stages) { stage.run(); }
         }
         Lanes.logits(weights.output(), weights.outputBias(), inputs, hiddenAt, logits);
         Lanes.softmax(logits);

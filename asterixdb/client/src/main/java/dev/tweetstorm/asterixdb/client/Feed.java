@@ -1,0 +1,104 @@
+package dev.tweetstorm.asterixdb.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
+import okio.Okio;
+import okio.Sink;
+
+/**
+ * The dataverse's one socket feed. It takes one connection at a time, so each write makes its own, and all sink tasks and
+ * commands share it by waiting their turn. It promises nothing about what it stores.
+ */
+final class Feed {
+    private static final String NAME = "TweetstormFeed";
+    private static final String ALREADY_STARTED = "ASX3089";
+
+    /** A restarted server leaves its feeds stopped, and their ports free for others. So a port is trusted only this long. */
+    private static final Duration TRUST = Duration.ofSeconds(5);
+
+    private final AsterixClient client;
+    private final Target target;
+    private final InetSocketAddress wanted;
+    private @Nullable InetSocketAddress socket;
+    private long checkedAt;
+
+    Feed(AsterixClient client, Target target, InetSocketAddress wanted) {
+        this.client = client;
+        this.target = target;
+        this.wanted = wanted;
+    }
+
+    /** Returns once the feed has read all of the records, which is before it has stored them. */
+    void send(byte[] records) throws IOException {
+        int millis = (int) Math.min(Integer.MAX_VALUE, target.timeout().toMillis());
+        try (Socket connection = new Socket()) {
+            connection.connect(running(), millis);
+            connection.setSoTimeout(millis);
+            Sink sink = Okio.sink(connection);
+            sink.timeout().timeout(millis, TimeUnit.MILLISECONDS);
+            Okio.buffer(sink).write(records).flush();
+            connection.shutdownOutput();
+            if (connection.getInputStream().read() >= 0) { throw new IOException("something other than a feed listens on " + connection.getPort()); }
+        }
+    }
+
+    /** Stops it, so that the next write starts it afresh. A connection that was cut can leave its parser inside a record. */
+    synchronized void stop() {
+        socket = null;
+        try {
+            run("STOP FEED " + NAME + ";");
+        } catch (IOException notRunning) {
+            // Starting it will show whether anything else is wrong.
+        }
+    }
+
+    synchronized boolean isInUse() { return socket != null; }
+
+    private synchronized InetSocketAddress running() throws IOException {
+        if (socket == null || System.nanoTime() - checkedAt > TRUST.toNanos()) {
+            socket = null;
+            socket = start();
+            checkedAt = System.nanoTime();
+        }
+        return socket;
+    }
+
+    private InetSocketAddress start() throws IOException {
+        List<JsonNode> declared = client.list("SELECT VALUE c.`Value` FROM Metadata.`Feed` f, f.AdapterConfiguration c"
+                + " WHERE f.DataverseName = '" + target.dataverse() + "' AND f.FeedName = '" + NAME + "' AND c.Name = 'sockets';");
+        if (!declared.isEmpty()) {
+            URI existing = URI.create("feed://" + declared.get(0).asText());
+            try {
+                run("START FEED " + NAME + ";");
+                return new InetSocketAddress(existing.getHost(), existing.getPort());
+            } catch (StatementException e) {
+                if (String.valueOf(e.getMessage()).contains(ALREADY_STARTED)) { return new InetSocketAddress(existing.getHost(), existing.getPort()); }
+                run("DROP FEED " + NAME + " IF EXISTS;");
+            }
+        }
+        InetSocketAddress fresh = new InetSocketAddress(wanted.getHostString(), wanted.getPort() == 0 ? freePort() : wanted.getPort());
+        ObjectNode adapter = JsonNodeFactory.instance.objectNode().put("adapter-name", "socket_adapter").put("address-type", "IP")
+                .put("sockets", fresh.getHostString() + ":" + fresh.getPort()).put("type-name", "TweetBatch").put("format", "json");
+        run("CREATE FEED " + NAME + " WITH " + adapter + "; CONNECT FEED " + NAME + " TO DATASET TweetBatches; START FEED " + NAME + ";");
+        return fresh;
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) { return free.getLocalPort(); }
+    }
+
+    private void run(String statements) throws IOException { client.run(Statement.of(Schema.use(target.dataverse()) + statements), target.timeout(), result -> {}); }
+}

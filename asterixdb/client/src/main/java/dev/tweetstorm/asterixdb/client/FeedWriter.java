@@ -1,0 +1,110 @@
+package dev.tweetstorm.asterixdb.client;
+
+import dev.tweetstorm.tweets.Backoff;
+import dev.tweetstorm.tweets.DeadLetter;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import static java.util.stream.Collectors.joining;
+
+import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
+
+/**
+ * Writes through a feed, which costs the server a third of what an UPSERT does but gives no receipt and drops records
+ * silently. So each record is then looked up, and what is not there is written over HTTP.
+ *
+ * <p>A record that a query finds is durable: its lock is held until its commit is in the log on disk.
+ */
+final class FeedWriter implements RecordWriter {
+    /** The window tells this write of a record from an earlier one, which another model may have scored. */
+    private static final String FIND = """
+            SELECT VALUE [b.id, b.`window`] FROM parse_json($p) wanted, TweetBatches b
+            WHERE to_string(wanted) /*+ indexnl */ = b.id;""";
+
+    private static final Backoff POLLS = new Backoff(Duration.ofMillis(10), Duration.ofMillis(500));
+
+    /** Records are given up for lost when this many look-ups in a row, over about two seconds, find none of them. */
+    private static final int FRUITLESS_POLLS = 9;
+
+    /** How long HTTP alone is used after the feed has failed. */
+    private static final Backoff RESTS = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(5));
+
+    private final AsterixClient client;
+    private final Target target;
+    private final Feed feed;
+    private final RecordWriter http;
+    private final InstantSource clock;
+    private final Consumer<String> notices;
+    private int failures;
+    private Instant restsUntil = Instant.MIN;
+
+    FeedWriter(AsterixClient client, Target target, RecordWriter http, InstantSource clock, Consumer<String> notices) {
+        this.client = client;
+        this.target = target;
+        this.feed = new Feed(client, target, target.feedSocket().orElseThrow());
+        this.http = http;
+        this.clock = clock;
+        this.notices = notices;
+    }
+
+    @Override
+    public void write(List<BatchRecord> records) throws IOException {
+        List<BatchRecord> missing = isResting() ? records : throughFeed(records);
+        if (!missing.isEmpty()) { http.write(missing); }
+    }
+
+    /** Returns the records that the feed did not store. */
+    private List<BatchRecord> throughFeed(List<BatchRecord> records) throws IOException {
+        // Of two records with one id, the later overwrites the earlier.
+        Map<String, BatchRecord> missing = new LinkedHashMap<>();
+        records.forEach(record -> missing.put(record.id(), record));
+        try {
+            feed.send(HttpWriter.jsonArray(records.stream().mapToInt(BatchRecord::bytes).sum(), BatchRecord.elements(records, clock.millis())));
+            for (int fruitless = 1; !missing.isEmpty() && fruitless <= FRUITLESS_POLLS; ) {
+                LockSupport.parkNanos(POLLS.after(fruitless).toNanos());
+                fruitless = removeFound(missing) ? 1 : fruitless + 1;
+            }
+            if (missing.isEmpty()) { worked(); } else { failed("it lost " + missing.size() + " of " + records.size() + " records"); }
+        } catch (IOException e) {
+            failed(String.valueOf(e.getMessage()));
+        }
+        return List.copyOf(missing.values());
+    }
+
+    private boolean removeFound(Map<String, BatchRecord> missing) throws IOException {
+        int before = missing.size();
+        String ids = missing.keySet().stream().collect(joining("\",\"", "[\"", "\"]"));
+        client.run(Statement.of(Schema.use(target.dataverse()) + FIND, ids.length(), request -> request.writeStringField("$p", ids)), target.timeout(),
+                found -> missing.computeIfPresent(found.path(0).asText(), (id, record) -> record.scored().window().equals(found.path(1).asText()) ? null : record));
+        return missing.size() < before;
+    }
+
+    private synchronized boolean isResting() { return clock.instant().isBefore(restsUntil); }
+
+    private synchronized void worked() { failures = 0; }
+
+    private synchronized void failed(String why) {
+        if (isResting()) { return; }
+        if (failures++ == 0) { notices.accept("the feed failed, so writes go over HTTP until it works again: " + why); }
+        feed.stop();
+        restsUntil = clock.instant().plus(RESTS.after(failures));
+    }
+
+    @Override
+    public void writeDeadLetters(String corpus, List<DeadLetter> letters) throws IOException { http.writeDeadLetters(corpus, letters); }
+
+    @Override
+    public void probe() throws IOException { http.probe(); }
+
+    /** While a feed runs, its dataset can be neither indexed nor dropped. Another writer that needs it starts it again. */
+    @Override
+    public void close() {
+        if (feed.isInUse()) { feed.stop(); }
+    }
+}
