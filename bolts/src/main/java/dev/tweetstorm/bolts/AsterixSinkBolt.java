@@ -1,9 +1,7 @@
 package dev.tweetstorm.bolts;
 
-import dev.tweetstorm.asterixdb.client.Target;
-import java.util.Optional;
-
 import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.client.Target;
 import dev.tweetstorm.asterixdb.client.TweetStore;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
@@ -16,6 +14,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -59,12 +58,20 @@ public final class AsterixSinkBolt extends BaseRichBolt {
         observer = RunObserver.of(run);
         client = new AsterixClient(settings.get(Keys.URL));
         outages = new Outages(observer);
-        Target target = new Target(settings.get(Keys.DATAVERSE), settings.get(Keys.CORPUS), settings.get(Keys.TWEETS_PER_RECORD), settings.get(Keys.WRITE_TIMEOUT),
+        Target target = new Target(
+                settings.get(Keys.DATAVERSE),
+                settings.get(Keys.CORPUS),
+                settings.get(Keys.TWEETS_PER_RECORD),
+                settings.get(Keys.WRITE_TIMEOUT),
                 settings.get(Keys.WRITER) == Keys.Writer.FEED ? settings.get(Keys.FEED_SOCKET) : Optional.empty());
-        store = TweetStore.open(client, target, (pause, fault) -> {
+        store = TweetStore.open(
+                client,
+                target,
+                (pause, fault) -> {
                     outages.failed(fault);
                     Thread.sleep(pause.toMillis());
-                }, outages::report);
+                },
+                outages::report);
         waiting = new LinkedBlockingQueue<>();
         held = Collections.newSetFromMap(new IdentityHashMap<>());
         writers = new Helpers("writer", settings.get(Keys.WRITERS), this::writeWaiting);

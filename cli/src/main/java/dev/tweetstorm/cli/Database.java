@@ -38,7 +38,9 @@ final class Database implements AutoCloseable {
 
     /** The settings with which a sink reaches this database, once it is connected. */
     Settings forSink() {
-        if (server == null) { return settings; }
+        if (server == null) {
+            return settings;
+        }
         Settings local = settings.with(Keys.URL, requireNonNull(url));
         local = settings.get(Keys.FEED_SOCKET).isEmpty() ? local.with(Keys.FEED_SOCKET, "127.0.0.1:0") : local;
         return settings.get(Keys.WRITER) == Keys.Writer.AUTO ? local.with(Keys.WRITER, "feed") : local;

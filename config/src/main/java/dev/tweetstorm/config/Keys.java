@@ -1,12 +1,9 @@
 package dev.tweetstorm.config;
 
-import java.net.InetSocketAddress;
-
-import java.net.URL;
-
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.read.ReadOptions.DateOrder;
 import dev.tweetstorm.tweets.read.Role;
+import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -60,13 +57,18 @@ public final class Keys {
     public static final Setting<Integer> TWEETS_PER_RECORD =
             add("asterixdb.tweets-per-record", "100", Parsers.integer(1, Chunk.MAX_RECORDS));
     public static final Setting<Writer> WRITER = add("asterixdb.writer", "auto", Parsers.oneOf(Writer.class));
-    public static final Setting<Optional<InetSocketAddress>> FEED_SOCKET = add("asterixdb.feed-socket", "auto", Parsers.orAuto(Parsers::socket));
+    public static final Setting<Optional<InetSocketAddress>> FEED_SOCKET =
+            add("asterixdb.feed-socket", "auto", Parsers.orAuto(Parsers::socket));
     public static final Setting<Integer> WRITERS = add("asterixdb.writers", "2", Parsers.integer(1, 64));
     public static final Setting<Duration> WRITE_TIMEOUT = add("asterixdb.write-timeout", "60s", Parsers::duration);
     public static final Setting<Long> SERVER_HEAP = add("asterixdb.embedded-heap", "2GiB", Parsers::bytes);
 
     /** {@code AUTO} is the feed for the embedded server, and HTTP for anyone else's. */
-    public enum Writer { AUTO, HTTP, FEED }
+    public enum Writer {
+        AUTO,
+        HTTP,
+        FEED
+    }
 
     private Keys() {}
 

@@ -34,8 +34,11 @@ public record Limits(long pendingBytes, Duration messageTimeout) {
             errors.add("topology.message-timeout must outlast a window's wait: raise it to "
                     + (leastTimeout.toMillis() + 999) / 1000 + "s, or lower batch.max-wait");
         }
-        if (settings.get(Keys.WRITER) == Keys.Writer.FEED && !settings.get(Keys.URL).isEmpty() && settings.get(Keys.FEED_SOCKET).isEmpty()) {
-            errors.add("the feed writer needs a port on a node of your AsterixDB: set asterixdb.feed-socket to HOST:PORT");
+        if (settings.get(Keys.WRITER) == Keys.Writer.FEED
+                && !settings.get(Keys.URL).isEmpty()
+                && settings.get(Keys.FEED_SOCKET).isEmpty()) {
+            errors.add(
+                    "the feed writer needs a port on a node of your AsterixDB: set asterixdb.feed-socket to HOST:PORT");
         }
         if (!errors.isEmpty()) {
             throw new UsageException(String.join("; ", errors));

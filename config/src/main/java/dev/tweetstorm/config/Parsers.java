@@ -1,9 +1,8 @@
 package dev.tweetstorm.config;
 
-import java.net.InetSocketAddress;
-
 import static java.util.Objects.requireNonNullElse;
 
+import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -87,7 +86,9 @@ final class Parsers {
 
     static InetSocketAddress socket(String text) {
         Matcher parts = Pattern.compile("([\\w.-]+):(\\d{1,5})").matcher(text);
-        require(parts.matches() && Integer.parseInt(parts.group(2)) < 1 << 16, "a host and a port, such as 10.0.0.5:10001");
+        require(
+                parts.matches() && Integer.parseInt(parts.group(2)) < 1 << 16,
+                "a host and a port, such as 10.0.0.5:10001");
         return InetSocketAddress.createUnresolved(parts.group(1), Integer.parseInt(parts.group(2)));
     }
 

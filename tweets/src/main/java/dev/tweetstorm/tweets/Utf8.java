@@ -25,8 +25,12 @@ public final class Utf8 {
     public static boolean isAscii(byte[] bytes, int from, int to) {
         long all = 0;
         int at = from;
-        for (; at <= to - Long.BYTES; at += Long.BYTES) { all |= Octets.at(bytes, at); }
-        for (; at < to; at++) { all |= bytes[at]; }
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            all |= Octets.at(bytes, at);
+        }
+        for (; at < to; at++) {
+            all |= bytes[at];
+        }
         return (all & Octets.HIGH_BITS) == 0;
     }
 

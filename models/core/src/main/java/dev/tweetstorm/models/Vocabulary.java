@@ -20,7 +20,9 @@ public final class Vocabulary {
 
     public Vocabulary(List<String> words) {
         this.words = List.copyOf(words);
-        if (words.size() > ID_BITS) { throw new IllegalArgumentException("its vocabulary has more than " + ID_BITS + " words"); }
+        if (words.size() > ID_BITS) {
+            throw new IllegalArgumentException("its vocabulary has more than " + ID_BITS + " words");
+        }
         int slots = Integer.highestOneBit(words.size() * 3 / 2 + 1) * 2;
         shift = Long.SIZE - Integer.numberOfTrailingZeros(slots);
         table = new long[slots];
@@ -73,7 +75,9 @@ public final class Vocabulary {
 
     private int slotOf(long hash) {
         int slot = (int) ((Long.rotateLeft(hash, 32) * 0xD6E8FEB86659FD93L) >>> shift);
-        while (((table[slot] ^ hash) & ~ID_BITS) != 0 && table[slot] != 0) { slot = (slot + 1) & (table.length - 1); }
+        while (((table[slot] ^ hash) & ~ID_BITS) != 0 && table[slot] != 0) {
+            slot = (slot + 1) & (table.length - 1);
+        }
         return slot;
     }
 }

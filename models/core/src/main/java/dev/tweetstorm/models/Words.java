@@ -1,9 +1,8 @@
 package dev.tweetstorm.models;
 
-import dev.tweetstorm.tweets.Octets;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tweetstorm.tweets.Octets;
 import dev.tweetstorm.tweets.TextColumn;
 
 /**
@@ -43,7 +42,9 @@ final class Words {
         return mix(words.hash, words.pending);
     }
 
-    private static long mix(long hash, long octet) { return (Long.rotateLeft(hash, 29) ^ octet) * 0x9E3779B97F4A7C15L; }
+    private static long mix(long hash, long octet) {
+        return (Long.rotateLeft(hash, 29) ^ octet) * 0x9E3779B97F4A7C15L;
+    }
 
     /** Hashes letters eight bytes at a time: one byte if ASCII, so that a short word's hash is that of its text, else three. */
     private void absorb(int codePoint) {
@@ -74,7 +75,9 @@ final class Words {
 
     /** Moves to the next word, and says whether there is one. */
     boolean next() {
-        while (at < end && text[at] >= 0 && text[at] < '@') { at++; }
+        while (at < end && text[at] >= 0 && text[at] < '@') {
+            at++;
+        }
         return readPlainWord() || readAnything();
     }
 
@@ -92,7 +95,9 @@ final class Words {
             }
             h = mix(h, lower & ((1L << (Byte.SIZE * count)) - 1));
             int next = (byte) (octet >>> (Byte.SIZE * count));
-            if (i + count == at || next < 0 || next == '\'' || h == HTTP || h == HTTPS || h == WWW) { return false; }
+            if (i + count == at || next < 0 || next == '\'' || h == HTTP || h == HTTPS || h == WWW) {
+                return false;
+            }
             wordStart = at;
             at = i + count;
             hash = h;

@@ -1,7 +1,6 @@
 package dev.tweetstorm.tweets.read;
 
 import dev.tweetstorm.tweets.Octets;
-
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -60,7 +59,9 @@ final class ByteWindow {
      * Passes quickly over ordinary bytes. It stops at {@code a}, {@code b} or a control character, and also where the
      * bytes at hand end, so the caller must look at what is there.
      */
-    int pass(int offset, int a, int b) { return start + offset < end ? Octets.find(bytes, start + offset, end, a, b) - start : offset; }
+    int pass(int offset, int a, int b) {
+        return start + offset < end ? Octets.find(bytes, start + offset, end, a, b) - start : offset;
+    }
 
     boolean matches(int offset, String ascii) throws IOException {
         for (int i = 0; i < ascii.length(); i++) {

@@ -77,7 +77,9 @@ final class CsvRow {
     private void plain(int from) throws IOException {
         int stop = separator == NO_SEPARATOR ? '\n' : separator;
         int i = in.pass(from, stop, stop);
-        while (i <= limit && !endsCell(in.peek(i))) { i = in.pass(i + 1, stop, stop); }
+        while (i <= limit && !endsCell(in.peek(i))) {
+            i = in.pass(i + 1, stop, stop);
+        }
         add(from, i, false);
         end = i;
     }
@@ -90,7 +92,7 @@ final class CsvRow {
                 end = i;
                 return false;
             }
-            
+
             if (b != '"') {
                 multiline |= ByteWindow.isLineEnd(b);
             } else if (in.peek(i + 1) == '"') {

@@ -1,7 +1,5 @@
 package dev.tweetstorm.asterixdb.client;
 
-import java.util.List;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Digest;
@@ -11,6 +9,7 @@ import dev.tweetstorm.tweets.TweetJson;
 import dev.tweetstorm.tweets.Tweets;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 
 /**
@@ -53,7 +52,9 @@ record BatchRecord(String id, String corpus, ScoredChunk scored, int from, int t
     static AsterixClient.Members elements(List<BatchRecord> records, long storedAt) {
         String time = TweetJson.time(storedAt);
         return json -> {
-            for (BatchRecord record : records) { record.write(json, time); }
+            for (BatchRecord record : records) {
+                record.write(json, time);
+            }
         };
     }
 

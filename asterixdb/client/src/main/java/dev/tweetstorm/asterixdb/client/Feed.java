@@ -3,6 +3,7 @@ package dev.tweetstorm.asterixdb.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -12,11 +13,9 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-
-import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
 import okio.Okio;
 import okio.Sink;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The dataverse's one socket feed. It takes one connection at a time, so each write makes its own, and all sink tasks and
@@ -51,7 +50,9 @@ final class Feed {
             sink.timeout().timeout(millis, TimeUnit.MILLISECONDS);
             Okio.buffer(sink).write(records).flush();
             connection.shutdownOutput();
-            if (connection.getInputStream().read() >= 0) { throw new IOException("something other than a feed listens on " + connection.getPort()); }
+            if (connection.getInputStream().read() >= 0) {
+                throw new IOException("something other than a feed listens on " + connection.getPort());
+            }
         }
     }
 
@@ -65,7 +66,9 @@ final class Feed {
         }
     }
 
-    synchronized boolean isInUse() { return socket != null; }
+    synchronized boolean isInUse() {
+        return socket != null;
+    }
 
     private synchronized InetSocketAddress running() throws IOException {
         if (socket == null || System.nanoTime() - checkedAt > TRUST.toNanos()) {
@@ -77,28 +80,42 @@ final class Feed {
     }
 
     private InetSocketAddress start() throws IOException {
-        List<JsonNode> declared = client.list("SELECT VALUE c.`Value` FROM Metadata.`Feed` f, f.AdapterConfiguration c"
-                + " WHERE f.DataverseName = '" + target.dataverse() + "' AND f.FeedName = '" + NAME + "' AND c.Name = 'sockets';");
+        List<JsonNode> declared = client.list(
+                "SELECT VALUE c.`Value` FROM Metadata.`Feed` f, f.AdapterConfiguration c" + " WHERE f.DataverseName = '"
+                        + target.dataverse() + "' AND f.FeedName = '" + NAME + "' AND c.Name = 'sockets';");
         if (!declared.isEmpty()) {
             URI existing = URI.create("feed://" + declared.get(0).asText());
             try {
                 run("START FEED " + NAME + ";");
                 return new InetSocketAddress(existing.getHost(), existing.getPort());
             } catch (StatementException e) {
-                if (String.valueOf(e.getMessage()).contains(ALREADY_STARTED)) { return new InetSocketAddress(existing.getHost(), existing.getPort()); }
+                if (String.valueOf(e.getMessage()).contains(ALREADY_STARTED)) {
+                    return new InetSocketAddress(existing.getHost(), existing.getPort());
+                }
                 run("DROP FEED " + NAME + " IF EXISTS;");
             }
         }
-        InetSocketAddress fresh = new InetSocketAddress(wanted.getHostString(), wanted.getPort() == 0 ? freePort() : wanted.getPort());
-        ObjectNode adapter = JsonNodeFactory.instance.objectNode().put("adapter-name", "socket_adapter").put("address-type", "IP")
-                .put("sockets", fresh.getHostString() + ":" + fresh.getPort()).put("type-name", "TweetBatch").put("format", "json");
-        run("CREATE FEED " + NAME + " WITH " + adapter + "; CONNECT FEED " + NAME + " TO DATASET TweetBatches; START FEED " + NAME + ";");
+        InetSocketAddress fresh =
+                new InetSocketAddress(wanted.getHostString(), wanted.getPort() == 0 ? freePort() : wanted.getPort());
+        ObjectNode adapter = JsonNodeFactory.instance
+                .objectNode()
+                .put("adapter-name", "socket_adapter")
+                .put("address-type", "IP")
+                .put("sockets", fresh.getHostString() + ":" + fresh.getPort())
+                .put("type-name", "TweetBatch")
+                .put("format", "json");
+        run("CREATE FEED " + NAME + " WITH " + adapter + "; CONNECT FEED " + NAME
+                + " TO DATASET TweetBatches; START FEED " + NAME + ";");
         return fresh;
     }
 
     private static int freePort() throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) { return free.getLocalPort(); }
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        }
     }
 
-    private void run(String statements) throws IOException { client.run(Statement.of(Schema.use(target.dataverse()) + statements), target.timeout(), result -> {}); }
+    private void run(String statements) throws IOException {
+        client.run(Statement.of(Schema.use(target.dataverse()) + statements), target.timeout(), result -> {});
+    }
 }

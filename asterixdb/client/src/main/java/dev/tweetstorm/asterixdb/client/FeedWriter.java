@@ -1,5 +1,8 @@
 package dev.tweetstorm.asterixdb.client;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
 import dev.tweetstorm.tweets.Backoff;
 import dev.tweetstorm.tweets.DeadLetter;
 import java.io.IOException;
@@ -11,9 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import static java.util.stream.Collectors.joining;
-
-import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
 
 /**
  * Writes through a feed, which costs the server a third of what an UPSERT does but gives no receipt and drops records
@@ -56,7 +56,9 @@ final class FeedWriter implements RecordWriter {
     @Override
     public void write(List<BatchRecord> records) throws IOException {
         List<BatchRecord> missing = isResting() ? records : throughFeed(records);
-        if (!missing.isEmpty()) { http.write(missing); }
+        if (!missing.isEmpty()) {
+            http.write(missing);
+        }
     }
 
     /** Returns the records that the feed did not store. */
@@ -65,12 +67,18 @@ final class FeedWriter implements RecordWriter {
         Map<String, BatchRecord> missing = new LinkedHashMap<>();
         records.forEach(record -> missing.put(record.id(), record));
         try {
-            feed.send(HttpWriter.jsonArray(records.stream().mapToInt(BatchRecord::bytes).sum(), BatchRecord.elements(records, clock.millis())));
+            feed.send(HttpWriter.jsonArray(
+                    records.stream().mapToInt(BatchRecord::bytes).sum(),
+                    BatchRecord.elements(records, clock.millis())));
             for (int fruitless = 1; !missing.isEmpty() && fruitless <= FRUITLESS_POLLS; ) {
                 LockSupport.parkNanos(POLLS.after(fruitless).toNanos());
                 fruitless = removeFound(missing) ? 1 : fruitless + 1;
             }
-            if (missing.isEmpty()) { worked(); } else { failed("it lost " + missing.size() + " of " + records.size() + " records"); }
+            if (missing.isEmpty()) {
+                worked();
+            } else {
+                failed("it lost " + missing.size() + " of " + records.size() + " records");
+            }
         } catch (IOException e) {
             failed(String.valueOf(e.getMessage()));
         }
@@ -80,31 +88,53 @@ final class FeedWriter implements RecordWriter {
     private boolean removeFound(Map<String, BatchRecord> missing) throws IOException {
         int before = missing.size();
         String ids = missing.keySet().stream().collect(joining("\",\"", "[\"", "\"]"));
-        client.run(Statement.of(Schema.use(target.dataverse()) + FIND, ids.length(), request -> request.writeStringField("$p", ids)), target.timeout(),
-                found -> missing.computeIfPresent(found.path(0).asText(), (id, record) -> record.scored().window().equals(found.path(1).asText()) ? null : record));
+        client.run(
+                Statement.of(
+                        Schema.use(target.dataverse()) + FIND,
+                        ids.length(),
+                        request -> request.writeStringField("$p", ids)),
+                target.timeout(),
+                found -> missing.computeIfPresent(
+                        found.path(0).asText(),
+                        (id, record) ->
+                                record.scored().window().equals(found.path(1).asText()) ? null : record));
         return missing.size() < before;
     }
 
-    private synchronized boolean isResting() { return clock.instant().isBefore(restsUntil); }
+    private synchronized boolean isResting() {
+        return clock.instant().isBefore(restsUntil);
+    }
 
-    private synchronized void worked() { failures = 0; }
+    private synchronized void worked() {
+        failures = 0;
+    }
 
     private synchronized void failed(String why) {
-        if (isResting()) { return; }
-        if (failures++ == 0) { notices.accept("the feed failed, so writes go over HTTP until it works again: " + why); }
+        if (isResting()) {
+            return;
+        }
+        if (failures++ == 0) {
+            notices.accept("the feed failed, so writes go over HTTP until it works again: " + why);
+        }
         feed.stop();
         restsUntil = clock.instant().plus(RESTS.after(failures));
     }
 
     @Override
-    public void writeDeadLetters(String corpus, List<DeadLetter> letters) throws IOException { http.writeDeadLetters(corpus, letters); }
+    public void writeDeadLetters(String corpus, List<DeadLetter> letters) throws IOException {
+        http.writeDeadLetters(corpus, letters);
+    }
 
     @Override
-    public void probe() throws IOException { http.probe(); }
+    public void probe() throws IOException {
+        http.probe();
+    }
 
     /** While a feed runs, its dataset can be neither indexed nor dropped. Another writer that needs it starts it again. */
     @Override
     public void close() {
-        if (feed.isInUse()) { feed.stop(); }
+        if (feed.isInUse()) {
+            feed.stop();
+        }
     }
 }

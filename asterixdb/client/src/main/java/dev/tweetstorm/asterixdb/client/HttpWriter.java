@@ -62,7 +62,11 @@ final class HttpWriter implements RecordWriter {
     public void write(List<BatchRecord> records) throws IOException {
         String sql = UPSERT_BATCHES.replace(
                 "%s", records.stream().anyMatch(BatchRecord::hasTimes) ? TIMED_TWEETS : "x.tweets");
-        upsert(sql, records.stream().map(BatchRecord::id).toList(), records.stream().mapToInt(BatchRecord::bytes).sum(), BatchRecord.elements(records, clock.millis()));
+        upsert(
+                sql,
+                records.stream().map(BatchRecord::id).toList(),
+                records.stream().mapToInt(BatchRecord::bytes).sum(),
+                BatchRecord.elements(records, clock.millis()));
     }
 
     @Override

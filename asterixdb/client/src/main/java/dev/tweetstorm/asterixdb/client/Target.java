@@ -10,4 +10,9 @@ import java.util.Optional;
  * @param feedSocket the node's host and port on which a feed listens, with port 0 for any free one on this machine;
  *     empty to write over HTTP alone
  */
-public record Target(String dataverse, String corpus, int tweetsPerRecord, Duration timeout, Optional<InetSocketAddress> feedSocket) {}
+public record Target(
+        String dataverse,
+        String corpus,
+        int tweetsPerRecord,
+        Duration timeout,
+        Optional<InetSocketAddress> feedSocket) {}

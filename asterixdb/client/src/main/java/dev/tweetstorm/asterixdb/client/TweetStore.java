@@ -1,7 +1,5 @@
 package dev.tweetstorm.asterixdb.client;
 
-import java.util.function.Consumer;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -19,6 +17,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -64,12 +63,16 @@ public final class TweetStore implements AutoCloseable {
 
     public static TweetStore open(AsterixClient client, Target target, Waiter waiter, Consumer<String> notices) {
         RecordWriter http = new HttpWriter(client, target.dataverse(), target.timeout(), InstantSource.system());
-        RecordWriter writer = target.feedSocket().isEmpty() ? http : new FeedWriter(client, target, http, InstantSource.system(), notices);
+        RecordWriter writer = target.feedSocket().isEmpty()
+                ? http
+                : new FeedWriter(client, target, http, InstantSource.system(), notices);
         return new TweetStore(writer, target.corpus(), target.tweetsPerRecord(), waiter);
     }
 
     @Override
-    public void close() { writer.close(); }
+    public void close() {
+        writer.close();
+    }
 
     /** Returns one receipt for each chunk, in order. */
     public List<Receipt> store(List<ScoredChunk> chunks) throws InterruptedException {

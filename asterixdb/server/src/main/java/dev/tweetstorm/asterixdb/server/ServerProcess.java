@@ -38,11 +38,20 @@ final class ServerProcess {
     private static final int PARTITIONS = 2;
 
     /** By default the JIT compiler takes half of a new server's CPU time. These keep it to the code that is really hot. */
-    private static final List<String> TUNING = List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError",
-            "-XX:+UseTransparentHugePages", "-Xlog:disable",
-            "-XX:Tier4InvocationThreshold=50000", "-XX:Tier4MinInvocationThreshold=6000", "-XX:Tier4CompileThreshold=150000", "-XX:Tier4BackEdgeThreshold=400000",
-            "-XX:Tier3InvocationThreshold=1000", "-XX:Tier3CompileThreshold=6000",
-            "-XX:FreqInlineSize=100", "-XX:InlineSmallCode=1000");
+    private static final List<String> TUNING = List.of(
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:+UseParallelGC",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-XX:+UseTransparentHugePages",
+            "-Xlog:disable",
+            "-XX:Tier4InvocationThreshold=50000",
+            "-XX:Tier4MinInvocationThreshold=6000",
+            "-XX:Tier4CompileThreshold=150000",
+            "-XX:Tier4BackEdgeThreshold=400000",
+            "-XX:Tier3InvocationThreshold=1000",
+            "-XX:Tier3CompileThreshold=6000",
+            "-XX:FreqInlineSize=100",
+            "-XX:InlineSmallCode=1000");
 
     private final ServerFolder folder;
 
@@ -133,8 +142,8 @@ final class ServerProcess {
                 .toString()));
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx" + (heapBytes >> 20) + "m", "-Xms" + (heapBytes >> 21) + "m",
-                
+                "-Xmx" + (heapBytes >> 20) + "m",
+                "-Xms" + (heapBytes >> 21) + "m",
                 "-Djava.net.preferIPv4Stack=true",
                 "-Dfile.encoding=UTF-8",
                 "-Duser.timezone=UTC",

@@ -102,7 +102,9 @@ final class SimdEngine extends LstmEngine {
         transpose(tweets, first, count, steps);
         for (int step = 0; step < steps; step++) {
             embed(step);
-            for (Runnable stage : stages) { stage.run(); }
+            for (Runnable stage : stages) {
+                stage.run();
+            }
         }
         Lanes.logits(weights.output(), weights.outputBias(), inputs, hiddenAt, logits);
         Lanes.softmax(logits);

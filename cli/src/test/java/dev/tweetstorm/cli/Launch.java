@@ -1,0 +1,81 @@
+package dev.tweetstorm.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** The launcher, started as a user starts it. */
+record Launch(Process process, Path out, Path err) {
+    static final Path ROOT = Path.of(System.getProperty("tweetstorm.root"));
+    static final String EXAMPLE = ROOT.resolve("examples/tweets.jsonl").toString();
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    record Ended(int status, String out, String err) {
+        List<JsonNode> json() {
+            try {
+                return new ObjectMapper()
+                        .readerFor(JsonNode.class)
+                        .<JsonNode>readValues(out)
+                        .readAll();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    /** The folder is its working directory and its home. */
+    static Launch start(Path folder, Map<String, String> environment, String... arguments) throws IOException {
+        Path out = Files.createTempFile(folder, ".out", "");
+        Path err = Files.createTempFile(folder, ".err", "");
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of(ROOT.resolve("tweetstorm").toString()), Stream.of(arguments))
+                                .toList())
+                .directory(folder.toFile())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile());
+        builder.environment().put("HOME", folder.toString());
+        builder.environment().putAll(environment);
+        return new Launch(builder.start(), out, err);
+    }
+
+    static Ended run(Path folder, String... arguments) throws IOException, InterruptedException {
+        return start(folder, Map.of(), arguments).closeInput().end();
+    }
+
+    /** Runs a command that must succeed. */
+    static Ended ok(Path folder, String... arguments) throws IOException, InterruptedException {
+        Ended ended = run(folder, arguments);
+        assertThat(ended.status).as(ended.err).isZero();
+        return ended;
+    }
+
+    Launch type(String text) throws IOException {
+        process.getOutputStream().write(text.getBytes(UTF_8));
+        process.getOutputStream().flush();
+        return this;
+    }
+
+    Launch closeInput() throws IOException {
+        process.getOutputStream().close();
+        return this;
+    }
+
+    Ended end() throws IOException, InterruptedException {
+        if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+            process.destroyForcibly();
+            throw new AssertionError("it did not end: " + Files.readString(err));
+        }
+        return new Ended(process.exitValue(), Files.readString(out), Files.readString(err));
+    }
+}

@@ -1,0 +1,159 @@
+package dev.tweetstorm.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The main job and the embedded server's life, in real processes. */
+class RunIT {
+    @TempDir
+    Path folder;
+
+    private ProcessHandle server(String dataDir) throws Exception {
+        JsonNode status = await().atMost(Launch.PATIENCE)
+                .until(
+                        () -> Launch.run(folder, "db", "status", "--json", "--data-dir", dataDir),
+                        ended -> ended.status() == 0)
+                .json()
+                .get(0);
+        return ProcessHandle.of(status.get("pid").asLong()).orElseThrow();
+    }
+
+    private long count(String from, String... flags) throws Exception {
+        return Launch.ok(
+                        folder,
+                        Stream.concat(Stream.of("query", "SELECT VALUE count(*) FROM " + from), Stream.of(flags))
+                                .toArray(String[]::new))
+                .json()
+                .get(0)
+                .asLong();
+    }
+
+    @Test
+    void dataLastsBetweenCommandsAndMovesWithItsFolder() throws Exception {
+        Files.writeString(folder.resolve("a.csv"), "id,text\n1,good\n2,bad\n");
+        Files.writeString(folder.resolve("b.csv"), "id,text\n1,fine\n2,\n");
+        assertThat(Launch.ok(folder, "run", Launch.EXAMPLE, "a.csv", "b.csv").out())
+                .contains("Read 24 records: 23 stored, 1 rejected", "positive", "Engine: simd", "DeadLetters");
+        assertThat(Launch.run(folder, "db", "status").status())
+                .as("no server is left")
+                .isEqualTo(1);
+
+        String moved = Files.move(folder.resolve(".local/share/tweetstorm"), folder.resolve("my, data"))
+                .toString();
+        String url = Launch.ok(folder, "db", "start", "--json", "--data-dir", moved)
+                .json()
+                .get(0)
+                .get("url")
+                .asText();
+        ProcessHandle server = server(moved);
+        try {
+            JsonNode again = Launch.ok(folder, "run", Launch.EXAMPLE, "--asterixdb", url, "--json")
+                    .json()
+                    .get(0);
+            assertThat(again.fieldNames())
+                    .toIterable()
+                    .containsExactly(
+                            "read", "stored", "rejected", "skipped", "shed", "seconds", "tweetsPerSecond", "engine");
+            assertThat(count("Tweets -- all of them", "--data-dir", moved)).isEqualTo(23);
+            assertThat(Launch.run(folder, "query", "SELEC", "--asterixdb", url).err())
+                    .contains("AsterixDB says")
+                    .hasLineCount(2);
+            assertThat(Launch.ok(
+                                    folder,
+                                    "query",
+                                    "SELECT cause, position FROM DeadLetters;",
+                                    "--format",
+                                    "table",
+                                    "--asterixdb",
+                                    url)
+                            .out())
+                    .isEqualTo("cause    position\nno-text         3\n");
+        } finally {
+            Launch.ok(folder, "db", "stop", "--data-dir", moved);
+        }
+        await().until(() -> !server.isAlive());
+    }
+
+    @Test
+    void aRunSharesItsServerRevivesItAndDrainsWhenInterrupted() throws Exception {
+        Launch run = Launch.start(
+                        folder, Map.of(), "run", "-", "--json", "--data-dir", "data", "--set", "batch.max-wait=5s")
+                .type("{\"text\":\"first\"}\n");
+        try {
+            ProcessHandle server = server("data");
+            await().atMost(Launch.PATIENCE).until(() -> count("Tweets", "--data-dir", "data") == 1);
+            assertLoopbackOnly(server, run.process().toHandle());
+            server.destroyForcibly();
+            ProcessHandle revived =
+                    await().atMost(Launch.PATIENCE).until(() -> server("data"), now -> !now.equals(server));
+
+            // More than a pipe holds, so that the run has read some of it, and its window is still open.
+            run.type("{\"text\":\"second\"}\n".repeat(10_000));
+            new ProcessBuilder(
+                            "sh",
+                            "-c",
+                            "kill -INT " + revived.pid() + "; kill -TERM "
+                                    + run.process().pid())
+                    .start()
+                    .waitFor();
+            Launch.Ended ended = run.end();
+
+            assertThat(ended.status()).as(ended.err()).isZero();
+            assertThat(ended.json().get(0).get("stored").asLong())
+                    .isGreaterThan(1_000)
+                    .isEqualTo(count("Tweets", "--data-dir", "data"));
+        } finally {
+            run.process().destroyForcibly();
+        }
+    }
+
+    @Test
+    void aKilledRunLeavesNoServerBehind() throws Exception {
+        Launch run = Launch.start(folder, Map.of(), "run", "-", "--data-dir", "data");
+        ProcessHandle server = server("data");
+        run.process().destroyForcibly();
+        await().atMost(Launch.PATIENCE).until(() -> !server.isAlive());
+    }
+
+    /** Reads the listening sockets from Linux's /proc; elsewhere there is nothing to read. */
+    private static void assertLoopbackOnly(ProcessHandle... processes) throws IOException {
+        if (!Files.exists(Path.of("/proc/net/tcp"))) {
+            return;
+        }
+        Set<String> sockets = new HashSet<>();
+        for (ProcessHandle process : processes) {
+            for (File descriptor : new File("/proc/" + process.pid() + "/fd").listFiles()) {
+                try {
+                    sockets.add(Files.readSymbolicLink(descriptor.toPath()).toString());
+                } catch (NoSuchFileException closedMeanwhile) {
+                    // It is not listening, then.
+                }
+            }
+        }
+        List<String> rows = new ArrayList<>();
+        for (Path table : List.of(Path.of("/proc/net/tcp"), Path.of("/proc/net/tcp6"))) {
+            rows.addAll(Files.exists(table) ? Files.readAllLines(table) : List.of());
+        }
+        assertThat(rows.stream()
+                        .map(row -> row.strip().split(" +"))
+                        .filter(row -> row[3].equals("0A") && sockets.contains("socket:[" + row[9] + "]"))
+                        .map(row -> row[1]))
+                .hasSizeGreaterThan(5)
+                .allMatch(address -> address.contains("0100007F:"));
+    }
+}

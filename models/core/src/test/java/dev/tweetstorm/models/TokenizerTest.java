@@ -1,0 +1,112 @@
+package dev.tweetstorm.models;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.Draft;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Samples;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TokenizerTest {
+    private static final Pattern DEFINITION =
+            Pattern.compile("(?<link>(?i:https?://|www\\.(?=[\\s\\S]))[!-\\x7f]*)|(?<mention>@\\w+)|\\p{L}[\\p{L}'’]*");
+    private static final Vocabulary VOCABULARY = new Vocabulary(List.of("USERNAME", "URL", "good", "day"));
+    private static final ModelCard CARD = new ModelCard("m", List.of(), List.of("en"), 3, "");
+
+    /** The words, each checked against the hash that the vocabulary would file it under. */
+    private static List<String> words(String text) {
+        Words cursor = new Words();
+        // The neighbours' letters must not run into this tweet's.
+        cursor.reset(Samples.chunk("before", text, "after and more").tweets().column(Field.TEXT), 1);
+        List<String> words = new ArrayList<>();
+        while (cursor.next()) {
+            assertThat(cursor.hash()).as(cursor.word()).isEqualTo(Words.hashOf(cursor.word()));
+            words.add(cursor.word());
+        }
+        return words;
+    }
+
+    @Test
+    void followsTheThesis() {
+        assertThat(words("@Some_1 DON'T go...CAFÉ’s 2day😀x HTTPS://t.co/a?b, www.x.org url"))
+                .containsExactly("USERNAME", "dont", "go", "cafés", "day", "x", "URL", "URL", "url");
+    }
+
+    @Provide
+    Arbitrary<String> texts() {
+        return Arbitraries.of(
+                        "a", "Z", "abcdefg", "É", "ß", "日", "𐐀", "😀", "'", "’", " ", "\n", "@", "_", "7", "[", "`",
+                        "{", ".", "http", "://", "s", "WWW")
+                .list()
+                .ofMaxSize(20)
+                .map(parts -> String.join("", parts));
+    }
+
+    @Property(seed = "1", tries = 3000)
+    void agreesWithARegularExpression(@ForAll("texts") String text) {
+        List<String> expected = new ArrayList<>();
+        for (Matcher word = DEFINITION.matcher(text); word.find(); ) {
+            expected.add(
+                    word.group("link") != null
+                            ? "URL"
+                            : word.group("mention") != null
+                                    ? "USERNAME"
+                                    : word.group().replaceAll("['’]", "").toLowerCase(Locale.ROOT));
+        }
+        assertThat(words(text)).isEqualTo(expected);
+    }
+
+    @Test
+    void leavesOutUnknownWordsAndCutsLongTweets() {
+        TokenIds tokens = Tokenizer.encode(
+                CARD,
+                VOCABULARY,
+                Samples.chunk("@a zzz good", "day day good day", "zzz", "@a http://b.c")
+                        .tweets());
+        assertThat(tokens.ids()).containsExactly(1, 3, 4, 4, 3);
+        assertThat(tokens.offsets()).containsExactly(0, 2, 5, 5, 5);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "en,true",
+        "EN-gb,true",
+        "en_US,true",
+        "English,true",
+        "und,true",
+        "qme,true",
+        "ja,false",
+        "pt-BR,false",
+        "German,false"
+    })
+    void judgesOnlyTheLanguagesThatItWasTrainedOn(String tag, boolean judged) {
+        List<Chunk> chunks = new ArrayList<>();
+        ChunkBuilder builder = new ChunkBuilder("s", InstantSource.system(), chunks::add);
+        builder.add(1, new Draft().set(Field.TEXT, "good").set(Field.LANG, tag));
+        builder.flush();
+        assertThat(Tokenizer.encode(CARD, VOCABULARY, chunks.get(0).tweets()).judgeable(0))
+                .isEqualTo(judged);
+    }
+
+    @Test
+    void ranksWordsByFrequency() {
+        assertThat(Vocabulary.count(List.of(Samples.chunk("b c C a", "c a b d").tweets()), 2)
+                        .words())
+                .containsExactly("c", "a", "b");
+    }
+}

@@ -1,0 +1,204 @@
+package dev.tweetstorm.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.tweetstorm.asterixdb.client.Schema;
+import dev.tweetstorm.asterixdb.client.Target;
+import dev.tweetstorm.asterixdb.client.TweetStore;
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.Draft;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Samples;
+import dev.tweetstorm.tweets.ScoredChunk;
+import dev.tweetstorm.tweets.Totals;
+import dev.tweetstorm.tweets.Utf8;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Both writers and the schema, against a real AsterixDB. */
+@Timeout(180)
+class StoreIT {
+    private final TestDatabase db = new TestDatabase();
+    private final List<String> notices = new ArrayList<>();
+
+    private TweetStore open(boolean feed, String corpus) {
+        Target target = new Target(
+                db.dataverse,
+                corpus,
+                100,
+                Duration.ofSeconds(30),
+                feed ? Optional.of(InetSocketAddress.createUnresolved("127.0.0.1", 0)) : Optional.empty());
+        return TweetStore.open(db.client, target, (pause, fault) -> notices.add(fault.getMessage()), notices::add);
+    }
+
+    private static List<ScoredChunk> window(List<Chunk> chunks) {
+        String id = UUID.randomUUID().toString();
+        return chunks.stream().map(chunk -> Samples.scored(chunk, id)).toList();
+    }
+
+    private static List<Chunk> chunksOf(Draft... tweets) {
+        List<Chunk> chunks = new ArrayList<>();
+        ChunkBuilder builder =
+                new ChunkBuilder("test", InstantSource.fixed(Instant.parse("2030-01-01T00:00:00Z")), chunks::add);
+        for (int i = 0; i < tweets.length; i++) {
+            builder.add(i + 1L, tweets[i]);
+        }
+        builder.flush();
+        return chunks;
+    }
+
+    private static Draft tweet(String text) {
+        return new Draft().set(Field.ID, text).set(Field.TEXT, text);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anyTextComesBackExactly(boolean feed) throws InterruptedException {
+        Random random = new Random(1);
+        List<String> texts = new ArrayList<>(List.of(
+                "\"'`",
+                "back\\slash \\",
+                "\\u0041 \\\"",
+                "😀 👩‍👩‍👧",
+                "nul\0nul",
+                "{ [ unbalanced",
+                "} ] }",
+                "\"}]); DROP DATAVERSE Test1; -- $p",
+                "line\nbreak\r\t\u2028\u007f\uFEFF\uFFFF",
+                "long " + "é\"x".repeat(250_000)));
+        for (int i = 0; i < 300; i++) {
+            texts.add(Utf8.wellFormed(
+                    new String(random.ints(12, 0, i % 2 == 0 ? 0x100 : 0x20000).toArray(), 0, 12)));
+        }
+        try (TweetStore store = open(feed, "c'\"")) {
+            store.store(window(Samples.chunks(texts)));
+        }
+        assertThat(db.strings("SELECT VALUE t.text FROM Tweets t ORDER BY to_bigint(t.id)"))
+                .isEqualTo(texts);
+        assertThat(notices).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void timesAreDatetimesAndSpansAreHalfOpen(boolean feed) throws InterruptedException {
+        long noon = Instant.parse("2024-05-01T12:00:00Z").toEpochMilli();
+        try (TweetStore store = open(feed, "c")) {
+            store.store(window(chunksOf(
+                    tweet("a").createdAt(noon).set(Field.AUTHOR, "ann").set(Field.EXTRA, "{\"n\":[1]}"),
+                    tweet("b").createdAt(noon + 1000),
+                    tweet("undated"))));
+        }
+        assertThat(db.query(
+                                "SELECT t.createdAt, t.author, t.extra, t.score FROM TweetsBetween('2024-05-01T12:00:00Z', datetime('2024-05-01T12:00:01Z')) t")
+                        .toString())
+                .isEqualTo(
+                        "[{\"createdAt\":\"2024-05-01T12:00:00.000\",\"author\":\"ann\",\"extra\":{\"n\":[1]},\"score\":0.5}]");
+        assertThat(
+                        db.strings(
+                                "SELECT VALUE t.text FROM TweetsBetween('2030-01-01T00:00:00Z', '2031-01-01T00:00:00Z') t WHERE t.createdAt IS MISSING"))
+                .containsExactly("undated");
+        assertThat(db.strings(
+                        "SELECT VALUE [get_year(b.earliest), get_year(b.latest)] = [2024, 2030] FROM TweetBatches b"))
+                .containsExactly("true");
+        assertThat(db.query(
+                                "EXPLAIN SELECT VALUE t FROM TweetsBetween('2024-05-01T12:00:00Z', '2024-05-02T12:00:00Z') t")
+                        .toString())
+                .contains("ByEarliest", "ByLatest");
+        assertThat(notices).isEmpty();
+    }
+
+    @Test
+    void aReplayOverwritesItselfAndTweetsShowsTheNewestOfARepeat() throws InterruptedException {
+        try (TweetStore store = open(true, "c");
+                TweetStore other = open(false, "other")) {
+            store.store(window(chunksOf(tweet("a"), tweet("b"))));
+            store.store(window(chunksOf(tweet("a"), tweet("b"))));
+            assertThat(db.count("TweetLog")).isEqualTo(2);
+            store.store(window(
+                    chunksOf(tweet("b").set(Field.LANG, "newer"), tweet("c").set(Field.ID, "a"))));
+            other.store(window(chunksOf(tweet("a"))));
+        }
+        assertThat(db.count("TweetLog")).isEqualTo(5);
+        assertThat(db.strings("SELECT VALUE t.corpus || t.id || t.text || if_missing(t.lang, '') FROM Tweets t"))
+                .containsExactlyInAnyOrder("caa", "cbbnewer", "cac", "otheraa");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTweetThatTheServerAlwaysRefusesBecomesADeadLetter(boolean feed) throws InterruptedException {
+        Draft poison = tweet("poison").set(Field.EXTRA, "{\"pastBigint\":99999999999999999999}");
+        try (TweetStore store = open(feed, "c")) {
+            assertThat(store.store(window(chunksOf(tweet("a"), tweet("b"), poison, tweet("c"))))
+                            .get(0)
+                            .totals())
+                    .isEqualTo(new Totals(0, 0, 3, 0, 1, 0));
+        }
+        assertThat(db.strings("SELECT VALUE t.text FROM Tweets t")).containsExactlyInAnyOrder("a", "b", "c");
+        assertThat(db.query("SELECT source, position, cause, contains(record, 'poison') AS whole FROM DeadLetters")
+                        .toString())
+                .isEqualTo("[{\"source\":\"test\",\"position\":3,\"cause\":\"refused\",\"whole\":true}]");
+        assertThat(db.count("TweetBatches b WHERE b.corpus != 'c'")).isZero();
+    }
+
+    @Test
+    void whatAFeedLosesIsRepairedEvenWhenAnOlderWriteIsThere() throws Exception {
+        try (TweetStore store = open(true, "c")) {
+            store.store(window(chunksOf(tweet("a"))));
+            String socket = db.strings(
+                            "SELECT VALUE c.`Value` FROM Metadata.`Feed` f, f.AdapterConfiguration c WHERE f.DataverseName = '"
+                                    + db.dataverse + "' AND c.Name = 'sockets'")
+                    .get(0);
+            try (Socket cut = new Socket(
+                    InetAddress.getLoopbackAddress(),
+                    URI.create("feed://" + socket).getPort())) {
+                cut.getOutputStream().write("[{\"id\":\"cut in a str".getBytes(UTF_8));
+            }
+            store.store(window(chunksOf(tweet("a").set(Field.LANG, "newer"))));
+            assertThat(db.strings("SELECT VALUE t.lang FROM Tweets t")).containsExactly("newer");
+            assertThat(notices).singleElement().asString().contains("lost 1 of 1");
+
+            await().atMost(Duration.ofSeconds(30)).until(() -> {
+                store.store(window(chunksOf(tweet("b"))));
+                return isListening(socket);
+            });
+            assertThat(notices).hasSize(1);
+        }
+    }
+
+    private static boolean isListening(String socket) {
+        try (Socket probe = new Socket(
+                InetAddress.getLoopbackAddress(), URI.create("feed://" + socket).getPort())) {
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    @Test
+    void aDataverseOfAnotherProgramOrALaterReleaseIsLeftAlone() {
+        db.query("UPSERT INTO FormatVersion {'id': 'tweetstorm', 'version': 2}");
+        assertThatThrownBy(() -> Schema.ensure(db.client, db.dataverse))
+                .hasMessageContainingAll("format version 2", "upgrade");
+        db.query("CREATE DATAVERSE Theirs; CREATE TYPE Theirs.Tweet AS {id: bigint}");
+        assertThatThrownBy(() -> Schema.ensure(db.client, "Theirs")).hasMessageContaining("did not make");
+    }
+}

@@ -1,0 +1,74 @@
+package dev.tweetstorm.topology;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.client.Schema;
+import dev.tweetstorm.asterixdb.server.EmbeddedServer;
+import dev.tweetstorm.config.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.io.FileUtils;
+
+/** A dataverse of its own on a real AsterixDB that all integration tests in this JVM share. */
+final class TestDatabase {
+    private static final Path FOLDER = Path.of("target", "test-data").toAbsolutePath();
+    private static final AtomicInteger DATAVERSES = new AtomicInteger();
+
+    static {
+        FileUtils.deleteQuietly(FOLDER.toFile());
+    }
+
+    /** It stops by itself when this JVM ends. */
+    private static final EmbeddedServer SERVER = new EmbeddedServer(FOLDER, 2L << 30, message -> {});
+
+    final String dataverse = "Test" + DATAVERSES.incrementAndGet();
+    final AsterixClient client = new AsterixClient(SERVER.use().url());
+
+    TestDatabase() {
+        Schema.ensure(client, dataverse);
+    }
+
+    Settings settings(String writer) {
+        return Settings.DEFAULTS.with(Map.of(
+                "asterixdb.url",
+                client.url(),
+                "asterixdb.dataverse",
+                dataverse,
+                "asterixdb.writer",
+                writer,
+                "asterixdb.feed-socket",
+                "127.0.0.1:0",
+                "batch.max-wait",
+                "200ms"));
+    }
+
+    List<JsonNode> query(String sql) {
+        try {
+            return client.list(Schema.use(dataverse) + sql + ";");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    List<String> strings(String sql) {
+        return query(sql).stream().map(JsonNode::asText).toList();
+    }
+
+    long count(String from) {
+        return query("SELECT VALUE count(*) FROM " + from).get(0).asLong();
+    }
+
+    static void kill() {
+        ProcessHandle process = ProcessHandle.of(SERVER.use().pid()).orElseThrow();
+        process.destroyForcibly();
+        process.onExit().join();
+    }
+
+    static void revive() {
+        SERVER.use();
+    }
+}

@@ -1,0 +1,129 @@
+package dev.tweetstorm.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tweetstorm.bolts.AsterixSinkBolt;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.spouts.Sources;
+import dev.tweetstorm.tweets.Totals;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.base.BaseRichBolt;
+import org.apache.storm.tuple.Tuple;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The whole topology on real Storm, into a real AsterixDB. */
+@Timeout(300)
+class TopologyIT {
+    @TempDir
+    Path folder;
+
+    private final TestDatabase db = new TestDatabase();
+    private final List<String> notices = new CopyOnWriteArrayList<>();
+
+    private Sources file(List<String> lines, Settings settings) throws IOException {
+        return new Sources(
+                List.of(Files.write(folder.resolve("in.jsonl"), lines).toString()), settings);
+    }
+
+    @Test
+    void everyRecordEndsAsOneThingAcrossTwoWorkers() throws Exception {
+        List<String> lines = new ArrayList<>(Runs.lines(0, 12_345));
+        lines.addAll(2_000, List.of("{\"id\": 1", "{\"id\": 2}", Runs.line(3, "x".repeat(2 << 20))));
+        Settings settings = db.settings("feed").with(Map.of("topology.workers", "2", "batch.size", "5000"));
+        try (LocalStorm storm = new LocalStorm(2)) {
+            Progress progress = Runs.finish(storm.submit(file(lines, settings), Runs.MODEL, notices::add));
+            assertThat(progress.totals()).isEqualTo(new Totals(6_172, 0, 6_173, 0, 3, 0));
+            assertThat(progress.engines()).containsExactly("simd");
+        }
+        Runs.assertStored(db, 12_345);
+        assertThat(db.strings(
+                        "SELECT VALUE to_string(position) || ' ' || cause || ' ' || to_string(cut) FROM DeadLetters"))
+                .containsExactlyInAnyOrder("2001 malformed false", "2002 no-text false", "2003 too-large true");
+        assertThat(db.query("SELECT VALUE sum(len(b.tweets)) FROM TweetBatches b GROUP BY b.`window`"))
+                .hasSizeGreaterThan(2)
+                .allMatch(size -> size.asInt() <= 5_000);
+        assertThat(notices).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"http", "feed"})
+    void nothingIsLostOrReplayedWhenTheServerIsKilledForLongerThanTheMessageTimeout(String writer) throws Exception {
+        Settings settings = db.settings(writer)
+                .with(Map.of("batch.size", "2000", "topology.max-pending", "512KiB", "topology.message-timeout", "4s"));
+        try (LocalStorm storm = new LocalStorm(1)) {
+            LocalRun run = storm.submit(file(Runs.lines(0, 100_000), settings), Runs.MODEL, notices::add);
+            Runs.awaitStored(run, 10_000);
+            TestDatabase.kill();
+            assertThat(run.await(Duration.ofSeconds(5))).isFalse();
+            assertThat(run.progress().pending())
+                    .as("the budget bounds what is held")
+                    .isBetween(1L, 15_000L);
+            TestDatabase.revive();
+            assertThat(Runs.finish(run).totals()).isEqualTo(new Totals(50_000, 0, 50_000, 0, 0, 0));
+        }
+        Runs.assertStored(db, 100_000);
+        assertThat(notices).anyMatch(notice -> notice.contains("tried again"));
+    }
+
+    @Test
+    void aWindowThatIsFailedOrDroppedIsReplayedAndCountedOnce() throws Exception {
+        Settings settings = db.settings("http").with(Map.of("batch.size", "1000", "topology.message-timeout", "3s"));
+        try (LocalStorm storm = new LocalStorm(1)) {
+            LocalRun run = storm.submit(
+                    file(Runs.lines(0, 4_000), settings),
+                    Runs.MODEL,
+                    notices::add,
+                    id -> new Careless(new AsterixSinkBolt(settings, id)));
+            assertThat(Runs.finish(run).totals().stored()).isEqualTo(4_000);
+        }
+        Runs.assertStored(db, 4_000);
+    }
+
+    /** Fails its first window and forgets its second. */
+    private static final class Careless extends BaseRichBolt {
+        private final AsterixSinkBolt sink;
+        private transient OutputCollector collector;
+        private int seen;
+
+        Careless(AsterixSinkBolt sink) {
+            this.sink = sink;
+        }
+
+        @Override
+        public void prepare(Map<String, Object> configuration, TopologyContext context, OutputCollector collector) {
+            this.collector = collector;
+            sink.prepare(configuration, context, collector);
+        }
+
+        @Override
+        public void execute(Tuple tuple) {
+            if (++seen == 1) {
+                collector.fail(tuple);
+            } else if (seen > 2) {
+                sink.execute(tuple);
+            }
+        }
+
+        @Override
+        public void cleanup() {
+            sink.cleanup();
+        }
+
+        @Override
+        public void declareOutputFields(OutputFieldsDeclarer declarer) {}
+    }
+}
