@@ -21,6 +21,7 @@
     <module>config</module>
     <module>models/core</module>
     <module>models/simd</module>
+    <module>models/cuda</module>
     <module>models/dl4j</module>
     <module>asterixdb/client</module>
     <module>asterixdb/server</module>
@@ -37,13 +38,19 @@
     <maven.compiler.target>17</maven.compiler.target>
 
     <asterixdb.version>0.9.8</asterixdb.version>
-    <dl4j.version>1.0.0-M2.1</dl4j.version>
+    
     <jackson.version>2.21.4</jackson.version>
     <storm.version>2.8.3</storm.version>
 
+    <!-- ND4J on the CPU. The profiles below choose another back end. -->
+    <dl4j.version>1.0.0-M2.1</dl4j.version>
+    <javacpp.version>1.5.7</javacpp.version>
+    <nd4j.backend>nd4j-native</nd4j.backend>
+    <nd4j.library>openblas</nd4j.library>
+    <nd4j.library.version>0.3.19-1.5.7</nd4j.library.version>
+
     <asterixdb.home>${maven.multiModuleProjectDirectory}/asterixdb/server/target/asterixdb</asterixdb.home>
-    <!-- The folder of public tweets. Tests that need it are skipped when it is not given. -->
-    <tweetstorm.data/>
+    
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF</errorprone>
     <test.jvm>-Xmx1g --add-modules jdk.incubator.vector</test.jvm>
   </properties>
@@ -93,6 +100,11 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-compress</artifactId>
         <version>1.28.0</version>
+      </dependency>
+      <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna</artifactId>
+        <version>5.19.1</version>
       </dependency>
       <dependency>
         <groupId>com.squareup.okhttp3</groupId>
@@ -166,7 +178,7 @@
           <configuration>
             <argLine>${test.jvm}</argLine>
             <systemPropertyVariables>
-              <tweetstorm.data>${tweetstorm.data}</tweetstorm.data>
+              <tweetstorm.root>${maven.multiModuleProjectDirectory}</tweetstorm.root>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>
@@ -182,7 +194,7 @@
           <configuration>
             <argLine>${test.jvm}</argLine>
             <systemPropertyVariables>
-              <tweetstorm.data>${tweetstorm.data}</tweetstorm.data>
+              
               <tweetstorm.root>${maven.multiModuleProjectDirectory}</tweetstorm.root>
               <tweetstorm.asterixdb>${asterixdb.home}</tweetstorm.asterixdb>
             </systemPropertyVariables>
@@ -201,6 +213,35 @@
   </build>
 
   <profiles>
+    <!-- The last DL4J with a back end for CUDA 10.2. -->
+    <profile>
+      <id>cuda-10.2</id>
+      <properties>
+        <dl4j.version>1.0.0-beta7</dl4j.version>
+        <javacpp.version>1.5.3</javacpp.version>
+        <nd4j.backend>nd4j-cuda-10.2</nd4j.backend>
+        <nd4j.library>cuda</nd4j.library>
+        <nd4j.library.version>10.2-7.6-1.5.3</nd4j.library.version>
+      </properties>
+    </profile>
+    <!-- That DL4J on the CPU, so that it can be tested without a GPU. -->
+    <profile>
+      <id>cpu-beta7</id>
+      <properties>
+        <dl4j.version>1.0.0-beta7</dl4j.version>
+        <javacpp.version>1.5.3</javacpp.version>
+        <nd4j.library.version>0.3.9-1-1.5.3</nd4j.library.version>
+      </properties>
+    </profile>
+    <!-- The newest CUDA that DL4J has a back end for. -->
+    <profile>
+      <id>cuda-11.6</id>
+      <properties>
+        <nd4j.backend>nd4j-cuda-11.6</nd4j.backend>
+        <nd4j.library>cuda</nd4j.library>
+        <nd4j.library.version>11.6-8.3-1.5.7</nd4j.library.version>
+      </properties>
+    </profile>
     <!-- The formatter, the linter and the null checks. The launcher leaves them out with -Dquick. -->
     <profile>
       <id>checks</id>

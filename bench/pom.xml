@@ -18,5 +18,17 @@
       <artifactId>tweetstorm-models-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-models-simd</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-models-cuda</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

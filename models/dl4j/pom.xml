@@ -25,26 +25,38 @@
       <version>${dl4j.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.deeplearning4j</groupId>
+      <artifactId>deeplearning4j-parallel-wrapper</artifactId>
+      <version>${dl4j.version}</version>
+      <!-- ParallelInference needs none of them, and they hold OpenCV and FFmpeg. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.nd4j</groupId>
-      <artifactId>nd4j-native</artifactId>
+      <artifactId>${nd4j.backend}</artifactId>
       <version>${dl4j.version}</version>
     </dependency>
     <dependency>
       <groupId>org.nd4j</groupId>
-      <artifactId>nd4j-native</artifactId>
+      <artifactId>${nd4j.backend}</artifactId>
       <version>${dl4j.version}</version>
       <classifier>${native.platform}</classifier>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
-      <artifactId>openblas</artifactId>
-      <version>0.3.19-1.5.7</version>
+      <artifactId>${nd4j.library}</artifactId>
+      <version>${nd4j.library.version}</version>
       <classifier>${native.platform}</classifier>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>javacpp</artifactId>
-      <version>1.5.7</version>
+      <version>${javacpp.version}</version>
       <classifier>${native.platform}</classifier>
     </dependency>
     <dependency>
@@ -80,6 +92,16 @@
   </properties>
 
   <profiles>
+    <profile>
+      <id>cuda-10.2</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-cuda-10.2-platform</artifactId>
+          <version>${dl4j.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
     <profile>
       <id>linux-arm64</id>
       <activation>

@@ -3,74 +3,137 @@ package dev.tweetstorm.bench;
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.EngineUnavailableException;
 import dev.tweetstorm.models.Engines;
-import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.LstmModel;
+import dev.tweetstorm.models.LstmWeights;
+import dev.tweetstorm.models.ModelCard;
+import dev.tweetstorm.models.ModelFile;
+import dev.tweetstorm.models.TokenIds;
 import dev.tweetstorm.models.Verdicts;
-import dev.tweetstorm.tweets.Features;
-import dev.tweetstorm.tweets.UserException;
+import java.nio.FloatBuffer;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
-/** Times each engine on one window, from token ids to probabilities, and compares its scores with the first one's. */
+/** Times engines and peers on one window, from token ids to probabilities, and compares their scores with scalar's. */
 public final class EngineBench {
-    private EngineBench() {}
+    record Result(String name, String settings, Timing timing, float[] probabilities) {}
 
-    /** The first engine that works is the yardstick. Those that do not work here are named in {@code notices}. */
-    public static Report run(
-            Model model, Corpus corpus, List<String> engines, Duration length, Consumer<String> notices) {
-        List<Features> window = corpus.chunks().stream()
+    private final LstmModel model;
+    private final List<TokenIds> window;
+    private final TokenIds all;
+    private final float[] expected;
+    private final Duration length;
+    private final Consumer<String> notices;
+    private final Report report;
+    private final Map<String, Double> differences = new HashMap<>();
+    private double yardstick;
+
+    /** The first that is timed is the yardstick. Those that do not work here are named in {@code notices}. */
+    public EngineBench(LstmModel model, Corpus corpus, Duration length, Consumer<String> notices) {
+        this.model = model;
+        this.length = length;
+        this.notices = notices;
+        window = corpus.chunks().stream()
                 .map(chunk -> model.encode(chunk.tweets()))
                 .toList();
-        Report report = new Report(String.format(
+        all = TokenIds.join(window);
+        expected = scores(Engines.open("scalar", model)
+                .engine()
+                .probabilities(List.of(all))
+                .get(0));
+        report = new Report(String.format(
                 Locale.ROOT,
-                "Model %s, windows of %,d %s, one thread (%s)",
+                "Model %s (%d x %d), windows of %,d %s, %.1f tokens each, one thread (%s)",
                 model.id(),
-                corpus.size(),
+                model.weights().inputs(),
+                model.weights().hidden(),
+                all.size(),
                 corpus.description(),
+                all.ids().length / (double) all.size(),
                 Report.machine()));
-        double yardstick = 0;
-        List<float[]> expected = List.of();
-        for (String name : engines) {
-            try (Engine engine = Engines.open(name, model).engine()) {
-                notices.accept("Timing " + name);
-                Timing timing = Timing.of(length, () -> engine.probabilities(window));
-                List<float[]> actual = engine.probabilities(window);
-                if (!engine.name().equals(name)) {
-                    throw new UserException("engine " + name + " failed while it was being timed");
-                }
-                if (expected.isEmpty()) {
-                    expected = actual;
-                    yardstick = timing.seconds();
-                }
-                report.add(
-                        "engine",
-                        name,
-                        "tweetsPerSecond",
-                        Report.figure(corpus.size() / timing.seconds()),
-                        "speedup",
-                        Report.figure(yardstick / timing.seconds()),
-                        "cores",
-                        Report.figure(timing.cores()),
-                        "maxScoreDifference",
-                        Report.figure(largestDifference(model, window, expected, actual)));
-            } catch (EngineUnavailableException e) {
-                notices.accept("Not timed: " + e.getMessage());
+    }
+
+    /** The model with random weights of other sizes, which take as long as trained ones. */
+    public static LstmModel resized(LstmModel model, int inputs, int hidden) {
+        ModelCard card = model.card();
+        return ModelFile.assemble(
+                new ModelCard("random", card.labels(), card.languages(), card.maxLength(), "none"),
+                model.vocabulary(),
+                LstmWeights.random(
+                        model.vocabulary().size(), inputs, hidden, card.labels().size(), 1));
+    }
+
+    public void time(String engineName) {
+        add(engineName, () -> {
+            Engines.Choice choice = Engines.open(engineName, model);
+            try (Engine engine = choice.engine()) {
+                Timing timing = Timing.of(length, () -> scoreWindow(engine));
+                FloatBuffer joined =
+                        FloatBuffer.allocate(all.size() * model.labels().size());
+                scoreWindow(engine).forEach(joined::put);
+                return new Result(engineName, choice.detail(), timing, joined.array());
             }
-        }
+        });
+    }
+
+    public void time(Peer peer) {
+        add(peer.word(), () -> peer.time(model, all, length));
+    }
+
+    public Report report() {
         return report;
     }
 
-    static double largestDifference(
-            Model model, List<? extends Features> window, List<float[]> expected, List<float[]> actual) {
-        double largest = 0;
-        for (int part = 0; part < window.size(); part++) {
-            float[] a = Verdicts.of(model, window.get(part), expected.get(part)).scores();
-            float[] b = Verdicts.of(model, window.get(part), actual.get(part)).scores();
-            for (int row = 0; row < a.length; row++) {
-                largest = Math.max(largest, Math.abs(a[row] - b[row]));
-            }
+    /** The largest difference between its scores and scalar's, if it ran. */
+    Optional<Double> difference(String name) {
+        return Optional.ofNullable(differences.get(name));
+    }
+
+    private List<float[]> scoreWindow(Engine engine) {
+        List<float[]> probabilities = engine.probabilities(window);
+        engine.fault().ifPresent(fault -> {
+            throw new EngineUnavailableException(fault);
+        });
+        return probabilities;
+    }
+
+    private void add(String name, Supplier<Result> contest) {
+        notices.accept("Timing " + name);
+        try {
+            Result result = contest.get();
+            double seconds = result.timing.seconds();
+            yardstick = yardstick == 0 ? seconds : yardstick;
+            float[] actual = scores(result.probabilities);
+            double difference = IntStream.range(0, actual.length)
+                    .mapToDouble(row -> Math.abs(actual[row] - expected[row]))
+                    .max()
+                    .orElse(0);
+            differences.put(name, difference);
+            report.add(
+                    "engine",
+                    name,
+                    "tweetsPerSecond",
+                    Report.figure(all.size() / seconds),
+                    "speedup",
+                    Report.figure(yardstick / seconds),
+                    "cores",
+                    Report.figure(result.timing.cores()),
+                    "maxScoreDifference",
+                    Double.isNaN(difference) ? "NaN" : Report.figure(difference),
+                    "on",
+                    result.settings);
+        } catch (EngineUnavailableException e) {
+            notices.accept("Not timed: " + e.getMessage());
         }
-        return largest;
+    }
+
+    private float[] scores(float[] probabilities) {
+        return Verdicts.of(model, all, probabilities).scores();
     }
 }

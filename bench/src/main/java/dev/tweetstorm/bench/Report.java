@@ -65,11 +65,17 @@ public record Report(String title, List<Map<String, Object>> rows) {
                         .mapToInt(each -> each.get(column).length())
                         .max()
                         .orElse(1);
-                table.append(
-                        String.format(Locale.ROOT, i == 0 ? "\n%-" + width + "s" : "  %" + width + "s", line.get(i)));
+                table.append(String.format(
+                        Locale.ROOT,
+                        (i == 0 ? "\n%" : "  %") + (isText(columns.get(i)) ? "-" : "") + width + "s",
+                        line.get(i)));
             }
         }
-        return table.toString();
+        return table.toString().replaceAll("(?m) +$", "");
+    }
+
+    private boolean isText(String column) {
+        return rows.stream().noneMatch(row -> row.get(column) instanceof Number);
     }
 
     private static String cell(Object value) {

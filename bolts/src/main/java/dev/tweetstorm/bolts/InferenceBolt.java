@@ -1,14 +1,17 @@
 package dev.tweetstorm.bolts;
 
+import com.codahale.metrics.Counter;
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.ModelRef;
 import dev.tweetstorm.models.Verdicts;
 import dev.tweetstorm.tweets.EncodedChunk;
+import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.ScoredWindow;
 import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.Window;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,11 +33,15 @@ public final class InferenceBolt extends BaseRichBolt {
 
     private final ModelRef modelRef;
     private final String engineName;
+    private final String run;
     private transient OutputCollector collector;
+    private transient Counter rescored;
+    private transient String lastFault;
     private transient Model model;
     private transient Engine engine;
 
-    public InferenceBolt(ModelRef modelRef, String engineName) {
+    public InferenceBolt(ModelRef modelRef, String engineName, String run) {
+        this.run = run;
         this.modelRef = modelRef;
         this.engineName = engineName;
     }
@@ -42,6 +49,8 @@ public final class InferenceBolt extends BaseRichBolt {
     @Override
     public void prepare(Map<String, Object> configuration, TopologyContext context, OutputCollector collector) {
         this.collector = collector;
+        rescored = context.registerCounter("windows-rescored-on-cpu");
+        lastFault = "";
         model = modelRef.load();
         Engines.Choice choice = Engines.open(engineName, model);
         engine = choice.engine();
@@ -58,6 +67,7 @@ public final class InferenceBolt extends BaseRichBolt {
         }
         List<float[]> probabilities = engine.probabilities(
                 window.chunks().stream().map(EncodedChunk::features).toList());
+        engine.fault().ifPresent(this::rescored);
         List<ScoredChunk> scored = new ArrayList<>();
         for (EncodedChunk encoded : window.chunks()) {
             Scores scores = Verdicts.of(model, encoded.features(), probabilities.get(scored.size()));
@@ -65,6 +75,17 @@ public final class InferenceBolt extends BaseRichBolt {
         }
         collector.emit(tuple, new Values(new ScoredWindow(scored)));
         collector.ack(tuple);
+    }
+
+    private void rescored(String fault) {
+        rescored.inc();
+        if (!fault.equals(lastFault)) {
+            lastFault = fault;
+            String message = fault + "; scoring on the CPU with " + engine.name();
+            LOG.error("{}", message);
+            collector.reportError(new UserException(message));
+            RunObserver.of(run).notice(message);
+        }
     }
 
     @Override

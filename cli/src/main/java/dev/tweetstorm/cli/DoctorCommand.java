@@ -81,6 +81,9 @@ final class DoctorCommand implements Callable<Integer> {
         Engines.Choice choice = Engines.open(name, model);
         try (Engine engine = choice.engine()) {
             engine.probabilities(List.of(new TokenIds(new int[] {Vocabulary.PADDING}, new int[] {0, 1})));
+            engine.fault().ifPresent(fault -> {
+                throw new UserException(fault);
+            });
         }
         return choice;
     }

@@ -10,7 +10,9 @@ import dev.tweetstorm.tweets.Scores;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,6 +30,7 @@ final class ParallelScorer<T> implements AutoCloseable {
     private final ExecutorService workers = Executors.newFixedThreadPool(threads);
     private final Semaphore room = new Semaphore(4 * threads);
     private final Queue<Engine> idle = new ConcurrentLinkedQueue<>();
+    private final Set<String> faults = ConcurrentHashMap.newKeySet();
     private final Model model;
     private final String engineName;
     private final Renderer<T> renderer;
@@ -42,7 +45,7 @@ final class ParallelScorer<T> implements AutoCloseable {
         if (choice.isFallback()) {
             Terminal.say("Engine: " + choice.describe());
         }
-        engineName = choice.engine().name();
+        engineName = engine;
         idle.add(choice.engine());
     }
 
@@ -61,6 +64,7 @@ final class ParallelScorer<T> implements AutoCloseable {
         Engine engine = Optional.ofNullable(idle.poll())
                 .orElseGet(() -> Engines.open(engineName, model).engine());
         float[] probabilities = engine.probabilities(List.of(features)).get(0);
+        engine.fault().filter(faults::add).ifPresent(fault -> Terminal.say(fault + "; scoring on the CPU"));
         idle.add(engine);
         return renderer.render(chunk, Verdicts.of(model, features, probabilities), probabilities);
     }

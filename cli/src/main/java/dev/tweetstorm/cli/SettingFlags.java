@@ -1,7 +1,6 @@
 package dev.tweetstorm.cli;
 
 import dev.tweetstorm.config.Keys;
-import dev.tweetstorm.config.Setting;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.SettingsFile;
 import java.nio.file.Path;
@@ -15,8 +14,6 @@ import picocli.CommandLine.Spec;
 
 /** The flags that set settings. Named flags win over --set, and that over the file. */
 final class SettingFlags {
-    /** Flags that stand for one setting each. A command has those whose mixins it declares. */
-    private static final Map<String, Setting<?>> SHORTHANDS = shorthands();
 
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
@@ -43,7 +40,10 @@ final class SettingFlags {
         @Nullable
         String model;
 
-        @Option(names = "--engine", paramLabel = "NAME", description = "auto (the default), simd, scalar or dl4j.")
+        @Option(
+                names = "--engine",
+                paramLabel = "NAME",
+                description = "auto (the default), cuda, simd, scalar or dl4j.")
         @Nullable
         String engine;
     }
@@ -100,34 +100,10 @@ final class SettingFlags {
         String fields;
     }
 
-    private static Map<String, Setting<?>> shorthands() {
-        Map<String, Setting<?>> flags = new HashMap<>(Map.of(
-                "--data-dir",
-                Keys.DATA_DIR,
-                "--model",
-                Keys.MODEL,
-                "--engine",
-                Keys.ENGINE,
-                "--asterixdb",
-                Keys.URL,
-                "--encoding",
-                Keys.ENCODING,
-                "--date-order",
-                Keys.DATE_ORDER,
-                "--keep",
-                Keys.KEEP,
-                "--corpus",
-                Keys.CORPUS,
-                "--name",
-                Keys.NAME));
-        Keys.COLUMNS.forEach((role, setting) -> flags.put(role.flag(), setting));
-        return flags;
-    }
-
     Settings settings() {
         Map<String, String> values = new HashMap<>(file == null ? Map.of() : SettingsFile.read(file));
         values.putAll(assignments);
-        SHORTHANDS.forEach((flag, setting) -> {
+        Keys.flags().forEach((flag, setting) -> {
             OptionSpec option = command.findOption(flag);
             if (option != null && option.getValue() != null) {
                 values.put(setting.key(), option.getValue());

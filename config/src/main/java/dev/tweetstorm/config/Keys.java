@@ -4,11 +4,13 @@ import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.read.ReadOptions.DateOrder;
 import dev.tweetstorm.tweets.read.Role;
 import java.net.InetSocketAddress;
+import java.net.URL;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -39,6 +41,8 @@ public final class Keys {
     public static final Setting<String> NAME =
             add("topology.name", "tweetstorm", Parsers.matching("[A-Za-z0-9][\\w-]{0,99}", "letters, digits, - and _"));
     public static final Setting<Integer> WORKERS = add("topology.workers", "1", Parsers.integer(1, 1_000));
+    public static final Setting<Long> WORKER_HEAP = add("topology.worker-heap", "768MiB", Parsers::bytes);
+    public static final Setting<Integer> GPUS = add("topology.gpus-per-worker", "0", Parsers.integer(0, 64));
     public static final Setting<Optional<Long>> MAX_PENDING =
             add("topology.max-pending", "auto", Parsers.orAuto(Parsers::bytes));
     public static final Setting<Optional<Duration>> MESSAGE_TIMEOUT =
@@ -75,6 +79,17 @@ public final class Keys {
     /** By key, in the order of the docs. */
     public static Map<String, Setting<?>> all() {
         return Collections.unmodifiableMap(ALL);
+    }
+
+    /** The flags that stand for one setting each. */
+    public static Map<String, Setting<?>> flags() {
+        Map<String, Setting<?>> flags = new HashMap<>();
+        for (Setting<?> setting : List.of(DATA_DIR, MODEL, ENGINE, CORPUS, NAME, ENCODING, DATE_ORDER, KEEP)) {
+            flags.put("--" + setting.key().substring(setting.key().indexOf('.') + 1), setting);
+        }
+        flags.put("--asterixdb", URL);
+        COLUMNS.forEach((role, setting) -> flags.put(role.flag(), setting));
+        return flags;
     }
 
     private static Map<Role, Setting<String>> columns() {

@@ -1,6 +1,7 @@
 package dev.tweetstorm.spouts;
 
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.io.Serializable;
 import java.util.List;
@@ -14,6 +15,11 @@ public record Sources(List<String> names, Settings settings) implements Serializ
     /** Fails at once on a source that is missing or cannot be read. */
     public void check() {
         TweetFile.expand(names).forEach(file -> file.check(settings.readOptions()));
+    }
+
+    /** A file is on one machine, and a worker that starts again would read it again from its start. */
+    public void checkForCluster() {
+        throw new UsageException("a cluster cannot read the file " + names.get(0) + "; use tweetstorm run");
     }
 
     List<Source> open() {

@@ -32,9 +32,13 @@ public final class LocalStorm implements AutoCloseable {
 
     private final Path folder;
     private final ServerCnxnFactory zookeeper;
-    private final LocalCluster cluster;
+    final LocalCluster cluster;
 
     public LocalStorm(int workers) {
+        this(workers, Map.of());
+    }
+
+    LocalStorm(int workers, Map<String, Object> daemonSettings) {
         try {
             folder = Files.createTempDirectory("tweetstorm-zookeeper");
             ZooKeeperServer server = new ZooKeeperServer(folder.toFile(), folder.toFile(), 2_000);
@@ -44,15 +48,15 @@ public final class LocalStorm implements AutoCloseable {
             cluster = new LocalCluster.Builder()
                     .withSupervisors(1)
                     .withPortsPerSupervisor(workers)
-                    .withDaemonConf(configuration(zookeeper.getLocalPort()))
+                    .withDaemonConf(configuration(zookeeper.getLocalPort(), daemonSettings))
                     .build();
         } catch (Exception e) {
             throw new IllegalStateException("Storm's local cluster did not start", e);
         }
     }
 
-    private static Map<String, Object> configuration(int zookeeperPort) {
-        Map<String, Object> config = new HashMap<>();
+    private static Map<String, Object> configuration(int zookeeperPort, Map<String, Object> more) {
+        Map<String, Object> config = new HashMap<>(more);
         config.put(
                 Config.STORM_ZOOKEEPER_SERVERS,
                 List.of(InetAddress.getLoopbackAddress().getHostAddress()));

@@ -1,5 +1,7 @@
 package dev.tweetstorm.topology;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.tweetstorm.bolts.BatchingBolt;
 import dev.tweetstorm.bolts.InferenceBolt;
 import dev.tweetstorm.bolts.TokenizerBolt;
@@ -10,9 +12,11 @@ import dev.tweetstorm.models.ModelRef;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.spouts.TweetSpout;
 import java.util.List;
+import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.policy.WaitStrategyProgressive;
+import org.apache.storm.topology.BoltDeclarer;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.TopologyBuilder;
 
@@ -34,8 +38,12 @@ record Wiring(StormTopology topology, Config configuration) {
         builder.setSpout(SPOUT, new TweetSpout(sources, run), 1);
         builder.setBolt(TOKENIZER, new TokenizerBolt(model), workers).shuffleGrouping(SPOUT);
         builder.setBolt(BATCHER, new BatchingBolt(settings), workers).localOrShuffleGrouping(TOKENIZER);
-        builder.setBolt(INFERENCE, new InferenceBolt(model, settings.get(Keys.ENGINE)), workers)
+        BoltDeclarer inference = builder.setBolt(
+                        INFERENCE, new InferenceBolt(model, settings.get(Keys.ENGINE), run), workers)
                 .localOrShuffleGrouping(BATCHER);
+        if (settings.get(Keys.GPUS) > 0) {
+            inference.addResource("gpu.count", settings.get(Keys.GPUS));
+        }
         builder.setBolt(SINK, sink, workers).localOrShuffleGrouping(INFERENCE);
         return new Wiring(builder.createTopology(), configuration(settings));
     }
@@ -52,6 +60,10 @@ record Wiring(StormTopology topology, Config configuration) {
         // Load-aware grouping keeps to the sender's worker until its queue fills, which large tuples never make it do.
         config.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
         Serializers.register(config);
+        placeOneOfEachInAWorker(config, settings);
+        config.put(
+                Config.TOPOLOGY_WORKER_CHILDOPTS,
+                "--add-modules=jdk.incubator.vector -Xmx" + (settings.get(Keys.WORKER_HEAP) >> 20) + "m");
         // An idle executor sleeps at once instead of spinning: tuples are few and large, and the cores are needed.
         for (String waiter : List.of("spout", "bolt", "backpressure")) {
             config.put("topology." + waiter + ".wait.strategy", WaitStrategyProgressive.class.getName());
@@ -60,5 +72,24 @@ record Wiring(StormTopology topology, Config configuration) {
             config.put("topology." + waiter + ".wait.progressive.level3.sleep.millis", 5);
         }
         return config;
+    }
+
+    /**
+     * The default scheduler does this by itself. The resource-aware one packs executors by their memory, and heeds constraints
+     * only with this strategy.
+     */
+    private static void placeOneOfEachInAWorker(Config config, Settings settings) {
+        List<String> components = List.of(SPOUT, TOKENIZER, BATCHER, INFERENCE, SINK);
+        config.setTopologyStrategy(
+                "org.apache.storm.scheduler.resource.strategies.scheduling.ConstraintSolverStrategy");
+        config.put(
+                Config.TOPOLOGY_RAS_CONSTRAINTS,
+                components.stream()
+                        .collect(toMap(name -> name, name -> Map.of("incompatibleComponents", List.of(name)))));
+        long heap = settings.get(Keys.WORKER_HEAP) >> 20;
+        long share = heap / (components.size() + 1);
+        config.setTopologyWorkerMaxHeapSize(heap);
+        config.put(Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB, share);
+        config.put(Config.TOPOLOGY_ACKER_RESOURCES_ONHEAP_MEMORY_MB, share);
     }
 }

@@ -108,10 +108,9 @@ class StoreIT {
                     tweet("undated"))));
         }
         assertThat(db.query(
-                                "SELECT t.createdAt, t.author, t.extra, t.score FROM TweetsBetween('2024-05-01T12:00:00Z', datetime('2024-05-01T12:00:01Z')) t")
+                                "SELECT VALUE [t.createdAt, t.author, t.extra, t.score] FROM TweetsBetween('2024-05-01T12:00:00Z', datetime('2024-05-01T12:00:01Z')) t")
                         .toString())
-                .isEqualTo(
-                        "[{\"createdAt\":\"2024-05-01T12:00:00.000\",\"author\":\"ann\",\"extra\":{\"n\":[1]},\"score\":0.5}]");
+                .isEqualTo("[[\"2024-05-01T12:00:00.000\",\"ann\",{\"n\":[1]},0.5]]");
         assertThat(
                         db.strings(
                                 "SELECT VALUE t.text FROM TweetsBetween('2030-01-01T00:00:00Z', '2031-01-01T00:00:00Z') t WHERE t.createdAt IS MISSING"))

@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.storm.Config;
+import org.apache.storm.generated.WorkerSummary;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
@@ -91,6 +93,28 @@ class TopologyIT {
             assertThat(Runs.finish(run).totals().stored()).isEqualTo(4_000);
         }
         Runs.assertStored(db, 4_000);
+    }
+
+    @Test
+    void theResourceAwareSchedulerGivesEachInferenceExecutorAGpuAndAWorker() throws Exception {
+        Settings settings = db.settings("http").with(Map.of("topology.workers", "3", "topology.gpus-per-worker", "1"));
+        try (LocalStorm storm = new LocalStorm(
+                4, Map.of("storm.scheduler", "org.apache.storm.scheduler.resource.ResourceAwareScheduler"))) {
+            storm.cluster.addSupervisor(
+                    4, Map.of(Config.SUPERVISOR_RESOURCES_MAP, Map.of("gpu.count", 2.0)), "two-gpus");
+            storm.cluster.addSupervisor(
+                    4, Map.of(Config.SUPERVISOR_RESOURCES_MAP, Map.of("gpu.count", 1.0)), "one-gpu");
+            Runs.finish(storm.submit(file(Runs.lines(0, 9_000), settings), Runs.MODEL, notices::add));
+            String id = storm.cluster.getTopologySummaries().get(0).get_id();
+            List<WorkerSummary> workers =
+                    storm.cluster.getTopologyPageInfo(id, null, false).get_workers();
+            assertThat(workers)
+                    .extracting(WorkerSummary::get_supervisor_id)
+                    .containsExactlyInAnyOrder("two-gpus", "two-gpus", "one-gpu");
+            assertThat(workers).allSatisfy(worker -> assertThat(worker.get_component_to_num_tasks())
+                    .containsAllEntriesOf(Map.of("tokenize", 1L, "batch", 1L, "score", 1L, "store", 1L)));
+        }
+        Runs.assertStored(db, 9_000);
     }
 
     /** Fails its first window and forgets its second. */

@@ -4,11 +4,28 @@ import dev.tweetstorm.tweets.UserException;
 
 /** An engine cannot run here, or cannot run this model. The message says why and what to do. */
 public final class EngineUnavailableException extends UserException {
+    private final boolean absent;
+
     public EngineUnavailableException(String message) {
-        super(message);
+        this(message, false);
     }
 
     public EngineUnavailableException(String message, Throwable cause) {
         super(message, cause);
+        absent = false;
+    }
+
+    private EngineUnavailableException(String message, boolean absent) {
+        super(message);
+        this.absent = absent;
+    }
+
+    /** The machine has no such hardware, so there is nothing to mend. */
+    public static EngineUnavailableException absent(String message) {
+        return new EngineUnavailableException(message, true);
+    }
+
+    boolean isAbsent() {
+        return absent;
     }
 }

@@ -13,7 +13,7 @@ public final class Engines {
     public static final String AUTO = "auto";
 
     /** Every engine's name, in the order in which {@code auto} tries them; scalar always works. */
-    public static final List<String> NAMES = List.of("simd", "scalar", "dl4j");
+    public static final List<String> NAMES = List.of("cuda", "simd", "scalar", "dl4j");
 
     private Engines() {}
 
@@ -22,12 +22,9 @@ public final class Engines {
      *
      * @param detail what it runs on
      * @param passedOver why each faster engine was not taken, by name
+     * @param isFallback whether a slower engine was taken than this machine should be able to run
      */
-    public record Choice(Engine engine, String detail, Map<String, String> passedOver) {
-        /** Whether a slower engine was taken than this machine should be able to run. */
-        public boolean isFallback() {
-            return passedOver.containsKey("simd");
-        }
+    public record Choice(Engine engine, String detail, Map<String, String> passedOver, boolean isFallback) {
 
         /** As "scalar (plain Java; not simd: ...)". */
         public String describe() {
@@ -39,14 +36,25 @@ public final class Engines {
 
     /** Opens the named engine, or with {@code auto} the fastest that works. A named engine never falls back. */
     public static Choice open(String name, Model model) {
+        return first(name, name.equals(AUTO) ? NAMES : List.of(name), model);
+    }
+
+    /** Opens the fastest engine that needs no GPU. */
+    public static Engine openOnCpu(Model model) {
+        return first(AUTO, List.of("simd", "scalar"), model).engine();
+    }
+
+    private static Choice first(String name, List<String> candidates, Model model) {
         Map<String, String> passedOver = new LinkedHashMap<>();
-        for (String candidate : name.equals(AUTO) ? NAMES : List.of(name)) {
+        boolean isFallback = false;
+        for (String candidate : candidates) {
             try {
                 EngineProvider provider = provider(candidate);
                 String detail = provider.probe();
-                return new Choice(provider.open(model), detail, passedOver);
+                return new Choice(provider.open(model), detail, passedOver, isFallback);
             } catch (EngineUnavailableException e) {
                 passedOver.put(candidate, e.getMessage());
+                isFallback |= !e.isAbsent();
             }
         }
         throw new EngineUnavailableException(
@@ -62,6 +70,6 @@ public final class Engines {
                 return provider;
             }
         }
-        throw new EngineUnavailableException("this build does not hold it");
+        throw EngineUnavailableException.absent("this build does not hold it");
     }
 }

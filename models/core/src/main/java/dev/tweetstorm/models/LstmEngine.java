@@ -11,9 +11,7 @@ public abstract class LstmEngine implements Engine {
     protected final int maxLength;
 
     protected LstmEngine(Model model) {
-        if (!(model instanceof LstmModel lstm)) {
-            throw new EngineUnavailableException("model " + model.id() + " is not an LSTM");
-        }
+        LstmModel lstm = LstmModel.from(model);
         weights = lstm.weights();
         maxLength = lstm.card().maxLength();
     }

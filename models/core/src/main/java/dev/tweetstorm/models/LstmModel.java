@@ -6,6 +6,14 @@ import java.util.List;
 
 /** Embedding → LSTM → softmax, with the vocabulary that its weights belong to. {@link ModelFile} makes them. */
 public record LstmModel(String id, ModelCard card, Vocabulary vocabulary, LstmWeights weights) implements Model {
+    /** @throws EngineUnavailableException if it is of another family */
+    public static LstmModel from(Model model) {
+        if (model instanceof LstmModel lstm) {
+            return lstm;
+        }
+        throw new EngineUnavailableException("model " + model.id() + " is not an LSTM");
+    }
+
     @Override
     public List<Sentiment> labels() {
         return card.labels();

@@ -1,7 +1,6 @@
 package dev.tweetstorm.models;
 
 import dev.tweetstorm.tweets.Features;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -51,7 +50,9 @@ public record TokenIds(int[] ids, int[] offsets) implements Features {
         for (int row = from; row < to; row++) {
             next[length(row) + 1]++;
         }
-        Arrays.parallelPrefix(next, Integer::sum);
+        for (int length = 0; length <= maxLength; length++) {
+            next[length + 1] += next[length];
+        }
         for (int row = from; row < to; row++) {
             order[next[length(row)]++] = row;
         }

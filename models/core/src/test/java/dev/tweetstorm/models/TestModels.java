@@ -16,19 +16,7 @@ public final class TestModels {
     private TestModels() {}
 
     public static LstmModel random(int inputs, int hidden, int classes, int maxLength, long seed) {
-        Random random = new Random(seed);
-        // Large enough to saturate some gates, and small enough that the recurrence does not amplify rounding.
-        double scale = 1 / Math.sqrt(hidden);
-        LstmWeights weights = new LstmWeights(
-                inputs,
-                hidden,
-                classes,
-                normal(random, (WORDS + 1) * inputs, 2),
-                normal(random, 4 * hidden * inputs, 2 / Math.sqrt(inputs)),
-                normal(random, 4 * hidden * hidden, scale),
-                normal(random, 4 * hidden, 1),
-                normal(random, classes * hidden, 3 * scale),
-                normal(random, classes, 1));
+        LstmWeights weights = LstmWeights.random(WORDS + 1, inputs, hidden, classes, seed);
         List<Sentiment> labels = classes == 2
                 ? List.of(Sentiment.NEGATIVE, Sentiment.POSITIVE)
                 : List.of(Sentiment.NEGATIVE, Sentiment.NEUTRAL, Sentiment.POSITIVE);
@@ -58,13 +46,5 @@ public final class TestModels {
 
     public static Engine scalar(Model model) {
         return Engines.open("scalar", model).engine();
-    }
-
-    private static float[] normal(Random random, int count, double scale) {
-        float[] values = new float[count];
-        for (int i = 0; i < count; i++) {
-            values[i] = (float) (random.nextGaussian() * scale);
-        }
-        return values;
     }
 }

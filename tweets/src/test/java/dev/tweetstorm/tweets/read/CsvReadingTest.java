@@ -118,7 +118,8 @@ class CsvReadingTest {
                                     })
                                     @StringLength(max = 20) String>
                             tails,
-            @ForAll @net.jqwik.api.constraints.Chars({',', ';', '\t'}) char separator) {
+            @ForAll @net.jqwik.api.constraints.IntRange(max = 2) int which) {
+        char separator = ",;\t".charAt(which);
         List<String> texts = tails.stream().map(tail -> tail + "x").toList();
         String table = texts.stream()
                 .map(text -> "1" + separator + '"' + text.replace("\"", "\"\"") + '"')

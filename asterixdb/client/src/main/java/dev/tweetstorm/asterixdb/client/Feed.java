@@ -12,7 +12,9 @@ import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import okio.Okio;
 import okio.Sink;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,13 @@ final class Feed {
     /** A restarted server leaves its feeds stopped, and their ports free for others. So a port is trusted only this long. */
     private static final Duration TRUST = Duration.ofSeconds(5);
 
+    /** A connection to a feed that another writer has just stopped is never answered. HTTP takes over after this long. */
+    private static final Duration SILENCE = Duration.ofSeconds(15);
+    /** Writers that set up the feed at once get in each other's way. Those in one JVM take turns, and others try again. */
+    private static final Object SETTING_UP = new Object();
+
+    private static final int SET_UP_TRIES = 3;
+
     private final AsterixClient client;
     private final Target target;
     private final InetSocketAddress wanted;
@@ -42,7 +51,7 @@ final class Feed {
 
     /** Returns once the feed has read all of the records, which is before it has stored them. */
     void send(byte[] records) throws IOException {
-        int millis = (int) Math.min(Integer.MAX_VALUE, target.timeout().toMillis());
+        int millis = (int) Math.min(SILENCE.toMillis(), target.timeout().toMillis());
         try (Socket connection = new Socket()) {
             connection.connect(running(), millis);
             connection.setSoTimeout(millis);
@@ -58,6 +67,9 @@ final class Feed {
 
     /** Stops it, so that the next write starts it afresh. A connection that was cut can leave its parser inside a record. */
     synchronized void stop() {
+        if (socket == null) {
+            return;
+        }
         socket = null;
         try {
             run("STOP FEED " + NAME + ";");
@@ -66,17 +78,30 @@ final class Feed {
         }
     }
 
-    synchronized boolean isInUse() {
-        return socket != null;
-    }
-
     private synchronized InetSocketAddress running() throws IOException {
         if (socket == null || System.nanoTime() - checkedAt > TRUST.toNanos()) {
             socket = null;
-            socket = start();
+            socket = startOrJoin();
             checkedAt = System.nanoTime();
         }
         return socket;
+    }
+
+    private InetSocketAddress startOrJoin() throws IOException {
+        for (int tries = 1; ; tries++) {
+            try {
+                synchronized (SETTING_UP) {
+                    return start();
+                }
+            } catch (StatementException e) {
+                if (tries == SET_UP_TRIES) {
+                    throw e;
+                }
+                LockSupport.parkNanos(
+                        Duration.ofMillis(ThreadLocalRandom.current().nextInt(200, 600))
+                                .toNanos());
+            }
+        }
     }
 
     private InetSocketAddress start() throws IOException {

@@ -133,8 +133,6 @@ final class FeedWriter implements RecordWriter {
     /** While a feed runs, its dataset can be neither indexed nor dropped. Another writer that needs it starts it again. */
     @Override
     public void close() {
-        if (feed.isInUse()) {
-            feed.stop();
-        }
+        feed.stop();
     }
 }

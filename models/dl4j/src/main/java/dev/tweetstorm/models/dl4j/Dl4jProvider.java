@@ -32,6 +32,6 @@ public final class Dl4jProvider implements EngineProvider {
 
     @Override
     public Engine open(Model model) {
-        return new Dl4jEngine(model);
+        return new Dl4jEngine(model, Nd4j.getAffinityManager().getNumberOfDevices());
     }
 }

@@ -12,6 +12,7 @@ import dev.tweetstorm.tweets.read.TweetFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,6 +36,17 @@ class AgreementTest {
         assertAllAgree(
                 TestModels.random(inputs, hidden, classes, maxLength, 1),
                 List.of(TestModels.tokens(tweets, maxLength, 2)));
+    }
+
+    @Test
+    void whenAWindowIsSharedAmongDevices() {
+        Model model = TestModels.random(7, 3, 3, 9, 1);
+        try (Engine shared = new Dl4jEngine(model, 2)) {
+            for (int tweets : new int[] {1, 101}) {
+                TestModels.assertAgree(
+                        shared, TestModels.scalar(model), List.of(TestModels.tokens(tweets, 9, 2)), TOLERANCE);
+            }
+        }
     }
 
     @ParameterizedTest

@@ -1,0 +1,25 @@
+#!/bin/sh
+# Packs a Java runtime, the engines and their check into bench/target/gpu-check.tar.xz, for a machine with a GPU.
+# With --built it takes the jars of the last build.
+set -eu
+cd "$(dirname "$0")"
+[ "${1:-}" = --built ] || mvn -B -q -f ../pom.xml -Dquick -DskipTests -pl cli -am package
+
+bundle=target/gpu-check
+rm -rf "$bundle"
+mkdir -p "$bundle/lib"
+for jar in tweetstorm-bench tweetstorm-tweets tweetstorm-models-core tweetstorm-models-simd tweetstorm-models-cuda \
+  jna jackson-core jackson-databind jackson-annotations commons-io; do
+  cp "$(find ../cli/target/lib -name "$jar-[0-9]*.jar" | sort -V | tail -n 1)" "$bundle/lib"
+done
+cp src/gpu-check/check.sh ../LICENSE "$bundle"
+"${JAVA_HOME:+$JAVA_HOME/bin/}jlink" --add-modules jdk.incubator.vector,jdk.management,java.logging,java.xml \
+  --strip-debug --no-header-files --no-man-pages --output "$bundle/java"
+tar -C target -chJf "$bundle.tar.xz" gpu-check
+
+bytes=$(wc -c <"$bundle.tar.xz")
+echo "Wrote bench/$bundle.tar.xz, $((bytes / 1000000)) MB. Unpack it and run gpu-check/check.sh."
+[ "$bytes" -lt 40000000 ] || {
+  echo "That is past its limit of 40 MB." >&2
+  exit 1
+}

@@ -1,0 +1,26 @@
+package dev.tweetstorm.models.cuda;
+
+import com.sun.jna.Pointer;
+
+/** A call of the driver has failed. */
+final class CudaException extends RuntimeException {
+    private final int status;
+
+    /** Throws unless the status is success. */
+    static void check(Driver driver, String call, int status) {
+        if (status != 0) {
+            Pointer[] name = new Pointer[1];
+            boolean known = driver.cuGetErrorName(status, name) == 0;
+            throw new CudaException(call + " gave " + (known ? name[0].getString(0) : "error " + status), status);
+        }
+    }
+
+    private CudaException(String message, int status) {
+        super(message);
+        this.status = status;
+    }
+
+    boolean isOutOfMemory() {
+        return status == Driver.OUT_OF_MEMORY;
+    }
+}

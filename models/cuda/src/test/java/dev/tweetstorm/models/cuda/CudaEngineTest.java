@@ -1,0 +1,203 @@
+package dev.tweetstorm.models.cuda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tweetstorm.models.Engine;
+import dev.tweetstorm.models.EngineUnavailableException;
+import dev.tweetstorm.models.LstmModel;
+import dev.tweetstorm.models.TestModels;
+import dev.tweetstorm.models.TokenIds;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The kernel's own source, on the host, behind a double of the driver. This proves the logic, and nothing of a real card. */
+@Timeout(120)
+class CudaEngineTest {
+    private static final long PLENTY = 1 << 30;
+    private static final LstmModel SMALL = TestModels.random(3, 2, 2, 4, 1);
+    private static final List<TokenIds> WINDOW = IntStream.range(0, 40)
+            .mapToObj(i -> TestModels.tokens(i % 7 == 0 ? 0 : 1_000 + i, 4, i))
+            .toList();
+    private static DriverDouble driver;
+
+    @BeforeAll
+    static void load() throws Exception {
+        driver = DriverDouble.load();
+    }
+
+    @AfterEach
+    void noRuleWasBroken() {
+        assertThat(driver.doubleViolations()).isEmpty();
+    }
+
+    private static DeviceManager gpus(int count, long memory) {
+        driver.doubleReset(count, memory);
+        return new DeviceManager(driver);
+    }
+
+    private static void assertScores(Engine engine, String by, LstmModel model, List<TokenIds> window) {
+        TestModels.assertAgree(engine, TestModels.scalar(model), window, 1e-4f);
+        assertThat(engine.name()).as("fault: %s", engine.fault()).isEqualTo(by);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "5,5,2,30,1",
+        "5,5,2,30,409",
+        "1,1,2,1,2049",
+        "16,16,3,30,257",
+        "7,33,3,12,113",
+        "64,64,3,30,65",
+        "100,256,2,5,17",
+        "2,3,2,1024,1200"
+    })
+    void agreesWithScalarAndFreesEverything(int inputs, int hidden, int classes, int maxLength, int tweets) {
+        LstmModel model = TestModels.random(inputs, hidden, classes, maxLength, 3);
+        try (DeviceManager manager = gpus(1, PLENTY);
+                Engine engine = new CudaEngine(manager, model)) {
+            assertScores(
+                    engine,
+                    "cuda",
+                    model,
+                    List.of(TestModels.tokens(tweets, maxLength, 4), TestModels.tokens(3, 0, 5)));
+            assertScores(engine, "cuda", model, List.of(TestModels.tokens(2, 0, 5)));
+            assertScores(engine, "cuda", model, List.of());
+        }
+        assertThat(driver.doubleLive()).isZero();
+    }
+
+    @Test
+    void aWindowIsSpreadOverAllGpusAndOnlyRealTokensAreSent() {
+        try (DeviceManager manager = gpus(3, PLENTY);
+                Engine engine = new CudaEngine(manager, SMALL)) {
+            assertScores(engine, "cuda", SMALL, WINDOW);
+            for (int gpu = 0; gpu < 3; gpu++) {
+                assertThat(driver.doubleCount("cuLaunchKernel on " + gpu)).isEqualTo(1);
+            }
+            TokenIds all = TokenIds.join(WINDOW);
+            assertThat(driver.doubleCount("bytes sent")).isEqualTo(4L * (all.ids().length + all.size() + 3));
+        }
+    }
+
+    @Test
+    void callersShareOneContextAndOneCopyOfTheWeights() throws Exception {
+        ExecutorService threads = Executors.newFixedThreadPool(6);
+        try (DeviceManager manager = gpus(1, PLENTY);
+                Engine first = new CudaEngine(manager, SMALL)) {
+            long free = driver.doubleFree(0);
+            long uploads = driver.doubleCount("cuMemcpyHtoD_v2");
+            Callable<Object> caller = Executors.callable(() -> {
+                try (Engine engine = new CudaEngine(manager, SMALL)) {
+                    assertScores(engine, "cuda", SMALL, WINDOW);
+                }
+            });
+            for (Future<Object> done : threads.invokeAll(Collections.nCopies(6, caller))) {
+                done.get();
+            }
+            assertScores(first, "cuda", SMALL, WINDOW);
+            assertThat(driver.doubleCount("cuDevicePrimaryCtxRetain")).isEqualTo(1);
+            assertThat(driver.doubleCount("cuMemcpyHtoD_v2")).isEqualTo(uploads);
+            assertThat(driver.doubleCount("streams at once")).isGreaterThan(1);
+            assertThat(driver.doubleFree(0)).isEqualTo(free);
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    @Test
+    void aWindowThatDoesNotFitIsSplit() {
+        try (DeviceManager manager = gpus(1, 50_000);
+                Engine engine = new CudaEngine(manager, SMALL)) {
+            assertScores(engine, "cuda", SMALL, WINDOW);
+            assertThat(driver.doubleCount("cuLaunchKernel")).isGreaterThan(100);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {100, 5_000})
+    void withNoRoomForTheWeightsOrOneLaneItRefuses(long memory) {
+        try (DeviceManager manager = gpus(1, memory)) {
+            assertThatThrownBy(() -> new CudaEngine(manager, SMALL))
+                    .isInstanceOf(EngineUnavailableException.class)
+                    .hasMessageContaining("too little free memory");
+        }
+        assertThat(driver.doubleLive()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cuCtxSetCurrent",
+                "cuMemcpyHtoDAsync_v2",
+                "cuLaunchKernel",
+                "cuMemcpyDtoHAsync_v2",
+                "cuStreamSynchronize"
+            })
+    void aWindowOnALostGpuIsScoredOnTheCpuAndTheNextOnTheGpuThatIsLeft(String call) {
+        try (DeviceManager manager = gpus(2, PLENTY);
+                Engine engine = new CudaEngine(manager, SMALL)) {
+            driver.doubleFail(call, 1, 0, DriverDouble.ILLEGAL_ADDRESS);
+            assertScores(engine, "simd", SMALL, WINDOW);
+            assertThat(engine.fault().orElseThrow()).contains("GPU 1", call.replace("_v2", ""), "ILLEGAL_ADDRESS");
+            assertScores(engine, "cuda", SMALL, WINDOW);
+
+            driver.doubleFail(call, 0, 1, 999);
+            assertScores(engine, "simd", SMALL, WINDOW);
+            assertScores(engine, "simd", SMALL, WINDOW);
+            assertThat(engine.fault().orElseThrow()).contains("GPU 0", "error 999", "GPU 1");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cuDeviceGet",
+                "cuDeviceGetName",
+                "cuDeviceTotalMem_v2",
+                "cuDeviceGetAttribute",
+                "cuDevicePrimaryCtxRetain",
+                "cuModuleLoadData",
+                "cuModuleGetFunction",
+                "cuMemAlloc_v2",
+                "cuMemcpyHtoD_v2",
+                "cuCtxSynchronize",
+                "cuMemHostAlloc",
+                "cuStreamCreate"
+            })
+    void aGpuThatFailsAtTheStartIsLeftOutAndNamed(String call) {
+        driver.doubleReset(2, PLENTY);
+        driver.doubleFail(call, 0, 0, 3);
+        try (DeviceManager manager = new DeviceManager(driver);
+                Engine engine = new CudaEngine(manager, SMALL)) {
+            assertScores(engine, "cuda", SMALL, WINDOW.subList(1, 2));
+            assertThat(manager.describe())
+                    .contains("CUDA 12.4", call.replace("_v2", "") + " gave error 3", "GPU 1 (Test double");
+            assertThat(driver.doubleCount("cuLaunchKernel on 0")).isZero();
+        }
+    }
+
+    @Test
+    void whatCannotRunSaysWhy() {
+        assertThatThrownBy(() -> gpus(0, 0)).hasMessageContaining("CUDA_ERROR_NO_DEVICE");
+        driver.doubleReset(1, PLENTY);
+        driver.doubleSetMajor(0, 5);
+        assertThatThrownBy(() -> new DeviceManager(driver)).hasMessageContaining("older than the P100");
+        try (DeviceManager manager = gpus(1, PLENTY)) {
+            assertThatThrownBy(() -> new CudaEngine(manager, TestModels.random(1, 257, 2, 1, 1)))
+                    .hasMessageContaining("up to 256 hidden units");
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.tweetstorm.topology;
+
+import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.client.Schema;
+import dev.tweetstorm.bolts.AsterixSinkBolt;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Limits;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.SettingsFile;
+import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.ModelRef;
+import dev.tweetstorm.models.Models;
+import dev.tweetstorm.spouts.Sources;
+import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.UserException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.storm.StormSubmitter;
+import org.apache.storm.thrift.TException;
+
+/** The main class for {@code storm jar}: submits the topology to a cluster. */
+public final class TweetTopology {
+    private static final String USAGE =
+            "usage: TweetTopology [--config FILE] [--set KEY=VALUE]... [--name NAME] SOURCE...";
+
+    private TweetTopology() {}
+
+    public static void main(String[] arguments) throws TException {
+        try {
+            Sources sources = parse(List.of(arguments));
+            Wiring wiring = prepare(sources);
+            StormSubmitter.submitTopology(sources.settings().get(Keys.NAME), wiring.configuration(), wiring.topology());
+        } catch (UserException e) {
+            System.err.println("tweetstorm: " + e.getMessage());
+            System.exit(e instanceof UsageException ? 2 : 1);
+        }
+    }
+
+    /** Named flags win over --set, and that over the file. */
+    static Sources parse(List<String> arguments) {
+        Map<String, String> file = Map.of();
+        Map<String, String> assigned = new HashMap<>();
+        Map<String, String> named = new HashMap<>();
+        List<String> sources = new ArrayList<>();
+        for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
+            String word = words.next();
+            if (!word.startsWith("--")) {
+                sources.add(word);
+                continue;
+            }
+            String[] flag = word.split("=", 2);
+            if (flag.length == 1 && !words.hasNext()) {
+                throw new UsageException(USAGE);
+            }
+            String value = flag.length == 2 ? flag[1] : words.next();
+            if (flag[0].equals("--config")) {
+                file = SettingsFile.read(Path.of(value));
+            } else if (flag[0].equals("--set") && value.contains("=")) {
+                assigned.put(value.substring(0, value.indexOf('=')), value.substring(value.indexOf('=') + 1));
+            } else if (Keys.flags().containsKey(flag[0])) {
+                named.put(Keys.flags().get(flag[0]).key(), value);
+            } else {
+                throw new UsageException("cannot use " + flag[0] + "; " + USAGE);
+            }
+        }
+        if (sources.isEmpty()) {
+            throw new UsageException(USAGE);
+        }
+        Map<String, String> values = new HashMap<>(file);
+        values.putAll(assigned);
+        values.putAll(named);
+        return new Sources(sources, Settings.DEFAULTS.with(values));
+    }
+
+    /** Checks all that can be checked before a worker starts, and sees to the schema. */
+    static Wiring prepare(Sources sources) {
+        Settings settings = sources.settings();
+        if (settings.get(Keys.URL).isEmpty()) {
+            throw new UsageException("a cluster cannot use the embedded AsterixDB; set asterixdb.url");
+        }
+        Limits.of(settings).requireHeap(settings.get(Keys.WORKER_HEAP));
+        if (!settings.get(Keys.ENGINE).equals(Engines.AUTO)) {
+            var unused = Engines.provider(settings.get(Keys.ENGINE));
+        }
+        sources.checkForCluster();
+        ModelRef model = ModelRef.of(settings.get(Keys.MODEL), Models.load(settings.get(Keys.MODEL)));
+        try (AsterixClient client = new AsterixClient(settings.get(Keys.URL))) {
+            Schema.ensure(client, settings.get(Keys.DATAVERSE));
+        }
+        String run = UUID.randomUUID().toString();
+        return Wiring.of(sources, model, new AsterixSinkBolt(settings, run), run);
+    }
+}
