@@ -40,6 +40,7 @@
     <asterixdb.version>0.9.8</asterixdb.version>
     
     <jackson.version>2.21.4</jackson.version>
+    <kafka.version>4.1.1</kafka.version>
     <storm.version>2.8.3</storm.version>
 
     <!-- ND4J on the CPU. The profiles below choose another back end. -->

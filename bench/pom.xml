@@ -30,5 +30,10 @@
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-topology</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

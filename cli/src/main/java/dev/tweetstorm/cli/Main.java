@@ -31,6 +31,7 @@ public final class Main {
             QueryCommand.class,
             TrainCommand.class,
             EvaluateCommand.class,
+            GenerateCommand.class,
             DbCommand.class,
             DoctorCommand.class,
             BenchCommand.class);

@@ -31,14 +31,18 @@ import picocli.CommandLine.Parameters;
 final class RunCommand implements Callable<Integer> {
     private static final Duration TICK = Duration.ofMillis(250);
 
-    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = "A file, a folder, or - for standard input.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "SOURCE",
+            description =
+                    "A file, a folder, - for standard input, kafka://HOST:PORT/TOPIC, socket://HOST:PORT, jetstream (or its wss:// address), or dataset:NAME.")
     List<String> names;
 
     @Option(names = "--corpus", paramLabel = "NAME", description = "A label for what this run stores.")
     @Nullable
     String corpus;
 
-    @Option(names = "--name", paramLabel = "NAME", description = "The topology's name.")
+    @Option(names = "--name", paramLabel = "NAME", description = "The topology's name, and by default its Kafka group.")
     @Nullable
     String name;
 
@@ -57,6 +61,9 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     SettingFlags.Input input;
 
+    @Mixin
+    SettingFlags.Streams streams;
+
     private final AtomicInteger interrupts = new AtomicInteger();
 
     @Override
@@ -65,7 +72,7 @@ final class RunCommand implements Callable<Integer> {
         Limits.of(settings).requireHeap(Runtime.getRuntime().maxMemory());
         Path log = settings.get(Keys.DATA_DIR).resolve("logs/run.log");
         System.setProperty("tweetstorm.log", log.toString());
-        new Sources(names, settings).check();
+        new Sources(names, settings).check(Terminal::say);
         Model model = Models.load(settings.get(Keys.MODEL));
         Engines.Choice choice = Engines.open(settings.get(Keys.ENGINE), model);
         choice.engine().close();

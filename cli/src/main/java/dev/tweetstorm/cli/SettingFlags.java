@@ -94,6 +94,29 @@ final class SettingFlags {
         String dateOrder;
     }
 
+    static final class Streams {
+        @Option(
+                names = "--from-offset",
+                paramLabel = "earliest|latest|TIME",
+                description = "Move the Kafka group there before reading.")
+        @Nullable
+        String fromOffset;
+
+        @Option(
+                names = "--keywords",
+                paramLabel = "WORDS",
+                description = "Take only Bluesky posts with one of these, as in coffee,#tea.")
+        @Nullable
+        String keywords;
+
+        @Option(
+                names = "--languages",
+                paramLabel = "CODES",
+                description = "Take only Bluesky posts in one of these, as in en,de.")
+        @Nullable
+        String languages;
+    }
+
     static final class Keep {
         @Option(names = "--keep", paramLabel = "all|FIELDS", description = "Input fields to carry through, as extra.")
         @Nullable
@@ -105,8 +128,8 @@ final class SettingFlags {
         values.putAll(assignments);
         Keys.flags().forEach((flag, setting) -> {
             OptionSpec option = command.findOption(flag);
-            if (option != null && option.getValue() != null) {
-                values.put(setting.key(), option.getValue());
+            if (option != null && option.getValue() instanceof String value) {
+                values.put(setting.key(), value);
             }
         });
         return Settings.DEFAULTS.with(values);

@@ -8,6 +8,7 @@ import java.net.URL;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -34,6 +35,19 @@ public final class Keys {
     public static final Setting<DateOrder> DATE_ORDER =
             add("input.date-order", "unknown", Parsers.oneOf(DateOrder.class));
     public static final Setting<Double> MAX_REJECTED_SHARE = add("input.max-rejected-share", "0.5", Parsers::share);
+
+    public static final Setting<Duration> PAUSE = add("input.pause", "5m", Parsers::duration);
+
+    public static final Setting<String> KAFKA_GROUP = add("kafka.group", "", text -> text);
+    public static final Setting<Optional<Instant>> FROM_OFFSET = add("kafka.from-offset", "", Parsers::startTime);
+    public static final Setting<Optional<Path>> KAFKA_CLIENT_FILE =
+            add("kafka.client-file", "", text -> text.isEmpty() ? Optional.empty() : Optional.of(Parsers.path(text)));
+    /** Keys with this prefix go to Kafka's clients as they are. */
+    public static final String KAFKA_CLIENT = "kafka.client.";
+
+    public static final Setting<List<String>> KEYWORDS = add("jetstream.keywords", "", Parsers::list);
+    public static final Setting<List<String>> LANGUAGES = add("jetstream.languages", "", Parsers::list);
+    public static final Setting<Duration> IDLE_TIMEOUT = add("jetstream.idle-timeout", "30s", Parsers::duration);
 
     public static final Setting<Integer> BATCH_SIZE = add("batch.size", "50000", Parsers.integer(1, 1_000_000));
     public static final Setting<Duration> BATCH_MAX_WAIT = add("batch.max-wait", "1s", Parsers::duration);
@@ -84,7 +98,8 @@ public final class Keys {
     /** The flags that stand for one setting each. */
     public static Map<String, Setting<?>> flags() {
         Map<String, Setting<?>> flags = new HashMap<>();
-        for (Setting<?> setting : List.of(DATA_DIR, MODEL, ENGINE, CORPUS, NAME, ENCODING, DATE_ORDER, KEEP)) {
+        for (Setting<?> setting : List.of(
+                DATA_DIR, MODEL, ENGINE, CORPUS, NAME, ENCODING, DATE_ORDER, KEEP, FROM_OFFSET, KEYWORDS, LANGUAGES)) {
             flags.put("--" + setting.key().substring(setting.key().indexOf('.') + 1), setting);
         }
         flags.put("--asterixdb", URL);

@@ -2,10 +2,14 @@ package dev.tweetstorm.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tweetstorm.tweets.read.Dates;
+import dev.tweetstorm.tweets.read.ReadOptions.DateOrder;
 import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -90,6 +94,20 @@ final class Parsers {
                 parts.matches() && Integer.parseInt(parts.group(2)) < 1 << 16,
                 "a host and a port, such as 10.0.0.5:10001");
         return InetSocketAddress.createUnresolved(parts.group(1), Integer.parseInt(parts.group(2)));
+    }
+
+    /** The start of time for "earliest", and its end for "latest". */
+    static Optional<Instant> startTime(String text) {
+        try {
+            return switch (text.toLowerCase(Locale.ROOT)) {
+                case "" -> Optional.empty();
+                case "earliest" -> Optional.of(Instant.EPOCH);
+                case "latest" -> Optional.of(Instant.MAX);
+                default -> Optional.of(Instant.ofEpochMilli(Math.max(0, new Dates(DateOrder.UNKNOWN).millis(text))));
+            };
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException("earliest, latest or a time such as 2026-01-31T09:30:00Z", e);
+        }
     }
 
     static Charset charset(String text) {

@@ -39,6 +39,9 @@ public final class Settings implements Serializable {
         List<String> errors = new ArrayList<>();
         new TreeMap<>(overrides).forEach((key, value) -> {
             Setting<?> setting = Keys.all().get(key);
+            if (setting == null && key.startsWith(Keys.KAFKA_CLIENT)) {
+                return;
+            }
             if (setting == null) {
                 errors.add("unknown setting '" + key + "'" + nearMiss(key));
                 return;
@@ -55,6 +58,17 @@ public final class Settings implements Serializable {
         Map<String, String> merged = new HashMap<>(values);
         merged.putAll(overrides);
         return new Settings(merged);
+    }
+
+    /** The values whose keys have this prefix, by the rest of their keys. */
+    public Map<String, String> under(String prefix) {
+        Map<String, String> found = new TreeMap<>();
+        values.forEach((key, value) -> {
+            if (key.startsWith(prefix)) {
+                found.put(key.substring(prefix.length()), value);
+            }
+        });
+        return found;
     }
 
     public ReadOptions readOptions() {

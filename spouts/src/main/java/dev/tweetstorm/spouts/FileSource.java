@@ -3,19 +3,13 @@ package dev.tweetstorm.spouts;
 import dev.tweetstorm.tweets.read.ReadOptions;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 
 /** Reads files, or standard input, one after the other. */
 record FileSource(List<TweetFile> files, ReadOptions options) implements Source {
     @Override
     public void read(Intake intake) {
         for (TweetFile file : files) {
-            file.read(options, intake::notice, chunk -> {
-                intake.admit(chunk, () -> {});
-                if (intake.isStopped()) {
-                    throw new CancellationException();
-                }
-            });
+            file.read(options, intake::notice, intake::admitOrCancel);
         }
     }
 }

@@ -15,6 +15,7 @@ final class SourceThreads {
 
     private final List<Thread> threads = new ArrayList<>();
     private final Intake intake;
+    private volatile boolean closing;
     private final Consumer<Throwable> failed;
 
     SourceThreads(List<Source> sources, Intake intake, Consumer<Throwable> failed) {
@@ -33,7 +34,10 @@ final class SourceThreads {
 
     private void run(Source source) {
         guarded(() -> source.read(intake));
-        guarded(intake::awaitEmpty);
+        if (!closing) {
+            guarded(intake::awaitEmpty);
+        }
+        var unused = Thread.interrupted();
         guarded(source::finish);
     }
 
@@ -58,6 +62,7 @@ final class SourceThreads {
 
     /** Gives the sources a moment to save their positions. */
     void close(Duration patience) {
+        closing = true;
         intake.stop();
         threads.forEach(Thread::interrupt);
         try {

@@ -1,28 +1,116 @@
 package dev.tweetstorm.spouts;
 
+import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.storm.task.TopologyContext;
 
 /** The sources that a user has named, and the settings with which to read them. */
 public record Sources(List<String> names, Settings settings) implements Serializable {
+    private enum Kind {
+        FILE,
+        KAFKA,
+        SOCKET,
+        JETSTREAM,
+        DATASET
+    }
+
     public Sources {
         names = List.copyOf(names);
     }
 
-    /** Fails at once on a source that is missing or cannot be read. */
-    public void check() {
-        TweetFile.expand(names).forEach(file -> file.check(settings.readOptions()));
+    private static Kind kindOf(String name) {
+        if (name.equals(JetstreamSource.NAME) || name.matches("wss?://.*")) {
+            return Kind.JETSTREAM;
+        }
+        Kind kind = name.startsWith(KafkaAddress.SCHEME)
+                ? Kind.KAFKA
+                : name.startsWith(SocketAddresses.SCHEME)
+                        ? Kind.SOCKET
+                        : name.startsWith(DatasetSource.SCHEME) ? Kind.DATASET : Kind.FILE;
+        if (kind == Kind.FILE && name.matches("\\w+://.*")) {
+            throw new UsageException("there is no source " + name.substring(0, name.indexOf("://") + 3)
+                    + "; give a file, a folder, -, kafka://, socket://, jetstream, wss:// or dataset:NAME");
+        }
+        return kind;
+    }
+
+    private List<String> named(Kind kind) {
+        return names.stream().filter(name -> kindOf(name) == kind).toList();
+    }
+
+    private List<KafkaGroup> groups() {
+        return named(Kind.KAFKA).stream()
+                .map(name -> new KafkaGroup(KafkaAddress.parse(name), settings))
+                .toList();
+    }
+
+    /** Fails at once on a source that is missing or cannot be read in this process. */
+    public void check(Consumer<String> notices) {
+        checkAnywhere(notices);
+        TweetFile.expand(named(Kind.FILE)).forEach(file -> file.check(settings.readOptions()));
+        named(Kind.SOCKET).forEach(name -> new SocketSource(name, settings).check());
     }
 
     /** A file is on one machine, and a worker that starts again would read it again from its start. */
-    public void checkForCluster() {
-        throw new UsageException("a cluster cannot read the file " + names.get(0) + "; use tweetstorm run");
+    public void checkForCluster(Consumer<String> notices) {
+        if (!named(Kind.FILE).isEmpty()) {
+            throw new UsageException("a cluster cannot read the file "
+                    + named(Kind.FILE).get(0) + "; use tweetstorm run, or send it to Kafka with tweetstorm generate");
+        }
+        checkAnywhere(notices);
     }
 
-    List<Source> open() {
-        return List.of(new FileSource(TweetFile.expand(names), settings.readOptions()));
+    private void checkAnywhere(Consumer<String> notices) {
+        requireFor(Kind.KAFKA, settings.get(Keys.FROM_OFFSET).isPresent(), "--from-offset needs a kafka:// source");
+        requireFor(
+                Kind.JETSTREAM,
+                !settings.get(Keys.KEYWORDS).isEmpty()
+                        || !settings.get(Keys.LANGUAGES).isEmpty(),
+                "--keywords and --languages need a jetstream source");
+        named(Kind.SOCKET).forEach(SocketAddresses::parse);
+        named(Kind.JETSTREAM).stream()
+                .filter(name -> !name.equals(JetstreamSource.NAME))
+                .forEach(JetstreamSource::subscription);
+        named(Kind.DATASET).forEach(DatasetSource::sqlName);
+        groups().forEach(group -> group.check(notices));
+    }
+
+    private void requireFor(Kind kind, boolean given, String otherwise) {
+        if (given && named(kind).isEmpty()) {
+            throw new UsageException(otherwise);
+        }
+    }
+
+    /** Moves Kafka's groups to where the user wants them. Call it once, just before the topology is submitted. */
+    public void seek() {
+        settings.get(Keys.FROM_OFFSET).ifPresent(time -> groups().forEach(group -> group.moveTo(time)));
+    }
+
+    /** Kafka's partitions are shared among one task in each worker. The first task alone reads the other sources. */
+    public int tasks() {
+        return named(Kind.KAFKA).isEmpty() ? 1 : settings.get(Keys.WORKERS);
+    }
+
+    Map<String, Object> forLagPanel() {
+        return groups().stream().findFirst().map(KafkaGroup::forLagPanel).orElse(Map.of());
+    }
+
+    List<Source> open(TopologyContext task) {
+        List<Source> sources = new ArrayList<>();
+        groups().forEach(group -> sources.add(new KafkaSource(group, settings, task)));
+        if (task.getThisTaskIndex() == 0) {
+            sources.add(new FileSource(TweetFile.expand(named(Kind.FILE)), settings.readOptions()));
+            named(Kind.SOCKET).forEach(name -> sources.add(new SocketSource(name, settings)));
+            named(Kind.JETSTREAM).forEach(name -> sources.add(new JetstreamSource(name, settings)));
+            named(Kind.DATASET).forEach(name -> sources.add(new DatasetSource(name, settings)));
+        }
+        return sources;
     }
 }

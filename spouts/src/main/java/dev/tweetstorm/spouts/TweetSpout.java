@@ -2,6 +2,7 @@ package dev.tweetstorm.spouts;
 
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.tweets.RunObserver;
+import dev.tweetstorm.tweets.UserException;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.storm.spout.SpoutOutputCollector;
@@ -10,13 +11,14 @@ import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseRichSpout;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
+import org.jspecify.annotations.Nullable;
 
 /** Emits the chunks that its sources read, and sends each again until it is acked. */
 public final class TweetSpout extends BaseRichSpout {
     private static final long serialVersionUID = 1;
 
     /** A source that is blocked on standard input cannot be woken, and is not waited for beyond this. */
-    private static final Duration STOP_GRACE = Duration.ofSeconds(2);
+    private static final Duration STOP_GRACE = Duration.ofSeconds(3);
 
     private final Sources sources;
     private final String run;
@@ -29,6 +31,7 @@ public final class TweetSpout extends BaseRichSpout {
     private transient boolean started;
     private transient boolean drained;
     private transient long busyAt;
+    private transient volatile @Nullable Throwable failure;
 
     public TweetSpout(Sources sources, String run) {
         this.sources = sources;
@@ -42,8 +45,8 @@ public final class TweetSpout extends BaseRichSpout {
         replays = new Replays();
         intake = new Intake(
                 Limits.of(sources.settings()).pendingBytes(), (long) context.getThisTaskId() << 44, observer);
-        threads = new SourceThreads(sources.open(), intake, cause -> {
-            collector.reportError(cause);
+        threads = new SourceThreads(sources.open(context), intake, cause -> {
+            failure = cause;
             observer.failed(cause);
         });
     }
@@ -53,6 +56,10 @@ public final class TweetSpout extends BaseRichSpout {
         if (!started) {
             started = true;
             threads.start();
+        }
+        String alarm = intake.pollAlarm();
+        if (alarm != null) {
+            collector.reportError(new UserException(alarm));
         }
         long now = System.nanoTime();
         if (!intake.isStopped() || !intake.isEmpty()) {
@@ -69,6 +76,10 @@ public final class TweetSpout extends BaseRichSpout {
         } else if (!drained && (threads.areDone() || now - busyAt > STOP_GRACE.toNanos()) && intake.isEmpty()) {
             drained = true;
             observer.drained();
+            // On a cluster nobody observes the run, and Storm has to start the source again.
+            if (failure != null && !RunObserver.REGISTERED.containsKey(run)) {
+                throw new IllegalStateException("a source failed", failure);
+            }
         }
     }
 
@@ -92,6 +103,11 @@ public final class TweetSpout extends BaseRichSpout {
         if (!drained) {
             observer.failed(new IllegalStateException("Storm closed the spout before it had drained"));
         }
+    }
+
+    @Override
+    public Map<String, Object> getComponentConfiguration() {
+        return sources.forLagPanel();
     }
 
     @Override

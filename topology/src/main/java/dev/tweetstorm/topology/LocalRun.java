@@ -31,7 +31,7 @@ public final class LocalRun implements RunObserver {
     private final Map<Long, Optional<Written>> pending = new HashMap<>();
     private final Set<String> engines = new TreeSet<>();
     private final List<DeadLetter> examples = new ArrayList<>();
-    private final CountDownLatch drained = new CountDownLatch(1);
+    private final CountDownLatch drained;
     private long read;
     private Totals totals = Totals.NONE;
     private long firstReadAt = Long.MAX_VALUE;
@@ -39,7 +39,8 @@ public final class LocalRun implements RunObserver {
     private @Nullable Throwable failure;
     private volatile boolean stopping;
 
-    LocalRun(Consumer<String> notices) {
+    LocalRun(int spoutTasks, Consumer<String> notices) {
+        drained = new CountDownLatch(spoutTasks);
         this.notices = notices;
     }
 

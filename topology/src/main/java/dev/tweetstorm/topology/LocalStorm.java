@@ -86,7 +86,8 @@ public final class LocalStorm implements AutoCloseable {
         String id = UUID.randomUUID().toString();
         String name = sources.settings().get(Keys.NAME);
         Wiring wiring = Wiring.of(sources, model, sink.apply(id), id);
-        LocalRun run = new LocalRun(notices);
+        LocalRun run = new LocalRun(sources.tasks(), notices);
+        sources.seek();
         RunObserver.REGISTERED.put(id, run);
         try {
             cluster.submitTopology(name, wiring.configuration(), wiring.topology());

@@ -34,6 +34,7 @@ public final class TweetTopology {
         try {
             Sources sources = parse(List.of(arguments));
             Wiring wiring = prepare(sources);
+            sources.seek();
             StormSubmitter.submitTopology(sources.settings().get(Keys.NAME), wiring.configuration(), wiring.topology());
         } catch (UserException e) {
             System.err.println("tweetstorm: " + e.getMessage());
@@ -87,7 +88,7 @@ public final class TweetTopology {
         if (!settings.get(Keys.ENGINE).equals(Engines.AUTO)) {
             var unused = Engines.provider(settings.get(Keys.ENGINE));
         }
-        sources.checkForCluster();
+        sources.checkForCluster(System.err::println);
         ModelRef model = ModelRef.of(settings.get(Keys.MODEL), Models.load(settings.get(Keys.MODEL)));
         try (AsterixClient client = new AsterixClient(settings.get(Keys.URL))) {
             Schema.ensure(client, settings.get(Keys.DATAVERSE));

@@ -35,7 +35,9 @@ record Wiring(StormTopology topology, Config configuration) {
         Settings settings = sources.settings();
         int workers = settings.get(Keys.WORKERS);
         TopologyBuilder builder = new TopologyBuilder();
-        builder.setSpout(SPOUT, new TweetSpout(sources, run), 1);
+        builder.setSpout(SPOUT, new TweetSpout(sources, run), sources.tasks());
+
+        // Even with a spout in each worker, a topic may have too few partitions to give them all work.
         builder.setBolt(TOKENIZER, new TokenizerBolt(model), workers).shuffleGrouping(SPOUT);
         builder.setBolt(BATCHER, new BatchingBolt(settings), workers).localOrShuffleGrouping(TOKENIZER);
         BoltDeclarer inference = builder.setBolt(

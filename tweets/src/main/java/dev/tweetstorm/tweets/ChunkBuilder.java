@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /**
  * Cuts the records of one source into chunks. Where it cuts depends only on the records, unless {@link #flush} is
@@ -37,6 +38,8 @@ public final class ChunkBuilder {
     private long first;
     private long last = -1;
     private int item;
+    private long seen;
+    private LongSupplier identity = () -> last;
 
     public ChunkBuilder(String source, InstantSource clock, Consumer<Chunk> out) {
         this.source = source;
@@ -49,13 +52,22 @@ public final class ChunkBuilder {
         return source;
     }
 
+    public long recordsSeen() {
+        return seen;
+    }
+
+    /** For a source whose order can change: what stands for the position in the id of a tweet that has none. */
+    public void identifyBy(LongSupplier identity) {
+        this.identity = identity;
+    }
+
     /** Adds a tweet. One with no id gets one from its source, position and text. */
     public void add(long position, Draft tweet) {
         enter(position);
         if (!tweet.has(Field.ID)) {
             int text = Field.TEXT.ordinal();
             digest.add(source)
-                    .add(position)
+                    .add(identity.getAsLong())
                     .add(item)
                     .add(tweet.arrays[text], tweet.offsets[text], tweet.lengths[text]);
             tweet.set(Field.ID, digest.finish());
@@ -127,6 +139,7 @@ public final class ChunkBuilder {
         }
         item = position == last ? item + 1 : 0;
         last = position;
+        seen++;
     }
 
     private void flushIfFull() {

@@ -61,12 +61,25 @@ public final class TweetJson {
 
     /** Writes the fields; the caller opens and closes the object. */
     public void writeFields(Tweets tweets, Scores scores, int row) throws IOException {
-        writeText(ID, tweets.column(Field.ID), row);
-        writeText(TEXT, tweets.column(Field.TEXT), row);
+        writeId(tweets, row);
+        writeText(tweets, row);
         json.writeFieldName(SENTIMENT);
         json.writeString(LABELS[scores.sentiments()[row]]);
         json.writeFieldName(SCORE);
         json.writeNumber(digits, 0, decimal(scores.scores()[row], digits));
+        writeOptional(tweets, row);
+    }
+
+    public void writeId(Tweets tweets, int row) throws IOException {
+        writeText(ID, tweets.column(Field.ID), row);
+    }
+
+    public void writeText(Tweets tweets, int row) throws IOException {
+        writeText(TEXT, tweets.column(Field.TEXT), row);
+    }
+
+    /** Writes the fields that not every tweet has. */
+    public void writeOptional(Tweets tweets, int row) throws IOException {
         if (tweets.createdAt()[row] != Tweets.NO_TIME) {
             json.writeFieldName(CREATED_AT);
             json.writeString(time(tweets.createdAt()[row]));

@@ -50,6 +50,11 @@ final class ByteWindow {
         return start;
     }
 
+    /** The index at which the bytes at hand end. */
+    int end() {
+        return end;
+    }
+
     /** The number of the line on which offset 0 lies. */
     long line() {
         return line;

@@ -1,5 +1,6 @@
 package dev.tweetstorm.tweets.read;
 
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -36,6 +37,12 @@ final class Columns {
 
     int of(Role role) {
         return byRole[role.ordinal()];
+    }
+
+    /** Whether no name plays two roles. */
+    boolean isOneToOne() {
+        int[] used = Arrays.stream(byRole).filter(index -> index != NONE).toArray();
+        return Arrays.stream(used).distinct().count() == used.length;
     }
 
     int[] kept() {

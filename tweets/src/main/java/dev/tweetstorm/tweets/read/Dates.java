@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads times as networks, scrapers and spreadsheets spell them. One without a zone is UTC. For one thread. */
-final class Dates {
+public final class Dates {
     private static final String TIME =
             "(?<h>\\d{1,2})[:.](?<min>\\d\\d)(?:[:.](?<s>\\d\\d)(?:[.,](?<f>\\d{1,9}))?)?(?:[ \\u202f]?(?<half>[ap])m)?";
     private static final String ZONE = " ?(?<zone>(?:utc|gmt)?[+-]\\d{1,2}(?::?\\d\\d)?|[a-z]{1,4})";
@@ -57,7 +57,7 @@ final class Dates {
     private final List<Matcher> matchers =
             SPELLINGS.stream().map(each -> each.matcher("")).collect(Collectors.toCollection(ArrayList::new));
 
-    Dates(DateOrder order) {
+    public Dates(DateOrder order) {
         this.order = order;
     }
 
@@ -66,7 +66,7 @@ final class Dates {
     }
 
     /** @throws DateTimeException with a message for the user */
-    long millis(String text) {
+    public long millis(String text) {
         if (text.length() > 64) {
             throw unreadable(text.substring(0, 64));
         }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.DeadLetter.Cause;
 import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
@@ -17,11 +18,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Parses one framed JSON value, and makes a tweet of it. */
+/** Parses one framed JSON value, and makes tweets of it. What a network's format does not settle is found by the fields' names. */
 final class JsonPosts {
     static final String NOT_AN_OBJECT = "expected a JSON object, such as {\"id\": \"1\", \"text\": \"...\"}";
 
+    private static final String NO_TEXT =
+            "the record has no \"text\" that is a string and not empty; name another field with " + Role.TEXT.flag();
     private static final int REMEMBERED_SHAPES = 64;
     private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
@@ -37,10 +41,21 @@ final class JsonPosts {
             .build();
 
     private final Records out;
+    private final Map<Columns, FlatJson> flats = new HashMap<>();
     private final Map<List<String>, Columns> shapes = new HashMap<>();
+
+    private @Nullable Columns flatShape;
+    private @Nullable FlatJson flat;
 
     JsonPosts(Records out) {
         this.out = out;
+    }
+
+    /** Reads the record at {@code from} if it is plain and like the one before, and returns where it ends, or a negative number. */
+    int readIfFlat(byte[] bytes, int from, int available) {
+        return flat == null
+                ? FlatJson.DECLINED
+                : flat.read(bytes, from, Math.min(available, from + ChunkBuilder.MAX_RECORD_BYTES));
     }
 
     void read(byte[] bytes, int from, int to) {
@@ -49,20 +64,21 @@ final class JsonPosts {
                 out.reject(Cause.MALFORMED, NOT_AN_OBJECT, bytes, from, to);
                 return;
             }
-            Columns columns = columnsOf(record);
-            if (columns.ambiguity() != null) {
-                out.reject(Cause.AMBIGUOUS, columns.ambiguity(), bytes, from, to);
-                return;
-            }
-            fillDraft(record, columns);
-            if (!out.add()) {
-                out.reject(
-                        Cause.NO_TEXT,
-                        "the record has no \"text\" that is a string and not empty; name another field with "
-                                + Role.TEXT.flag(),
-                        bytes,
-                        from,
-                        to);
+            flat = null;
+            List<Post> posts = posts(record);
+            if (posts == null) {
+                readByNames(record, bytes, from, to);
+            } else if (posts.isEmpty()) {
+                out.skip();
+            } else if (posts.size() == 1) {
+                add(posts.get(0), bytes, from, to);
+            } else {
+                for (Post post : posts) {
+                    if (!add(post)) {
+                        byte[] own = JSON.writeValueAsBytes(post.record());
+                        out.reject(Cause.NO_TEXT, NO_TEXT, own, 0, own.length);
+                    }
+                }
             }
         } catch (StreamConstraintsException e) {
             boolean deep = String.valueOf(e.getMessage()).contains("nesting");
@@ -80,47 +96,98 @@ final class JsonPosts {
         }
     }
 
-    private Columns columnsOf(ObjectNode record) {
+    /** Null unless it is in a network's format. A record that has a text of its own is no envelope or notice. */
+    private @Nullable List<Post> posts(JsonNode record) {
+        if (MastodonJson.isStatus(record)) {
+            return List.of(MastodonJson.post(record));
+        }
+        if (JetstreamEvent.isOne(record)) {
+            return new JetstreamEvent(record).posts();
+        }
+        List<Post> posts = TwitterJson.posts(record);
+        boolean wrapped =
+                posts != null && (posts.size() != 1 || !posts.get(0).record().equals(record));
+        return wrapped && field(record, columnsOf(record), Role.TEXT).isTextual() ? null : posts;
+    }
+
+    private void readByNames(JsonNode record, byte[] bytes, int from, int to) {
+        Columns columns = columnsOf(record);
+        if (columns.ambiguity() != null) {
+            out.reject(Cause.AMBIGUOUS, columns.ambiguity(), bytes, from, to);
+            return;
+        }
+        add(new Post(record, "", "", "", "", "", Post.scalar(record.path("retweetOf"))), bytes, from, to);
+        boolean plain = out.options.keep().isEmpty()
+                && columns.isOneToOne()
+                && !record.has("retweetOf")
+                && !record.has("$type")
+                && record.valueStream().noneMatch(JsonNode::isContainerNode);
+        if (plain && columns.equals(flatShape)) {
+            flat = flats.computeIfAbsent(columns, shape -> new FlatJson(shape, out));
+        }
+        flatShape = columns;
+    }
+
+    private Columns columnsOf(JsonNode record) {
         List<String> names = new ArrayList<>(record.size());
         record.fieldNames().forEachRemaining(names::add);
         if (shapes.size() > REMEMBERED_SHAPES || names.size() > CsvRow.MAX_CELLS) {
             shapes.clear();
+            flats.clear();
         }
         return shapes.computeIfAbsent(names, shape -> new Columns(shape, out.options));
     }
 
-    private void fillDraft(ObjectNode record, Columns columns) {
-        Draft draft = out.draft.clear();
-        JsonNode text = field(record, columns, Role.TEXT);
-        draft.set(Field.TEXT, text.isTextual() ? text.textValue() : "");
-        out.id(scalar(field(record, columns, Role.ID)));
-        JsonNode date = field(record, columns, Role.DATE);
-        out.date(
-                date.isDouble() && Double.isFinite(date.doubleValue())
-                        ? date.decimalValue().toPlainString()
-                        : scalar(date));
-        draft.set(Field.AUTHOR, scalar(field(record, columns, Role.AUTHOR)));
-        draft.set(Field.LANG, scalar(field(record, columns, Role.LANG)));
-        draft.set(Field.LABEL, scalar(field(record, columns, Role.LABEL)));
-        if (columns.kept().length > 0) {
-            ObjectNode kept = record.objectNode();
-            for (int index : columns.kept()) {
-                kept.set(columns.names().get(index), record.get(columns.names().get(index)));
-            }
-            out.keep(kept);
+    private void add(Post post, byte[] bytes, int from, int to) {
+        if (!add(post)) {
+            out.reject(Cause.NO_TEXT, NO_TEXT, bytes, from, to);
         }
     }
 
-    private static JsonNode field(ObjectNode record, Columns columns, Role role) {
+    private boolean add(Post post) {
+        JsonNode record = post.record();
+        Columns columns = columnsOf(record);
+        Draft draft = out.draft.clear();
+        boolean isHtml = MastodonJson.isStatus(record) && !out.options.columns().containsKey(Role.TEXT);
+        draft.set(Field.TEXT, isHtml ? post.text() : value(post.text(), record, columns, Role.TEXT));
+        out.id(value(post.id(), record, columns, Role.ID));
+        out.date(value(post.date(), record, columns, Role.DATE));
+        draft.set(Field.AUTHOR, value(post.author(), record, columns, Role.AUTHOR));
+        draft.set(Field.LANG, value(post.lang(), record, columns, Role.LANG));
+        draft.set(Field.LABEL, value("", record, columns, Role.LABEL));
+        draft.set(Field.RETWEET_OF, post.retweetOf());
+        if (!out.options.keep().isEmpty()) {
+            ObjectNode kept = JSON.createObjectNode();
+            for (int index : columns.kept()) {
+                kept.set(columns.names().get(index), record.get(columns.names().get(index)));
+            }
+            out.options.keep().stream()
+                    .filter(name -> !nested(record, name).isMissingNode())
+                    .forEach(name -> kept.set(name, nested(record, name)));
+            out.keep(kept);
+        }
+        return out.add();
+    }
+
+    /** The field that the user has named, or else what the format says, or else the field with the usual name. */
+    private String value(String known, JsonNode record, Columns columns, Role role) {
+        if (!known.isEmpty() && !out.options.columns().containsKey(role)) {
+            return known;
+        }
+        JsonNode field = field(record, columns, role);
+        return role == Role.TEXT
+                ? Post.firstText(field)
+                : role == Role.AUTHOR ? Post.handle(field) : Post.scalar(field);
+    }
+
+    private JsonNode field(JsonNode record, Columns columns, Role role) {
         return columns.of(role) == Columns.NONE
-                ? MissingNode.getInstance()
+                ? nested(record, out.options.columns().getOrDefault(role, ""))
                 : record.path(columns.names().get(columns.of(role)));
     }
 
-    /** A string, number or truth value as text. Null, and the NaN that pandas writes for it, are nothing. */
-    static String scalar(JsonNode node) {
-        return node.isNull() || (node.isDouble() && Double.isNaN(node.doubleValue()))
-                ? ""
-                : node.asText().strip();
+    /** What a name such as user.location leads to. */
+    private static JsonNode nested(JsonNode record, String name) {
+        return name.contains(".") ? record.at("/" + name.replace('.', '/')) : MissingNode.getInstance();
     }
 }

@@ -72,6 +72,11 @@ final class JsonReader {
             batchOpenedOn = reportIfOpen(batchOpenedOn);
         }
         expectsElement = false;
+        int end = posts.readIfFlat(in.bytes(), in.start(), in.end());
+        if (end >= 0) {
+            in.advanceInLine(end - in.start());
+            return;
+        }
         switch (scanner.scan(0)) {
             case WHOLE -> {
                 posts.read(in.bytes(), in.start(), in.start() + scanner.end());
@@ -135,7 +140,8 @@ final class JsonReader {
         if (openedOn != CLOSED) {
             out.reject(
                     Cause.MALFORMED,
-                    "the array that starts on line " + openedOn + " is never closed, so its end may be missing",
+                    "the array " + (positionsAreLines ? "that starts on line " + openedOn : "in this message")
+                            + " is never closed, so its end may be missing",
                     new byte[0],
                     0,
                     0);

@@ -1,5 +1,8 @@
 package dev.tweetstorm.tweets.read;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.DeadLetter.Cause;
@@ -49,15 +52,19 @@ final class Records {
 
     /** Leaves out an id that a spreadsheet has rounded, so that the tweet gets one of its own. */
     void id(String id) {
-        if (id.length() > 2
-                && !Character.isDigit(id.charAt(1))
-                && ROUNDED.matcher(id).matches()) {
+        if (isRounded(id)) {
             noticeOnce(
                     "id",
                     "the id " + id + " was rounded by a spreadsheet, so such tweets get ids from their place and text");
         } else {
             draft.set(Field.ID, id);
         }
+    }
+
+    static boolean isRounded(String id) {
+        return id.length() > 2
+                && !Character.isDigit(id.charAt(1))
+                && ROUNDED.matcher(id).matches();
     }
 
     /** A date that cannot be read costs the tweet its time, and no more. */
@@ -78,7 +85,7 @@ final class Records {
             return;
         }
         StringBuilder json = new StringBuilder();
-        Utf8.wellFormed(fields.toString()).chars().forEach(c -> {
+        Utf8.wellFormed(storable(fields).toString()).chars().forEach(c -> {
             if (c < 0x80) {
                 json.append((char) c);
             } else {
@@ -86,6 +93,18 @@ final class Records {
             }
         });
         draft.set(Field.EXTRA, json.toString());
+    }
+
+    /** AsterixDB refuses an integer past 64 bits, so its digits are kept as a string. */
+    private static JsonNode storable(JsonNode value) {
+        if (value instanceof ObjectNode object) {
+            object.properties().forEach(field -> field.setValue(storable(field.getValue())));
+        } else if (value instanceof ArrayNode array) {
+            for (int i = 0; i < array.size(); i++) {
+                array.set(i, storable(array.get(i)));
+            }
+        }
+        return value.isBigInteger() ? JsonNodeFactory.instance.textNode(value.asText()) : value;
     }
 
     /** Adds the draft, if it has a text. */

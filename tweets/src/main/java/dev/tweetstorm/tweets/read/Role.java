@@ -18,7 +18,7 @@ public enum Role {
             "datetime timestamp postedat publishedat datecreated",
             "date created tweetat tweetdate"),
     AUTHOR(
-            "screenname userscreenname handle authorusername",
+            "screenname userscreenname handle authorhandle authorusername",
             "username author",
             "user authorname",
             "name authorid userid"),

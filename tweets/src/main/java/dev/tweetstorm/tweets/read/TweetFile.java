@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
-import dev.tweetstorm.tweets.DeadLetter;
 import dev.tweetstorm.tweets.UserException;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -20,7 +19,6 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.jspecify.annotations.Nullable;
 
 /** A file of tweets, or standard input, that is read from start to end. */
 public final class TweetFile {
@@ -81,7 +79,7 @@ public final class TweetFile {
      * @throws UserException if it cannot be read to its end, nothing in it can be read, or too much of it is rejected
      */
     public void read(ReadOptions options, Consumer<String> notices, Consumer<Chunk> out) {
-        Watch watch = new Watch(new RejectionGuard(options.maxRejectedShare()), out);
+        FiniteWatch watch = new FiniteWatch(name, options, out);
         try (InputStream in = name.equals(STANDARD_INPUT)
                 ? System.in
                 : isRegular() ? Files.newInputStream(Path.of(name)) : new FileInputStream(name)) {
@@ -90,12 +88,7 @@ public final class TweetFile {
         } catch (IOException e) {
             throw UserException.cannot("read " + name, e);
         }
-        if (watch.usable == 0 && watch.firstRejected != null && options.maxRejectedShare() < 1) {
-            throw new UserException("no record could be read; the first is " + watch.firstRejected.describe());
-        }
-        if (watch.usable == 0 && watch.firstRejected == null) {
-            notices.accept(name + " holds no records");
-        }
+        watch.end(notices);
     }
 
     /** Reads as far as the first tweet, so that a wrong file fails before anything slow has been started. */
@@ -110,30 +103,6 @@ public final class TweetFile {
             }
         } catch (CancellationException readable) {
             // The run reports whatever else is in it.
-        }
-    }
-
-    private static final class Watch implements Consumer<Chunk> {
-        private final RejectionGuard guard;
-        private final Consumer<Chunk> out;
-        private long usable;
-        private @Nullable DeadLetter firstRejected;
-
-        Watch(RejectionGuard guard, Consumer<Chunk> out) {
-            this.guard = guard;
-            this.out = out;
-        }
-
-        @Override
-        public void accept(Chunk chunk) {
-            usable += chunk.size() + chunk.skipped();
-            if (firstRejected == null && !chunk.rejected().isEmpty()) {
-                firstRejected = chunk.rejected().get(0);
-            }
-            out.accept(chunk);
-            guard.observe(chunk).ifPresent(alarm -> {
-                throw new UserException(alarm);
-            });
         }
     }
 }

@@ -3,11 +3,13 @@ package dev.tweetstorm.tweets.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.DeadLetter.Cause;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.Arrays;
@@ -21,6 +23,9 @@ import org.apache.commons.io.input.ReaderInputStream;
 public final class TweetReader {
     /** How long a part-filled chunk waits for a slow source. */
     public static final Duration LINGER = Duration.ofMillis(5);
+
+    /** The most that a message, such as a batch of tweets in one Kafka record, may take. */
+    public static final int MAX_MESSAGE_BYTES = 64 << 20;
 
     private final ChunkBuilder chunks;
     private final Records records;
@@ -55,6 +60,38 @@ public final class TweetReader {
             throw e;
         }
         chunks.flush();
+    }
+
+    /** Reads JSON from a connection until that ends. */
+    public void readStream(InputStream connection) throws IOException {
+        try {
+            new JsonReader(new ByteWindow(new LingeringInput(connection, chunks)), records, posts, true).read();
+        } finally {
+            chunks.flush();
+        }
+    }
+
+    /** Reads the JSON in one message: a post, several, or a batch. One that holds nothing is skipped. The caller flushes. */
+    public void readMessage(long position, byte[] message) {
+        records.at(position);
+        if (message.length > MAX_MESSAGE_BYTES) {
+            records.reject(
+                    Cause.TOO_LARGE,
+                    "the message is past the limit of " + (MAX_MESSAGE_BYTES >> 20) + " MiB",
+                    message,
+                    0,
+                    message.length);
+            return;
+        }
+        long before = chunks.recordsSeen();
+        try {
+            new JsonReader(new ByteWindow(message), records, posts, false).read();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        if (chunks.recordsSeen() == before) {
+            records.skip();
+        }
     }
 
     /** A Twitter archive's tweets.js is an array behind an assignment. */

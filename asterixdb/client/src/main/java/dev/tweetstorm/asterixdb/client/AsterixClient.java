@@ -48,6 +48,11 @@ public final class AsterixClient implements AutoCloseable {
         void write(JsonGenerator request) throws IOException;
     }
 
+    /** Takes one result from the parser, which stands on its first token. */
+    public interface ResultReader {
+        void read(JsonParser result) throws IOException;
+    }
+
     /** A statement, ready to be sent any number of times. */
     public record Statement(byte[] body) {
         public static Statement of(String sql) {
@@ -117,6 +122,11 @@ public final class AsterixClient implements AutoCloseable {
      * @throws StatementException if the server says that it failed
      */
     public void run(Statement statement, Duration timeout, Consumer<JsonNode> results) throws IOException {
+        stream(statement, timeout, result -> results.accept(JSON.readTree(result)));
+    }
+
+    /** Like {@link #run}, without making trees of the results. */
+    public void stream(Statement statement, Duration timeout, ResultReader results) throws IOException {
         Call call = http.newCall(new Request.Builder()
                 .url(service)
                 .post(RequestBody.create(statement.body(), JSON_TYPE))
@@ -140,7 +150,7 @@ public final class AsterixClient implements AutoCloseable {
         }
     }
 
-    private static boolean readAnswer(JsonParser answer, Consumer<JsonNode> results) throws IOException {
+    private static boolean readAnswer(JsonParser answer, ResultReader results) throws IOException {
         boolean success = false;
         answer.nextToken();
         for (String member; (member = answer.nextFieldName()) != null; ) {
@@ -148,7 +158,7 @@ public final class AsterixClient implements AutoCloseable {
             switch (member) {
                 case "results" -> {
                     while (answer.getParsingContext().inArray() && answer.nextToken() != JsonToken.END_ARRAY) {
-                        results.accept(JSON.readTree(answer));
+                        results.read(answer);
                     }
                 }
                 case "errors" ->

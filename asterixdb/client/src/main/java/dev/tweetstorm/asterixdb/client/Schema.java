@@ -24,6 +24,8 @@ public final class Schema {
             "TweetBatches",
             "DeadLetter",
             "DeadLetters",
+            "SourceCursor",
+            "SourceCursors",
             "Trend",
             "Trends",
             "TweetLog",

@@ -1,0 +1,88 @@
+package dev.tweetstorm.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.TweetJson;
+import dev.tweetstorm.tweets.Tweets;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tweets as ready-made JSON, to be sent round and round. From the second round on, an id has the round behind it. */
+public final class Replay {
+    private static final JsonFactory JSON =
+            new JsonFactoryBuilder().rootValueSeparator("").build();
+
+    /** Tweets end to end, each with the place at which its id ends and the place at which it does. */
+    private record Block(byte[] bytes, int[] idEnds, int[] ends) {}
+
+    private final List<Block> blocks = new ArrayList<>();
+    private long size;
+    private long bytes;
+    private int block;
+    private int row;
+    private int round;
+    private byte[] suffix = {};
+
+    public static Replay of(List<Chunk> chunks) {
+        Replay replay = new Replay();
+        chunks.forEach(replay::add);
+        return replay;
+    }
+
+    public void add(Chunk chunk) {
+        if (chunk.size() == 0) {
+            return;
+        }
+        Tweets tweets = chunk.tweets();
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        int[] idEnds = new int[tweets.size()];
+        int[] ends = new int[tweets.size()];
+        try (JsonGenerator json = JSON.createGenerator(out)) {
+            TweetJson fields = new TweetJson(json);
+            for (int i = 0; i < ends.length; i++) {
+                json.writeStartObject();
+                fields.writeId(tweets, i);
+                idEnds[i] = out.size() + json.getOutputBuffered() - 1;
+                fields.writeText(tweets, i);
+                fields.writeOptional(tweets, i);
+                json.writeEndObject();
+                ends[i] = out.size() + json.getOutputBuffered();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        blocks.add(new Block(out.toByteArray(), idEnds, ends));
+        size += ends.length;
+        bytes += out.size() + 2L * Integer.BYTES * ends.length;
+    }
+
+    public long size() {
+        return size;
+    }
+
+    /** The heap that it takes. */
+    public long bytes() {
+        return bytes;
+    }
+
+    void writeNext(ByteArrayOutputStream out) {
+        Block current = blocks.get(block);
+        int start = row == 0 ? 0 : current.ends[row - 1];
+        int idEnd = current.idEnds[row];
+        out.write(current.bytes, start, idEnd - start);
+        out.writeBytes(suffix);
+        out.write(current.bytes, idEnd, current.ends[row] - idEnd);
+        if (++row == current.ends.length) {
+            row = 0;
+            block = (block + 1) % blocks.size();
+            suffix = block == 0 ? ("~" + ++round).getBytes(UTF_8) : suffix;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.tweetstorm.bench;
+
+import dev.tweetstorm.spouts.SocketAddresses;
+import dev.tweetstorm.tweets.UserException;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/** Sends each message as a line. */
+final class SocketDestination implements Destination {
+    /** Long enough for a run that was started at the same time to be listening. */
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final String url;
+    private final OutputStream out;
+
+    SocketDestination(String url, Consumer<String> notices) {
+        this.url = url;
+        try {
+            Socket socket = connect(
+                    SocketAddresses.parse(url), () -> notices.accept("Waiting for something to listen on " + url));
+            socket.setTcpNoDelay(true);
+            out = new BufferedOutputStream(socket.getOutputStream(), 1 << 16);
+        } catch (IOException e) {
+            throw UserException.cannot(
+                    "connect to " + url, e instanceof UnknownHostException ? new IOException("no such host", e) : e);
+        }
+    }
+
+    private static Socket connect(InetSocketAddress address, Runnable whenWaiting) throws IOException {
+        Instant deadline = Instant.now().plus(PATIENCE);
+        for (int tries = 1; ; tries++) {
+            Socket socket = new Socket();
+            try {
+                socket.connect(address, (int) PATIENCE.toMillis());
+                return socket;
+            } catch (ConnectException e) {
+                socket.close();
+                if (Instant.now().isAfter(deadline)) {
+                    throw e;
+                }
+                if (tries == 1) {
+                    whenWaiting.run();
+                }
+                LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
+            }
+        }
+    }
+
+    private void attempt(org.apache.commons.io.function.IORunnable step) {
+        try {
+            step.run();
+        } catch (IOException e) {
+            throw UserException.cannot("send to " + url, e);
+        }
+    }
+
+    @Override
+    public void send(ByteArrayOutputStream message) {
+        message.write('\n');
+        attempt(() -> message.writeTo(out));
+    }
+
+    @Override
+    public void idle() {
+        attempt(out::flush);
+    }
+
+    @Override
+    public void close() {
+        attempt(out::close);
+    }
+}

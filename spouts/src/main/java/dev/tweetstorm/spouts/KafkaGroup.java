@@ -1,0 +1,109 @@
+package dev.tweetstorm.spouts;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.tweets.Chunk;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.storm.kafka.spout.KafkaSpoutConfig;
+
+/** The consumer group that reads some topics: its configuration, and what is done once before its topology starts. */
+final class KafkaGroup {
+    private static final Map<String, Object> DEFAULTS = Map.of(
+            "isolation.level",
+            "read_committed",
+            "allow.auto.create.topics",
+            false,
+            "max.poll.records",
+            10 * Chunk.MAX_RECORDS,
+            "fetch.max.bytes",
+            8 << 20,
+            "receive.buffer.bytes",
+            -1,
+            "default.api.timeout.ms",
+            15_000,
+            // New partitions are seen only when the metadata is fetched again.
+            "metadata.max.age.ms",
+            5_000);
+
+    final KafkaAddress address;
+    final String id;
+    final KafkaSpoutConfig<byte[], byte[]> config;
+
+    KafkaGroup(KafkaAddress address, Settings settings) {
+        this.address = address;
+        Map<String, Object> properties = address.properties(settings, DEFAULTS);
+        id = settings.get(Keys.KAFKA_GROUP).isEmpty()
+                ? properties.getOrDefault("group.id", settings.get(Keys.NAME)).toString()
+                : settings.get(Keys.KAFKA_GROUP);
+        properties.remove("enable.auto.commit");
+        config = new KafkaSpoutConfig.Builder<byte[], byte[]>(address.brokers(), Set.copyOf(address.topics()))
+                .setProp(properties)
+                .setProp("group.id", id)
+                // An offset that is gone has to be told of, not passed over.
+                .setProp("auto.offset.reset", "none")
+                .setPollTimeoutMs(100)
+                .setOffsetCommitPeriodMs(1_000)
+                .build();
+    }
+
+    KafkaConsumer<byte[], byte[]> connect() {
+        return new KafkaConsumer<>(config.getKafkaProps(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** What Storm UI's lag panel looks for. Everyone who can open the UI sees it, so it holds no secret. */
+    Map<String, Object> forLagPanel() {
+        Map<String, Object> panel =
+                new HashMap<>(Map.of("config.topics", String.join(",", address.topics()), "config.groupid", id));
+        for (String key :
+                List.of("bootstrap.servers", "security.protocol", "sasl.mechanism", "ssl.truststore.location")) {
+            Optional.ofNullable(config.getKafkaProps().get(key)).ifPresent(value -> panel.put("config." + key, value));
+        }
+        return panel;
+    }
+
+    void check(Consumer<String> notices) {
+        try (KafkaConsumer<byte[], byte[]> consumer = connect()) {
+            address.topics().stream()
+                    .filter(topic -> consumer.partitionsFor(topic).isEmpty())
+                    .forEach(topic -> notices.accept("Kafka has no topic " + topic + " yet; waiting for it"));
+        } catch (KafkaException e) {
+            throw address.explain(e);
+        }
+    }
+
+    /** Commits the first offsets from this time on. Were each task to seek instead, it would do so again after every crash. */
+    void moveTo(Instant time) {
+        try (KafkaConsumer<byte[], byte[]> consumer = connect()) {
+            Set<TopicPartition> partitions = config.getTopicFilter().getAllSubscribedPartitions(consumer);
+            Map<TopicPartition, Long> offsets = new HashMap<>(
+                    time.equals(Instant.EPOCH)
+                            ? consumer.beginningOffsets(partitions)
+                            : consumer.endOffsets(partitions));
+            if (time.isAfter(Instant.EPOCH) && time.isBefore(Instant.MAX)) {
+                Map<TopicPartition, OffsetAndTimestamp> found = consumer.offsetsForTimes(
+                        partitions.stream().collect(toMap(partition -> partition, partition -> time.toEpochMilli())));
+                offsets.replaceAll((partition, end) -> found.get(partition) == null
+                        ? end
+                        : Long.valueOf(found.get(partition).offset()));
+            }
+            consumer.commitSync(offsets.entrySet().stream()
+                    .collect(toMap(Map.Entry::getKey, entry -> new OffsetAndMetadata(entry.getValue()))));
+        } catch (KafkaException e) {
+            throw address.explain(e);
+        }
+    }
+}

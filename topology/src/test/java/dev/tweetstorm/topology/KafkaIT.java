@@ -1,0 +1,201 @@
+package dev.tweetstorm.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.spouts.Sources;
+import dev.tweetstorm.spouts.TweetSpout;
+import dev.tweetstorm.tweets.Totals;
+import dev.tweetstorm.tweets.UserException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** From a real broker, through real Storm, into a real AsterixDB. */
+class KafkaIT extends OnSharedStorm {
+    @TempDir
+    static Path folder;
+
+    private static TestKafka kafka;
+
+    @BeforeAll
+    static void startKafka() throws Exception {
+        kafka = new TestKafka(folder);
+    }
+
+    @AfterAll
+    static void stopKafka() {
+        kafka.close();
+    }
+
+    @Test
+    void tasksShareOldAndNewPartitionsAndAGroupResumes() throws Exception {
+        String source = kafka.create("mixed", 3, Map.of("max.message.bytes", "20000000"));
+        kafka.send("mixed", 0, Runs.lines(0, 2_500));
+        kafka.send("mixed", 1, Arrays.asList(batch(2_500, 77_500), "not JSON", null));
+        try (KafkaProducer<String, String> producer = kafka.producer(Map.of("transactional.id", "t"))) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            producer.send(new ProducerRecord<>(
+                            "mixed", 2, null, Runs.lines(77_500, 77_501).get(0)))
+                    .get();
+            producer.commitTransaction();
+            producer.beginTransaction();
+            producer.send(new ProducerRecord<>("mixed", 2, null, Runs.line(-1, "aborted")))
+                    .get();
+            producer.abortTransaction();
+        }
+        Map<String, String> settings = Map.of("topology.name", "sharers", "topology.workers", "2");
+        LocalRun run = start(source.replace("//", "//127.0.0.1:" + TestKafka.freePort() + ","), settings);
+        Runs.awaitStored(run, 77_501);
+        kafka.admin
+                .createPartitions(Map.of("mixed", NewPartitions.increaseTo(4)))
+                .all()
+                .get();
+        kafka.send("mixed", 3, Runs.lines(77_501, 77_600));
+
+        assertThat(stopAfter(run, 77_600)).isEqualTo(new Totals(38_800, 0, 38_800, 0, 1, 1));
+        assertThat(kafka.committed("sharers")).isEqualTo(kafka.ends("mixed"));
+        assertThat(db.strings("SELECT VALUE source || ' ' || to_string(position) || ' ' || record FROM DeadLetters"))
+                .containsExactly("kafka:mixed/1 1 not JSON");
+
+        kafka.send("mixed", 1, Runs.lines(77_600, 77_610));
+        assertThat(stopAfter(start(source, settings), 10).read()).isEqualTo(10);
+        Runs.assertStored(db, 77_610);
+    }
+
+    @Test
+    void duringAnOutageNothingIsCommittedOrRejected() throws Exception {
+        LocalRun run = start(kafka.create("outage", 1, Map.of()), Map.of("kafka.group", "patient"));
+        kafka.send("outage", 0, Runs.lines(0, 100));
+        await().atMost(Runs.PATIENCE).until(() -> kafka.committed("patient").equals(Map.of(0, 100L)));
+        TestDatabase.kill();
+        try {
+            kafka.send("outage", 0, Runs.lines(100, 3_000));
+            awaitNotice("tried again");
+            await().during(Duration.ofSeconds(3))
+                    .until(() -> kafka.committed("patient").equals(Map.of(0, 100L)));
+        } finally {
+            TestDatabase.revive();
+        }
+        assertThat(stopAfter(run, 3_000).rejected()).isZero();
+        assertThat(kafka.committed("patient")).isEqualTo(Map.of(0, 3_000L));
+        Runs.assertStored(db, 3_000);
+    }
+
+    @Test
+    void aGroupCanBeMovedAndIsToldOfWhatRetentionRemoved() throws Exception {
+        String source = kafka.create("moved", 1, Map.of());
+        kafka.send("moved", 0, Runs.lines(0, 50));
+        Instant between = Instant.now().plusMillis(2);
+        await().until(() -> Instant.now().isAfter(between));
+        kafka.send("moved", 0, Runs.lines(50, 80));
+        Map.of("earliest", 0L, "latest", 80L, between.toString(), 50L, "2999-01-01", 80L)
+                .forEach((from, offset) -> {
+                    new Sources(
+                                    List.of(source),
+                                    Settings.DEFAULTS.with(Map.of("kafka.group", "mover", "kafka.from-offset", from)))
+                            .seek();
+                    await().until(() -> kafka.committed("mover").equals(Map.of(0, offset)));
+                });
+        assertThat(stopAfter(start(source, Map.of("kafka.group", "mover", "kafka.from-offset", between.toString())), 30)
+                        .read())
+                .isEqualTo(30);
+
+        kafka.send("moved", 0, Runs.lines(80, 100));
+        kafka.admin
+                .deleteRecords(Map.of(new TopicPartition("moved", 0), RecordsToDelete.beforeOffset(95)))
+                .all()
+                .get();
+        assertThat(stopAfter(start(source, Map.of("kafka.group", "mover")), 5).read())
+                .isEqualTo(5);
+        assertThat(awaitNotice("no longer in Kafka")).contains("offset 80 of moved-0");
+        assertThat(kafka.committed("mover")).isEqualTo(Map.of(0, 100L));
+    }
+
+    @Test
+    void aCompactedTopicIsReadOverSaslAndTlsWithNoPasswordInStorm() throws Exception {
+        kafka.create(
+                "compacted",
+                1,
+                Map.of("cleanup.policy", "compact", "segment.ms", "1", "min.cleanable.dirty.ratio", "0"));
+        try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
+            for (int i : new int[] {0, 1, 1, 1, 2, 2, 3, 4}) {
+                producer.send(new ProducerRecord<>(
+                                "compacted", "key" + i, Runs.lines(i, i + 1).get(0)))
+                        .get();
+            }
+        }
+        try (KafkaConsumer<String, String> consumer = new KafkaConsumer<>(
+                Map.of("bootstrap.servers", kafka.plain), new StringDeserializer(), new StringDeserializer())) {
+            consumer.assign(List.of(new TopicPartition("compacted", 0)));
+            await().pollInSameThread().atMost(Runs.PATIENCE).until(() -> {
+                consumer.seekToBeginning(consumer.assignment());
+                return consumer.poll(Duration.ofSeconds(5)).count() == 5;
+            });
+        }
+        Path secrets = Files.writeString(folder.resolve("secrets"), "password=" + TestKafka.PASSWORD);
+        Path client = Files.writeString(
+                folder.resolve("client.properties"), """
+                security.protocol=SASL_SSL
+                ssl.truststore.location=%s
+                ssl.truststore.password=%s
+                sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="reader" password="${file:%s:password}";
+                """.formatted(kafka.keys, TestKafka.PASSWORD, secrets));
+        String source = "kafka://" + kafka.secured + "/compacted";
+        Map<String, String> settings = Map.of(
+                "kafka.group",
+                "secure",
+                "kafka.client-file",
+                client.toString(),
+                "kafka.client.sasl.mechanism",
+                "PLAIN");
+
+        assertThat(stopAfter(start(source, settings), 5).read()).isEqualTo(5);
+        assertThat(kafka.committed("secure")).isEqualTo(Map.of(0, 8L));
+        Sources sources = new Sources(List.of(source), Settings.DEFAULTS.with(settings));
+        assertThat(new TweetSpout(sources, "").getComponentConfiguration())
+                .containsAllEntriesOf(Map.of(
+                        "config.topics",
+                        "compacted",
+                        "config.groupid",
+                        "secure",
+                        "config.bootstrap.servers",
+                        kafka.secured))
+                .asString()
+                .doesNotContain(TestKafka.PASSWORD);
+        Files.writeString(secrets, "password=wrong");
+        assertThatThrownBy(() -> sources.check(notices::add))
+                .isInstanceOf(UserException.class)
+                .hasMessageContaining("Authentication failed");
+    }
+
+    @Test
+    void aStreamPausesWhenAFieldIsRenamedAndThenTriesAgain() throws Exception {
+        String source = kafka.create("renamed", 1, Map.of());
+        kafka.send("renamed", 0, Collections.nCopies(1_500, "{\"id\": 1, \"words\": \"good\"}"));
+        kafka.send("renamed", 0, Runs.lines(0, 5_000));
+        LocalRun run = start(source, Map.of("kafka.group", "paused", "input.pause", "4s"));
+        assertThat(awaitNotice("PAUSED")).contains("kafka:renamed/0", "--text-column");
+        await().during(Duration.ofSeconds(2)).until(() -> run.progress().read() <= 2_000);
+        assertThat(stopAfter(run, 5_000).rejected()).isEqualTo(1_500);
+    }
+}
