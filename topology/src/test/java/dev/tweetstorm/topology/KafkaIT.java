@@ -138,9 +138,16 @@ class KafkaIT extends OnSharedStorm {
                 1,
                 Map.of("cleanup.policy", "compact", "segment.ms", "1", "min.cleanable.dirty.ratio", "0"));
         try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
+            // Records a second apart get a segment each, and all but the last segment are compacted.
+            long time = System.currentTimeMillis() - 60_000;
             for (int i : new int[] {0, 1, 1, 1, 2, 2, 3, 4}) {
+                time += 1_000;
                 producer.send(new ProducerRecord<>(
-                                "compacted", "key" + i, Runs.lines(i, i + 1).get(0)))
+                                "compacted",
+                                0,
+                                time,
+                                "key" + i,
+                                Runs.lines(i, i + 1).get(0)))
                         .get();
             }
         }

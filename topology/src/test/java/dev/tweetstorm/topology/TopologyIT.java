@@ -106,8 +106,10 @@ class TopologyIT {
                     4, Map.of(Config.SUPERVISOR_RESOURCES_MAP, Map.of("gpu.count", 1.0)), "one-gpu");
             Runs.finish(storm.submit(file(Runs.lines(0, 9_000), settings), Runs.MODEL, notices::add));
             String id = storm.cluster.getTopologySummaries().get(0).get_id();
-            List<WorkerSummary> workers =
-                    storm.cluster.getTopologyPageInfo(id, null, false).get_workers();
+            List<WorkerSummary> workers = storm.cluster
+                    .getNimbus()
+                    .getTopologyPageInfo(id, null, false)
+                    .get_workers();
             assertThat(workers)
                     .extracting(WorkerSummary::get_supervisor_id)
                     .containsExactlyInAnyOrder("two-gpus", "two-gpus", "one-gpu");
