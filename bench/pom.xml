@@ -22,7 +22,6 @@
       <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-models-simd</artifactId>
       <version>${project.version}</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
@@ -34,6 +33,16 @@
       <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-topology</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-asterixdb-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.storm</groupId>
+      <artifactId>storm-server</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

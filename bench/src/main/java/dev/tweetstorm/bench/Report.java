@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.util.ArrayList;
@@ -20,13 +21,18 @@ public record Report(String title, List<Map<String, Object>> rows) {
         this(title, new ArrayList<>());
     }
 
-    /** Adds a row from alternating names and values. */
-    void add(Object... namesAndValues) {
+    /** Adds a row from alternating names and values, and returns it for more. */
+    Map<String, Object> add(Object... namesAndValues) {
         Map<String, Object> row = new LinkedHashMap<>();
         for (int i = 0; i < namesAndValues.length; i += 2) {
             row.put((String) namesAndValues[i], namesAndValues[i + 1]);
         }
         rows.add(row);
+        return row;
+    }
+
+    static BigDecimal hundredths(double value) {
+        return BigDecimal.valueOf(value).setScale(2, RoundingMode.HALF_UP);
     }
 
     static String machine() {

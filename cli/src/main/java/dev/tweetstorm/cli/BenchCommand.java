@@ -1,17 +1,34 @@
 package dev.tweetstorm.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tweetstorm.bench.ClassifyBench;
 import dev.tweetstorm.bench.Corpus;
 import dev.tweetstorm.bench.EngineBench;
+import dev.tweetstorm.bench.MemoryBench;
 import dev.tweetstorm.bench.Peer;
+import dev.tweetstorm.bench.PipelineBench;
 import dev.tweetstorm.bench.Report;
+import dev.tweetstorm.bench.Rig;
+import dev.tweetstorm.bench.StoredBench;
+import dev.tweetstorm.bench.StreamBench;
+import dev.tweetstorm.bench.Workload;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.LstmModel;
 import dev.tweetstorm.models.Models;
+import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.UserException;
+import dev.tweetstorm.tweets.read.TweetFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,29 +37,82 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "bench", description = "Run a benchmark; see docs/performance.md.")
-final class BenchCommand implements Runnable {
+final class BenchCommand implements Callable<Integer> {
+    /** Few enough that the sender is a small part of the heap that is measured. */
+    private static final int MEMORY_CORPUS = 100_000;
+
+    private static final int MAX_CORPUS = 1_500_000;
+
     enum Name {
-        ENGINES
+        ENGINES,
+        CLASSIFY,
+        TOPOLOGY,
+        STORE,
+        STREAM,
+        STORED,
+        MEMORY
     }
 
-    @Parameters(paramLabel = "NAME", description = "engines: every engine beside DL4J, on one thread.")
+    @Parameters(
+            paramLabel = "NAME",
+            description = {
+                "engines: every engine beside DL4J, on one thread.",
+                "classify: that command beside fastText.",
+                "topology: a file into a sink that discards.",
+                "store: a file into AsterixDB, beside a bare feed.",
+                "stream, stored: the thesis's experiments, beside a plain Storm build.",
+                "memory: the heap over a long run, and the CPU when idle."
+            })
     Name name;
 
     @Option(names = "--input", paramLabel = "FILE", description = "Real tweets to use, instead of generated ones.")
     @Nullable
     String input;
 
-    @Option(names = "--seconds", paramLabel = "N", description = "How long to time each (default: ${DEFAULT-VALUE}).")
-    int seconds = 3;
+    @Option(
+            names = "--tweets",
+            paramLabel = "N",
+            description = "The tweets in a round or a step (default: ${DEFAULT-VALUE}).")
+    long tweets = StoredBench.THESIS_STEP;
+
+    @Option(
+            names = "--rounds",
+            paramLabel = "N",
+            description = "Of classify, topology and store (default: ${DEFAULT-VALUE}).")
+    int rounds = 3;
+
+    @Option(
+            names = "--seconds",
+            paramLabel = "N",
+            description = "For each engine (default: 3), rate or rest (default: 15).")
+    @Nullable
+    Integer seconds;
+
+    @Option(names = "--rate", paramLabel = "N", split = ",", description = "The rates of stream, instead of all.")
+    List<Integer> rates = new ArrayList<>();
+
+    @Option(
+            names = "--build",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Of stream: singles, batches or baseline, instead of all.")
+    List<StreamBench.Build> builds = new ArrayList<>();
+
+    @Option(names = "--plot", paramLabel = "FILE", description = "Where stream or stored draws (default: NAME.svg).")
+    @Nullable
+    Path plot;
 
     @Option(
             names = "--peer",
             paramLabel = "NAME",
             split = ",",
-            description = "Also time pytorch or onnxruntime, through Python.")
+            description = "Of engines: also time pytorch or onnxruntime, through Python.")
     List<Peer> peers = new ArrayList<>();
 
-    @Option(names = "--size", paramLabel = "N", description = "Use random weights with this embedding and hidden size.")
+    @Option(
+            names = "--size",
+            paramLabel = "N",
+            description = "Of engines: use random weights with this embedding and hidden size.")
     int modelSize;
 
     @Mixin
@@ -52,19 +122,76 @@ final class BenchCommand implements Runnable {
     SettingFlags.Scoring scoring;
 
     @Override
-    public void run() {
+    public Integer call() throws InterruptedException {
+        if (tweets < 1
+                || rounds < 1
+                || length().isNegative()
+                || (length().isZero() && name != Name.ENGINES)
+                || rates.stream().anyMatch(rate -> rate < 1)) {
+            throw new UsageException("--tweets, --rounds, --seconds and --rate must be 1 or more");
+        }
+        if (plot != null && name != Name.STREAM && name != Name.STORED) {
+            throw new UsageException("only stream and stored draw a plot");
+        }
+        Outputs.requireNotInput(plot, input == null ? List.of() : TweetFile.expand(List.of(input)));
         Settings settings = flags.settings();
         LstmModel model = Models.load(settings.get(Keys.MODEL));
-        model = modelSize > 0 ? EngineBench.resized(model, modelSize, modelSize) : model;
-        int size = settings.get(Keys.BATCH_SIZE);
-        Corpus corpus = input == null ? Corpus.generate(model.vocabulary(), size) : Corpus.read(input, size);
+        try {
+            Report report = name == Name.ENGINES ? engines(settings, model) : pipeline(settings, model);
+            Terminal.result(flags.json ? report.json() : report.table());
+            if (name == Name.STREAM || name == Name.STORED) {
+                Path file = requireNonNullElse(plot, Path.of(name.name().toLowerCase(Locale.ROOT) + ".svg"));
+                Files.writeString(
+                        file, (name == Name.STREAM ? StreamBench.plot(report) : StoredBench.plot(report)).svg());
+                Terminal.say("The plot is in " + file);
+            }
+            return 0;
+        } catch (IOException e) {
+            throw UserException.cannot("finish the benchmark", e);
+        }
+    }
+
+    private Duration length() {
+        return Duration.ofSeconds(requireNonNullElse(seconds, name == Name.ENGINES ? 3 : 15));
+    }
+
+    private Corpus corpus(LstmModel model, int size) {
+        return input == null ? Corpus.generate(model.vocabulary(), size) : Corpus.read(input, size);
+    }
+
+    private Report engines(Settings settings, LstmModel trained) {
+        LstmModel model = modelSize > 0 ? EngineBench.resized(trained, modelSize, modelSize) : trained;
         Stream<String> chosen = settings.get(Keys.ENGINE).equals(Engines.AUTO)
                 ? Engines.NAMES.stream()
                 : Stream.of(settings.get(Keys.ENGINE));
-        EngineBench bench = new EngineBench(model, corpus, Duration.ofSeconds(seconds), Terminal::say);
+        EngineBench bench =
+                new EngineBench(model, corpus(model, settings.get(Keys.BATCH_SIZE)), length(), Terminal::say);
         Stream.concat(Stream.of("dl4j"), chosen).distinct().forEach(bench::time);
         peers.forEach(bench::time);
-        Report report = bench.report();
-        Terminal.result(flags.json ? report.json() : report.table());
+        return bench.report();
+    }
+
+    private Report pipeline(Settings settings, LstmModel model) throws IOException, InterruptedException {
+        System.setProperty(
+                "tweetstorm.log",
+                settings.get(Keys.DATA_DIR).resolve("logs/bench.log").toString());
+        Engines.open(settings.get(Keys.ENGINE), model).engine().close();
+        int size = name == Name.MEMORY || input == null ? MEMORY_CORPUS : MAX_CORPUS;
+        Workload workload = Workload.of(corpus(model, (int) Math.min(size, tweets)), model);
+        try (Rig rig = new Rig(settings, Terminal::say)) {
+            return switch (name) {
+                case CLASSIFY ->
+                    new ClassifyBench(rig, workload, tweets, rounds)
+                            .run(System.getProperty("tweetstorm.command", "tweetstorm"));
+                case TOPOLOGY -> new PipelineBench(rig, workload, tweets, rounds).discarding();
+                case STORE -> new PipelineBench(rig, workload, tweets, rounds).storing();
+                case STREAM ->
+                    new StreamBench(rig, workload, rates.isEmpty() ? StreamBench.RATES : rates, length())
+                            .run(builds.isEmpty() ? List.of(StreamBench.Build.values()) : builds);
+                case STORED -> new StoredBench(rig, workload, tweets).run();
+                case MEMORY -> new MemoryBench(rig, workload, tweets, length()).run();
+                case ENGINES -> throw new IllegalStateException("engines needs no pipeline");
+            };
+        }
     }
 }

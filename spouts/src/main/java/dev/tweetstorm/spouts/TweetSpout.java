@@ -55,6 +55,7 @@ public final class TweetSpout extends BaseRichSpout {
     public void nextTuple() {
         if (!started) {
             started = true;
+            observer.opened();
             threads.start();
         }
         String alarm = intake.pollAlarm();

@@ -38,6 +38,7 @@ public final class LocalRun implements RunObserver {
     private long lastWrittenAt;
     private @Nullable Throwable failure;
     private volatile boolean stopping;
+    private volatile boolean open;
 
     LocalRun(int spoutTasks, Consumer<String> notices) {
         drained = new CountDownLatch(spoutTasks);
@@ -61,6 +62,15 @@ public final class LocalRun implements RunObserver {
 
     public synchronized Optional<Throwable> failure() {
         return Optional.ofNullable(failure);
+    }
+
+    public boolean isOpen() {
+        return open;
+    }
+
+    @Override
+    public void opened() {
+        open = true;
     }
 
     @Override

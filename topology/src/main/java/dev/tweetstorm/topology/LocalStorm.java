@@ -20,6 +20,7 @@ import org.apache.commons.io.FileUtils;
 import org.apache.storm.Config;
 import org.apache.storm.DaemonConfig;
 import org.apache.storm.LocalCluster;
+import org.apache.storm.generated.StormTopology;
 import org.apache.storm.metricstore.NoOpMetricStore;
 import org.apache.storm.shade.org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServer;
@@ -89,12 +90,17 @@ public final class LocalStorm implements AutoCloseable {
         LocalRun run = new LocalRun(sources.tasks(), notices);
         sources.seek();
         RunObserver.REGISTERED.put(id, run);
+        submit(name, wiring.configuration(), wiring.topology());
+        return run;
+    }
+
+    /** Starts any topology. */
+    public void submit(String name, Config configuration, StormTopology topology) {
         try {
-            cluster.submitTopology(name, wiring.configuration(), wiring.topology());
+            cluster.submitTopology(name, configuration, topology);
         } catch (org.apache.storm.thrift.TException e) {
             throw new IllegalStateException("Storm refused the topology", e);
         }
-        return run;
     }
 
     @Override

@@ -62,7 +62,7 @@ record Wiring(StormTopology topology, Config configuration) {
         // Load-aware grouping keeps to the sender's worker until its queue fills, which large tuples never make it do.
         config.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
         Serializers.register(config);
-        placeOneOfEachInAWorker(config, settings);
+        spreadEachStage(config, settings);
         config.put(
                 Config.TOPOLOGY_WORKER_CHILDOPTS,
                 "--add-modules=jdk.incubator.vector -Xmx" + (settings.get(Keys.WORKER_HEAP) >> 20) + "m");
@@ -77,10 +77,10 @@ record Wiring(StormTopology topology, Config configuration) {
     }
 
     /**
-     * The default scheduler does this by itself. The resource-aware one packs executors by their memory, and heeds constraints
+     * Keeps two executors of a stage out of one worker, as the default scheduler does by itself. The resource-aware one packs executors by their memory, and heeds constraints
      * only with this strategy.
      */
-    private static void placeOneOfEachInAWorker(Config config, Settings settings) {
+    private static void spreadEachStage(Config config, Settings settings) {
         List<String> components = List.of(SPOUT, TOKENIZER, BATCHER, INFERENCE, SINK);
         config.setTopologyStrategy(
                 "org.apache.storm.scheduler.resource.strategies.scheduling.ConstraintSolverStrategy");

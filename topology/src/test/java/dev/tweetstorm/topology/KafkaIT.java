@@ -153,10 +153,15 @@ class KafkaIT extends OnSharedStorm {
         }
         try (KafkaConsumer<String, String> consumer = new KafkaConsumer<>(
                 Map.of("bootstrap.servers", kafka.plain), new StringDeserializer(), new StringDeserializer())) {
-            consumer.assign(List.of(new TopicPartition("compacted", 0)));
+            TopicPartition partition = new TopicPartition("compacted", 0);
+            consumer.assign(List.of(partition));
             await().pollInSameThread().atMost(Runs.PATIENCE).until(() -> {
                 consumer.seekToBeginning(consumer.assignment());
-                return consumer.poll(Duration.ofSeconds(5)).count() == 5;
+                int count = 0;
+                while (consumer.position(partition) < 8) {
+                    count += consumer.poll(Duration.ofSeconds(1)).count();
+                }
+                return count == 5;
             });
         }
         Path secrets = Files.writeString(folder.resolve("secrets"), "password=" + TestKafka.PASSWORD);

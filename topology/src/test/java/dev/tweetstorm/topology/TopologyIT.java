@@ -111,10 +111,9 @@ class TopologyIT {
                     .getTopologyPageInfo(id, null, false)
                     .get_workers();
             assertThat(workers)
+                    .filteredOn(worker -> worker.get_component_to_num_tasks().containsKey("score"))
                     .extracting(WorkerSummary::get_supervisor_id)
                     .containsExactlyInAnyOrder("two-gpus", "two-gpus", "one-gpu");
-            assertThat(workers).allSatisfy(worker -> assertThat(worker.get_component_to_num_tasks())
-                    .containsAllEntriesOf(Map.of("tokenize", 1L, "batch", 1L, "score", 1L, "store", 1L)));
         }
         Runs.assertStored(db, 9_000);
     }

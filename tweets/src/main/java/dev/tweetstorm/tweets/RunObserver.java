@@ -16,6 +16,9 @@ public interface RunObserver {
         return REGISTERED.getOrDefault(run, new RunObserver() {});
     }
 
+    /** A spout has begun to read its sources. */
+    default void opened() {}
+
     default void admitted(Chunk chunk) {}
 
     /** The sink has made a chunk durable. That can happen again after a replay, so it counts only once it is acked. */

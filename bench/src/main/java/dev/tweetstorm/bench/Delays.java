@@ -1,0 +1,66 @@
+package dev.tweetstorm.bench;
+
+/**
+ * When a stream's tweets became durable. A delay counts from when the tweet's line was due to be sent, so a sender that is held
+ * back hides nothing. Any thread may call it.
+ */
+final class Delays {
+    private static final int MAX_MILLIS = 600_000;
+
+    private final double linesPerSecond;
+    private final int[] byMillis = new int[MAX_MILLIS + 1];
+    private long startNanos;
+    private long count;
+    private double last;
+
+    // The sums for a least-squares line through the count of durable tweets over time.
+    private double sumT;
+    private double sumN;
+    private double sumTt;
+    private double sumTn;
+
+    Delays(double linesPerSecond) {
+        this.linesPerSecond = linesPerSecond;
+    }
+
+    synchronized void start(long nanos) {
+        startNanos = nanos;
+    }
+
+    /** Counts one tweet for each line number. */
+    synchronized void durable(long[] lines, long nanos) {
+        double time = (nanos - startNanos) / 1e9;
+        for (long line : lines) {
+            byMillis[(int) Math.max(0, Math.min(MAX_MILLIS, Math.round(1e3 * (time - line / linesPerSecond))))]++;
+            sumT += time;
+            sumN += ++count;
+            sumTt += time * time;
+            sumTn += time * count;
+        }
+        last = time;
+    }
+
+    synchronized long count() {
+        return count;
+    }
+
+    /** The seconds from the start until the last tweet was durable. */
+    synchronized double seconds() {
+        return last;
+    }
+
+    /** The slope of that line, which a constant delay does not lower. Where one write held them all, their mean rate. */
+    synchronized double perSecond() {
+        double spread = sumTt - sumT * sumT / count;
+        return spread / count < 1e-3 ? count / last : (sumTn - sumT * sumN / count) / spread;
+    }
+
+    /** The milliseconds within which this share of the tweets was durable. */
+    synchronized int percentile(double share) {
+        int millis = 0;
+        for (long seen = byMillis[0]; seen < share * count; seen += byMillis[millis]) {
+            millis++;
+        }
+        return millis;
+    }
+}

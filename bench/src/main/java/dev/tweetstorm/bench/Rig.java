@@ -1,0 +1,114 @@
+package dev.tweetstorm.bench;
+
+import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
+import dev.tweetstorm.asterixdb.client.Schema;
+import dev.tweetstorm.asterixdb.server.DataFolder;
+import dev.tweetstorm.asterixdb.server.EmbeddedServer;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A benchmark's own folder and AsterixDB, which are gone when it ends. It never touches a user's dataverse. */
+public final class Rig implements AutoCloseable {
+    private final Settings settings;
+    private final Consumer<String> notices;
+    private final Path folder;
+    private final EmbeddedServer server;
+    private @Nullable AsterixClient client;
+    private long serverPid;
+    private int dataverses;
+
+    /** The folder is made in the data folder, so that writes go to the disk that a real run would use. */
+    public Rig(Settings settings, Consumer<String> notices) throws IOException {
+        this.settings = settings;
+        this.notices = notices;
+        folder = Files.createTempDirectory(DataFolder.open(settings.get(Keys.DATA_DIR)), "bench-");
+        server = new EmbeddedServer(folder, settings.get(Keys.SERVER_HEAP), notices);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    Consumer<String> notices() {
+        return notices;
+    }
+
+    Path file(String name) {
+        return folder.resolve(name);
+    }
+
+    /** Drops the last dataverse, and gives the settings of an empty one. */
+    Settings emptyDataverse() throws IOException {
+        run("DROP DATAVERSE Bench" + dataverses + " IF EXISTS;");
+        String name = "Bench" + ++dataverses;
+        Schema.ensure(client(), name);
+        return settings.with(Keys.URL, client().url())
+                .with(Keys.DATAVERSE, name)
+                .with(Keys.FEED_SOCKET, "127.0.0.1:0")
+                .with(Keys.WRITER, settings.get(Keys.WRITER) == Keys.Writer.HTTP ? "http" : "feed");
+    }
+
+    AsterixClient client() {
+        if (client == null) {
+            EmbeddedServer.Address address = server.use();
+            serverPid = address.pid();
+            client = new AsterixClient(address.url());
+        }
+        return client;
+    }
+
+    /** The statement that puts the latest dataverse in use. */
+    String use() {
+        return Schema.use("Bench" + dataverses);
+    }
+
+    void run(String statements) throws IOException {
+        client().run(Statement.of(statements), Duration.ZERO, result -> {});
+    }
+
+    /** Fails unless the latest dataverse holds this many tweets: a rate counts only if nothing was lost. */
+    void requireStored(long count) throws IOException {
+        client().run(
+                        Statement.of(use() + "SELECT VALUE sum(len(b.tweets)) FROM TweetBatches b;"),
+                        Duration.ZERO,
+                        found -> {
+                            if (found.asLong() != count) {
+                                throw new IllegalStateException(
+                                        count + " tweets were sent, and " + found + " are stored");
+                            }
+                        });
+    }
+
+    Duration serverCpu() {
+        return client == null
+                ? Duration.ZERO
+                : ProcessHandle.of(serverPid)
+                        .flatMap(process -> process.info().totalCpuDuration())
+                        .orElseThrow();
+    }
+
+    static int freePort() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (Files.exists(folder)) {
+            server.close();
+            FileUtils.deleteQuietly(folder.toFile());
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.tweetstorm.bench;
+
+import dev.tweetstorm.config.Keys;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
+/** The thesis's experiment on streams (section 5.4.3): steady rates, each build's until it no longer keeps up. */
+public record StreamBench(Rig rig, Workload workload, List<Integer> rates, Duration length) {
+    /** The thesis's four, and then on. */
+    public static final List<Integer> RATES =
+            List.of(10_000, 25_000, 50_000, 75_000, 150_000, 300_000, 450_000, 600_000, 900_000, 1_200_000, 2_400_000);
+
+    /** A batch is a second's tweets, as in the thesis, up to the size of its largest. */
+    private static final int MAX_BATCH = 75_000;
+
+    private static final double KEEPING_UP = 0.95;
+
+    public enum Build {
+        SINGLES,
+        BATCHES,
+        BASELINE
+    }
+
+    public Report run(List<Build> builds) throws IOException, InterruptedException {
+        Report report = new Report(
+                workload.title("From a socket to AsterixDB, " + length.toSeconds() + " s at each rate")
+                        + "\nThe thesis had a Xeon E5-2650 v4 and two P100s, and its generator could send no more than 75,000 a second.");
+        rig.notices().accept("Warming up");
+        measure(Build.SINGLES, 300_000);
+        for (Build build : builds) {
+            String name = build.name().toLowerCase(Locale.ROOT);
+            for (int rate : rates) {
+                rig.notices().accept(String.format(Locale.ROOT, "Sending %,d a second: %s", rate, name));
+                Delays delays = measure(build, rate);
+                boolean keptUp = delays.perSecond() >= KEEPING_UP * rate;
+                report.add(
+                        "build", name,
+                        "offered", rate,
+                        "tweetsPerSecond", Report.figure(delays.perSecond()),
+                        "p50Millis", delays.percentile(0.5),
+                        "p99Millis", delays.percentile(0.99),
+                        "result", keptUp ? "kept up" : "saturated",
+                        "thesis", thesis(build, rate));
+                if (!keptUp) {
+                    break;
+                }
+            }
+        }
+        return report;
+    }
+
+    private Delays measure(Build build, int rate) throws IOException, InterruptedException {
+        Sender sender = new Sender(rig, workload);
+        long count = rate * length.toSeconds();
+        Duration limit = length.multipliedBy(2).plusSeconds(rig.settings().get(Keys.BATCH_SIZE) / rate);
+        return switch (build) {
+            case SINGLES -> sender.toTopology(rate, 0, count, limit);
+            case BATCHES -> sender.toTopology(rate, Math.min(rate, MAX_BATCH), count, limit);
+            case BASELINE -> sender.toBaseline(rate, count, limit);
+        };
+    }
+
+    /** It gives these results as plots and in words, with no figures. */
+    private static String thesis(Build build, int rate) {
+        if (build == Build.BASELINE || !RATES.subList(0, 4).contains(rate)) {
+            return "";
+        }
+        return build == Build.SINGLES || rate <= 25_000 ? "kept up" : rate == 75_000 ? "behind singles" : "not stated";
+    }
+
+    public static Plot plot(Report report) {
+        return new Plot(
+                report, "build", "offered", "tweetsPerSecond", "Tweets offered a second", "Tweets stored a second");
+    }
+}
