@@ -1,5 +1,7 @@
 package dev.tweetstorm.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.EngineUnavailableException;
 import dev.tweetstorm.models.Engines;
@@ -9,6 +11,7 @@ import dev.tweetstorm.models.ModelCard;
 import dev.tweetstorm.models.ModelFile;
 import dev.tweetstorm.models.TokenIds;
 import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.models.simd.PeakLoop;
 import java.nio.FloatBuffer;
 import java.time.Duration;
 import java.util.HashMap;
@@ -84,6 +87,21 @@ public final class EngineBench {
 
     public void time(Peer peer) {
         add(peer.word(), () -> peer.time(model, all, length));
+    }
+
+    /** Adds to the row of simd what share its gates' multiply-adds, padding left out, are of the core's peak rate. */
+    public void compareWithPeak() {
+        for (Map<String, Object> row : report.rows()) {
+            if ("simd".equals(row.get("engine")) && PeakLoop.isMeaningful()) {
+                PeakLoop loop = new PeakLoop();
+                double peak = loop.multiplyAdds() / Timing.of(length, loop::run).seconds();
+                LstmWeights weights = model.weights();
+                double perTweet =
+                        4.0 * weights.hidden() * (weights.inputs() + weights.hidden()) * all.ids().length / all.size();
+                double rate = ((Number) requireNonNull(row.get("tweetsPerSecond"))).doubleValue();
+                row.put("percentOfPeakFma", Report.figure(100 * perTweet * rate / peak));
+            }
+        }
     }
 
     public Report report() {

@@ -168,6 +168,7 @@ final class BenchCommand implements Callable<Integer> {
                 new EngineBench(model, corpus(model, settings.get(Keys.BATCH_SIZE)), length(), Terminal::say);
         Stream.concat(Stream.of("dl4j"), chosen).distinct().forEach(bench::time);
         peers.forEach(bench::time);
+        bench.compareWithPeak();
         return bench.report();
     }
 

@@ -2,6 +2,7 @@ package dev.tweetstorm.models.simd;
 
 import dev.tweetstorm.models.Softmax;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -12,14 +13,19 @@ import jdk.incubator.vector.VectorSpecies;
 final class Lanes {
     private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
 
+    private static final VectorSpecies<Long> PAIRS = SPECIES.withLanes(long.class);
+    private static final long LOW_HALF = 0xFFFFFFFFL;
     static final int COUNT = SPECIES.length();
     static final int BLOCK = Math.max(64, 2 * COUNT);
 
     /** Without the instruction, a fused multiply-add is emulated with BigDecimal. */
-    private static final boolean FUSED = SimdProvider.option("UseFMA").equals("true");
+    static final boolean FUSED = SimdProvider.option("UseFMA").equals("true");
 
-    // tanh(x) ≈ x·P(x²) / Q(x²), a minimax fit on |x| ≤ LIMIT, and constant beyond. Its error is about 1e-6.
-    private static final float LIMIT = 7f;
+    static final boolean WIDE = FUSED && COUNT == 16;
+
+    // tanh(x) ≈ x·P(x²) / Q(x²), a minimax fit on |x| ≤ 7, and constant beyond. Its error is about 1e-6.
+    private static final int LIMIT_BITS = Float.floatToRawIntBits(7f);
+    private static final int SIGN_BIT = Integer.MIN_VALUE;
     private static final float P0 = 254454.19f;
     private static final float P1 = 31303.525f;
     private static final float P2 = 579.3892f;
@@ -31,18 +37,18 @@ final class Lanes {
     private Lanes() {}
 
     /** gates = weights × inputs, one plane per gate, with the weights as {@code SimdEngine} packs them. */
-    static void gates(float[] weights, float[] inputs, float[] gates) {
-        int rows = inputs.length / BLOCK;
+    static void gates(float[] weights, float[] inputs, int rows, float[] gates) {
         int plane = gates.length / 4;
         for (int out = 0, at = 0; out < plane; out += BLOCK, at += 4 * (rows + 1)) {
             for (int lane = 0; lane < BLOCK; lane += 2 * COUNT) {
-                unit(weights, at, inputs, lane, gates, out + lane, plane);
+                unit(weights, at, inputs, lane, rows * BLOCK, gates, out + lane, plane);
             }
         }
     }
 
     /** One unit's four gates for two vectors of tweets: eight independent sums, which fit AVX2's registers. */
-    private static void unit(float[] weights, int at, float[] inputs, int lane, float[] gates, int out, int plane) {
+    private static void unit(
+            float[] weights, int at, float[] inputs, int lane, int end, float[] gates, int out, int plane) {
         FloatVector i0 = all(weights[at]);
         FloatVector f0 = all(weights[at + 1]);
         FloatVector g0 = all(weights[at + 2]);
@@ -51,7 +57,7 @@ final class Lanes {
         FloatVector f1 = f0;
         FloatVector g1 = g0;
         FloatVector o1 = o0;
-        for (int in = lane; in < inputs.length; in += BLOCK) {
+        for (int in = lane; in < end; in += BLOCK) {
             at += 4;
             FloatVector x0 = load(inputs, in);
             FloatVector x1 = load(inputs, in + COUNT);
@@ -78,58 +84,98 @@ final class Lanes {
         o1.intoArray(gates, out + 3 * plane + COUNT);
     }
 
-    /** Replaces every value by its tanh. */
-    static void tanh(float[] values) {
-        for (int at = 0; at < values.length; at += COUNT) {
-            FloatVector x = load(values, at);
-            // A comparison and a blend are cheaper than min and max, which have to order NaN and −0.
-            x = x.blend(LIMIT, x.compare(VectorOperators.GT, LIMIT));
-            x = x.blend(-LIMIT, x.compare(VectorOperators.LT, -LIMIT));
-            FloatVector s = x.mul(x);
-            FloatVector p = fma(fma(s.add(P2), s, all(P1)), s, all(P0));
-            FloatVector q = fma(fma(fma(s, all(Q3), all(Q2)), s, all(Q1)), s, all(Q0));
-            x.mul(p).div(q).intoArray(values, at);
+    /**
+     * Splits rows of pairs of floats into two rows each. Two vectors of pairs make one of each row, so the lanes are
+     * interleaved as {@link #laneOf} says.
+     */
+    static void unzip(long[] pairs, float[] rows, int first) {
+        for (int at = 0; at < pairs.length; at += COUNT) {
+            LongVector a = LongVector.fromArray(PAIRS, pairs, at);
+            LongVector b = LongVector.fromArray(PAIRS, pairs, at + COUNT / 2);
+            int to = first + at + (at & -BLOCK);
+            a.and(LOW_HALF)
+                    .or(b.lanewise(VectorOperators.LSHL, 32))
+                    .reinterpretAsFloats()
+                    .intoArray(rows, to);
+            a.lanewise(VectorOperators.LSHR, 32)
+                    .or(b.and(~LOW_HALF))
+                    .reinterpretAsFloats()
+                    .intoArray(rows, to + BLOCK);
         }
     }
 
-    /** c = σ(f)·c + σ(i)·tanh(g), from the gates' tanh, into both {@code cells} and {@code copy}. */
-    static void updateCells(float[] gates, float[] cells, float[] copy) {
+    /** The lane to which {@link #unzip} moves the pair at this place of its row. */
+    static int laneOf(int place) {
+        int within = place % COUNT;
+        return place - within + 2 * within % COUNT + 2 * within / COUNT;
+    }
+
+    /** The two arrays may be one. */
+    static void tanh(float[] values, float[] results) {
+        for (int at = 0; at < values.length; at += COUNT) {
+            // A float's bits order as integers, whose min is one instruction; the floats' own has to order NaN and −0.
+            // Between the two limits the sign is flipped, and Q flips it back.
+            FloatVector x = load(values, at)
+                    .reinterpretAsInts()
+                    .min(LIMIT_BITS)
+                    .lanewise(VectorOperators.XOR, SIGN_BIT)
+                    .min(LIMIT_BITS)
+                    .reinterpretAsFloats();
+            FloatVector s = x.mul(x);
+            FloatVector p = fma(fma(s.add(P2), s, all(P1)), s, all(P0));
+            FloatVector q = fma(fma(fma(s, all(-Q3), all(-Q2)), s, all(-Q1)), s, all(-Q0));
+            x.mul(p).div(q).intoArray(results, at);
+        }
+    }
+
+    /** c = σ(f)·c + σ(i)·tanh(g), from the gates' tanh. */
+    static void updateCells(float[] gates, float[] cells) {
         int plane = cells.length;
         for (int at = 0; at < plane; at += COUNT) {
             FloatVector old = load(cells, at);
             FloatVector g = load(gates, at + 2 * plane);
-            FloatVector cell = fma(load(gates, at + plane), old, old)
+            fma(load(gates, at + plane), old, old)
                     .add(fma(load(gates, at), g, g))
-                    .mul(0.5f);
-            cell.intoArray(cells, at);
-            cell.intoArray(copy, at);
+                    .mul(0.5f)
+                    .intoArray(cells, at);
         }
     }
 
     /** h = σ(o)·tanh(c). */
-    static void updateHidden(float[] gates, float[] squashedCells, float[] hidden, int hiddenAt) {
+    static void updateHidden(float[] gates, float[] squashedCells, float[] hidden) {
         int plane = squashedCells.length;
         for (int at = 0; at < plane; at += COUNT) {
             FloatVector cell = load(squashedCells, at);
-            fma(load(gates, at + 3 * plane), cell, cell).mul(0.5f).intoArray(hidden, hiddenAt + at);
+            fma(load(gates, at + 3 * plane), cell, cell).mul(0.5f).intoArray(hidden, at);
         }
     }
 
     /** logits = weights × hidden + bias, one row per class. */
-    static void logits(float[] weights, float[] bias, float[] hidden, int hiddenAt, float[] logits) {
+    static void logits(float[] weights, float[] bias, float[] hidden, float[] logits) {
         int units = weights.length / bias.length;
         for (int at = 0; at < logits.length; at += COUNT) {
             int row = at / BLOCK;
             FloatVector sum = all(bias[row]);
             for (int unit = 0; unit < units; unit++) {
-                sum = fma(load(hidden, hiddenAt + unit * BLOCK + at % BLOCK), all(weights[row * units + unit]), sum);
+                sum = fma(load(hidden, unit * BLOCK + at % BLOCK), all(weights[row * units + unit]), sum);
             }
             sum.intoArray(logits, at);
         }
     }
 
-    /** Turns each tweet's logits into probabilities. Once per tweet, this is too little work to gain from vectors. */
-    static void softmax(float[] logits) {
+    /** Turns each tweet's logits into probabilities. Of two classes, they are (1 ∓ tanh(half their difference)) / 2. */
+    static void softmax(float[] logits, float[] scratch) {
+        if (logits.length == 2 * BLOCK) {
+            for (int lane = 0; lane < BLOCK; lane++) {
+                scratch[lane] = (logits[BLOCK + lane] - logits[lane]) / 2;
+            }
+            tanh(scratch, scratch);
+            for (int lane = 0; lane < BLOCK; lane++) {
+                logits[lane] = (1 - scratch[lane]) / 2;
+                logits[BLOCK + lane] = (1 + scratch[lane]) / 2;
+            }
+            return;
+        }
         for (int lane = 0; lane < BLOCK; lane++) {
             Softmax.inPlace(logits, lane, BLOCK, logits.length / BLOCK);
         }

@@ -5,8 +5,8 @@ import dev.tweetstorm.models.LstmWeights;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.PaddingStates;
 import dev.tweetstorm.models.TokenIds;
-import dev.tweetstorm.models.Vocabulary;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Gives each vector lane a tweet. Tweets are sorted by length and scored in blocks, each of which starts from the state
@@ -19,40 +19,53 @@ final class SimdEngine extends LstmEngine {
     private static final int SORTED_TOGETHER = 8192;
 
     private final PaddingStates padding;
+    private final Embeddings embeddings;
     private final float[] gateWeights;
     private final int[] order = new int[SORTED_TOGETHER];
 
-    /** Rows of {@link #WIDTH} lanes: the embedding and then the hidden state, which together feed the gates. */
+    /** Rows of {@link #WIDTH} lanes: the hidden state and then the embedding, which together feed the gates. */
     private final float[] inputs;
 
     private final float[] gates;
     private final float[] cells;
     private final float[] squashedCells;
     private final float[] logits;
-    private final int[] embeddingRows;
+    private final float[] differences = new float[WIDTH];
+    private final int[] laneOf = IntStream.range(0, WIDTH).map(Lanes::laneOf).toArray();
 
     /**
-     * The kernels of one step. Calling them through an array keeps the compiler from inlining them all into one method,
+     * The kernels of one step, and then those that end a block. Calling them through an array keeps the compiler from inlining them all into one method,
      * where they would pass its budget and run at a third of the speed.
      */
     private final Runnable[] stages;
+
+    private final Runnable[] endings;
 
     SimdEngine(Model model) {
         super(model);
         padding = PaddingStates.of(weights, maxLength);
         gateWeights = pack(weights);
-        inputs = new float[(weights.inputs() + weights.hidden()) * WIDTH];
+        embeddings = new Embeddings(weights);
+        inputs = new float[(weights.hidden() + embeddings.rows()) * WIDTH];
         gates = new float[4 * weights.hidden() * WIDTH];
         cells = new float[weights.hidden() * WIDTH];
         squashedCells = new float[cells.length];
         logits = new float[weights.classes() * WIDTH];
-        embeddingRows = new int[maxLength * WIDTH];
+        int rows = weights.hidden() + weights.inputs();
         stages = new Runnable[] {
-            () -> Lanes.gates(gateWeights, inputs, gates),
-            () -> Lanes.tanh(gates),
-            () -> Lanes.updateCells(gates, cells, squashedCells),
-            () -> Lanes.tanh(squashedCells),
-            () -> Lanes.updateHidden(gates, squashedCells, inputs, weights.inputs() * WIDTH)
+            embeddings::fetch,
+            () -> embeddings.write(inputs, cells.length),
+            Lanes.WIDE
+                    ? () -> WideGates.gates(gateWeights, inputs, rows, gates)
+                    : () -> Lanes.gates(gateWeights, inputs, rows, gates),
+            () -> Lanes.tanh(gates, gates),
+            () -> Lanes.updateCells(gates, cells),
+            () -> Lanes.tanh(cells, squashedCells),
+            () -> Lanes.updateHidden(gates, squashedCells, inputs)
+        };
+        endings = new Runnable[] {
+            () -> Lanes.logits(weights.output(), weights.outputBias(), inputs, logits),
+            () -> Lanes.softmax(logits, differences)
         };
     }
 
@@ -74,9 +87,9 @@ final class SimdEngine extends LstmEngine {
                     int row = gate * w.hidden() + unit;
                     float weight = k < 0
                             ? w.bias()[row]
-                            : k < w.inputs()
-                                    ? w.input()[row * w.inputs() + k]
-                                    : w.recurrent()[row * w.hidden() + k - w.inputs()];
+                            : k < w.hidden()
+                                    ? w.recurrent()[row * w.hidden() + k]
+                                    : w.input()[row * w.inputs() + k - w.hidden()];
                     packed[at++] = gate == 2 ? weight : weight / 2;
                 }
             }
@@ -97,55 +110,33 @@ final class SimdEngine extends LstmEngine {
 
     private void scoreBlock(TokenIds tweets, int first, int count, float[] probabilities) {
         int steps = tweets.length(order[first + count - 1]);
-        int hiddenAt = weights.inputs() * WIDTH;
-        start(maxLength - steps, hiddenAt);
-        transpose(tweets, first, count, steps);
+        start(maxLength - steps);
+        embeddings.start(tweets, order, first, count, steps);
         for (int step = 0; step < steps; step++) {
-            embed(step);
-            for (Runnable stage : stages) {
-                stage.run();
-            }
+            run(stages);
         }
-        Lanes.logits(weights.output(), weights.outputBias(), inputs, hiddenAt, logits);
-        Lanes.softmax(logits);
+        run(endings);
         scatter(first, count, probabilities);
     }
 
-    private void start(int pads, int hiddenAt) {
+    private static void run(Runnable[] kernels) {
+        for (Runnable kernel : kernels) {
+            kernel.run();
+        }
+    }
+
+    private void start(int pads) {
         for (int unit = 0, at = pads * weights.hidden(); unit < weights.hidden(); unit++, at++) {
-            Arrays.fill(inputs, hiddenAt + unit * WIDTH, hiddenAt + (unit + 1) * WIDTH, padding.hidden()[at]);
+            Arrays.fill(inputs, unit * WIDTH, (unit + 1) * WIDTH, padding.hidden()[at]);
             Arrays.fill(cells, unit * WIDTH, (unit + 1) * WIDTH, padding.cell()[at]);
-        }
-    }
-
-    /** Lays out where each step of each lane finds its embedding. Shorter tweets and spare lanes get the padding's. */
-    private void transpose(TokenIds tweets, int first, int count, int steps) {
-        Arrays.fill(embeddingRows, 0, steps * WIDTH, Vocabulary.PADDING);
-        int[] ids = tweets.ids();
-        int size = weights.inputs();
-        for (int lane = 0; lane < count; lane++) {
-            int row = order[first + lane];
-            int to = (steps - tweets.length(row)) * WIDTH + lane;
-            for (int at = tweets.offsets()[row], end = tweets.offsets()[row + 1]; at < end; at++, to += WIDTH) {
-                embeddingRows[to] = ids[at] * size;
-            }
-        }
-    }
-
-    private void embed(int step) {
-        float[] embedding = weights.embedding();
-        for (int k = 0; k < weights.inputs(); k++) {
-            for (int lane = 0; lane < WIDTH; lane++) {
-                inputs[k * WIDTH + lane] = embedding[embeddingRows[step * WIDTH + lane] + k];
-            }
         }
     }
 
     private void scatter(int first, int count, float[] probabilities) {
         int classes = weights.classes();
         for (int k = 0; k < classes; k++) {
-            for (int lane = 0; lane < count; lane++) {
-                probabilities[order[first + lane] * classes + k] = logits[k * WIDTH + lane];
+            for (int place = 0; place < count; place++) {
+                probabilities[order[first + place] * classes + k] = logits[k * WIDTH + laneOf[place]];
             }
         }
     }

@@ -8,6 +8,7 @@ import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.TestModels;
 import java.util.List;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -55,7 +56,8 @@ class SimdEngineTest {
             values[i] = i < 2 ? (i - 0.5f) * Float.MAX_VALUE : (i - values.length / 2f) * 24 / values.length;
             expected[i] = (float) Math.tanh(values[i]);
         }
-        Lanes.tanh(values);
+        Lanes.tanh(values, values);
+        assertThat(IntStream.range(0, values.length)).allMatch(i -> Math.abs(values[i]) <= 1);
         assertThat(values).containsExactly(expected, within(2e-6f));
     }
 }
