@@ -6,12 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
-import dev.tweetstorm.tweets.TweetJson;
 import dev.tweetstorm.tweets.UserException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -41,8 +41,9 @@ record BareFeed(Rig rig, Path records, List<String> lastIds) {
                         JsonNode record = mapper.readTree(result);
                         // A query spells a score with more digits than a writer does.
                         for (JsonNode tweet : record.path("tweets")) {
-                            String score = TweetJson.decimal(tweet.path("score").floatValue());
-                            ((ObjectNode) tweet).put("score", new BigDecimal(score));
+                            BigDecimal score =
+                                    tweet.path("score").decimalValue().setScale(4, RoundingMode.HALF_UP);
+                            ((ObjectNode) tweet).put("score", score);
                         }
                         ids.add(record.path("id").asText());
                         out.writeTree(record);

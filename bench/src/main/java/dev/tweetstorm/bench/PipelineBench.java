@@ -33,8 +33,12 @@ public record PipelineBench(Rig rig, Workload workload, long count, int rounds) 
         BareFeed bare = BareFeed.ofStored(rig);
         Map<String, Contender> contenders = new LinkedHashMap<>();
         contenders.put("bare feed", () -> feed(bare));
-        contenders.put("feed", () -> store(file, "feed"));
-        contenders.put("http", () -> store(file, "http"));
+        Keys.Writer chosen = rig.settings().get(Keys.WRITER);
+        for (String writer : List.of("feed", "http")) {
+            if (chosen == Keys.Writer.AUTO || chosen.name().equalsIgnoreCase(writer)) {
+                contenders.put(writer, () -> store(file, writer));
+            }
+        }
         return compare("writer", contenders);
     }
 

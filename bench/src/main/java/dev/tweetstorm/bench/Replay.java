@@ -2,22 +2,16 @@ package dev.tweetstorm.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.JsonBytes;
 import dev.tweetstorm.tweets.TweetJson;
 import dev.tweetstorm.tweets.Tweets;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Tweets as ready-made JSON, to be sent round and round. From the second round on, an id has the round behind it. */
 public final class Replay {
-    private static final JsonFactory JSON =
-            new JsonFactoryBuilder().rootValueSeparator("").build();
 
     /** Tweets end to end, each with the place at which its id ends and the place at which it does. */
     private record Block(byte[] bytes, int[] idEnds, int[] ends) {}
@@ -41,22 +35,16 @@ public final class Replay {
             return;
         }
         Tweets tweets = chunk.tweets();
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        JsonBytes out = new JsonBytes((int) tweets.footprint(), false);
         int[] idEnds = new int[tweets.size()];
         int[] ends = new int[tweets.size()];
-        try (JsonGenerator json = JSON.createGenerator(out)) {
-            TweetJson fields = new TweetJson(json);
-            for (int i = 0; i < ends.length; i++) {
-                json.writeStartObject();
-                fields.writeId(tweets, i);
-                idEnds[i] = out.size() + json.getOutputBuffered() - 1;
-                fields.writeText(tweets, i);
-                fields.writeOptional(tweets, i);
-                json.writeEndObject();
-                ends[i] = out.size() + json.getOutputBuffered();
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        TweetJson fields = new TweetJson(tweets, out);
+        for (int i = 0; i < ends.length; i++) {
+            fields.openWithId(i);
+            idEnds[i] = out.size() - 1;
+            fields.writeText(i);
+            fields.writeOptional(i);
+            ends[i] = out.raw('}').size();
         }
         blocks.add(new Block(out.toByteArray(), idEnds, ends));
         size += ends.length;

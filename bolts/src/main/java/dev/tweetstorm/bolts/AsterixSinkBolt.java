@@ -33,8 +33,8 @@ import org.apache.storm.utils.TupleUtils;
 public final class AsterixSinkBolt extends BaseRichBolt {
     private static final long serialVersionUID = 1;
 
-    /** Small windows that are waiting are written together, up to this many tweets. */
-    private static final int TWEETS_PER_WRITE = 50_000;
+    /** Windows that are waiting are written together, up to this many tweets, as each write costs the server a query. */
+    private static final int TWEETS_PER_WRITE = 100_000;
 
     private final Settings settings;
     private final String run;

@@ -1,21 +1,16 @@
 package dev.tweetstorm.cli;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Models;
+import dev.tweetstorm.tweets.JsonBytes;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.TweetJson;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.read.ReadOptions;
 import dev.tweetstorm.tweets.read.TweetFile;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,8 +24,7 @@ import picocli.CommandLine.Parameters;
         name = "classify",
         description = "Print each tweet with its sentiment, in input order. Needs no Storm and no database.")
 final class ClassifyCommand implements Runnable {
-    private static final JsonFactory JSON =
-            new JsonFactoryBuilder().rootValueSeparator("").build();
+
     private static final List<String> COLUMNS =
             List.of("id", "text", "sentiment", "score", "createdAt", "lang", "author", "retweetOf");
 
@@ -94,25 +88,19 @@ final class ClassifyCommand implements Runnable {
     }
 
     private byte[] lines(Tweets tweets, Scores scores, List<Sentiment> labels, float[] probabilities) {
-        ByteArrayOutputStream lines = new ByteArrayOutputStream((int) tweets.footprint() + 64 * tweets.size());
-        try (JsonGenerator json = JSON.createGenerator(lines)) {
-            TweetJson fields = new TweetJson(json);
-            for (int row = 0; row < tweets.size(); row++) {
-                json.writeStartObject();
-                fields.writeFields(tweets, scores, row);
-                if (withProbabilities && scores.sentiment(row) != Sentiment.UNKNOWN) {
-                    json.writeObjectFieldStart("probabilities");
-                    for (int k = 0; k < labels.size(); k++) {
-                        json.writeFieldName(labels.get(k).label());
-                        json.writeNumber(TweetJson.decimal(probabilities[row * labels.size() + k]));
-                    }
-                    json.writeEndObject();
+        JsonBytes lines = new JsonBytes((int) tweets.footprint() + 48 * tweets.size(), false);
+        TweetJson fields = new TweetJson(tweets, lines);
+        for (int row = 0; row < tweets.size(); row++) {
+            fields.open(scores, row);
+            if (withProbabilities && scores.sentiment(row) != Sentiment.UNKNOWN) {
+                for (int k = 0; k < labels.size(); k++) {
+                    lines.raw(k == 0 ? ",\"probabilities\":{" : ",")
+                            .string(labels.get(k).label());
+                    lines.raw(':').decimal(probabilities[row * labels.size() + k]);
                 }
-                json.writeEndObject();
-                json.writeRaw('\n');
+                lines.raw('}');
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            lines.raw('}').raw('\n');
         }
         return lines.toByteArray();
     }

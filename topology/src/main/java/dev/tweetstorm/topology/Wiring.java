@@ -71,7 +71,7 @@ record Wiring(StormTopology topology, Config configuration) {
             config.put("topology." + waiter + ".wait.strategy", WaitStrategyProgressive.class.getName());
             config.put("topology." + waiter + ".wait.progressive.level1.count", 0);
             config.put("topology." + waiter + ".wait.progressive.level2.count", 0);
-            config.put("topology." + waiter + ".wait.progressive.level3.sleep.millis", 5);
+            config.put("topology." + waiter + ".wait.progressive.level3.sleep.millis", 10);
         }
         return config;
     }

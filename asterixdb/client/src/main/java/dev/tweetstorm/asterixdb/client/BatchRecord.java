@@ -1,16 +1,14 @@
 package dev.tweetstorm.asterixdb.client;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.JsonBytes;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.TweetJson;
 import dev.tweetstorm.tweets.Tweets;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 
 /**
  * One TweetBatch record: some rows of one chunk. Its id is a hash of the corpus, ids and texts, so a replay overwrites
@@ -48,38 +46,44 @@ record BatchRecord(String id, String corpus, ScoredChunk scored, int from, int t
                         .sum();
     }
 
-    /** Writes the records, one after the other. */
-    static AsterixClient.Members elements(List<BatchRecord> records, long storedAt) {
-        String time = TweetJson.time(storedAt);
-        return json -> {
-            for (BatchRecord record : records) {
-                record.write(json, time);
-            }
-        };
+    /** The records as a JSON array, in ASCII. */
+    static byte[] array(List<BatchRecord> records, long storedAt) {
+        JsonBytes json =
+                new JsonBytes(records.stream().mapToInt(BatchRecord::bytes).sum(), true).raw('[');
+        for (int i = 0; i < records.size(); i++) {
+            records.get(i).write(i == 0 ? json : json.raw(','), storedAt);
+        }
+        return json.raw(']').toByteArray();
     }
 
-    private void write(JsonGenerator json, String storedAt) throws IOException {
+    private void write(JsonBytes json, long storedAt) {
         Chunk chunk = scored.chunk();
-        LongSummaryStatistics times = Arrays.stream(chunk.tweets().createdAt(), from, to)
-                .map(time -> time == Tweets.NO_TIME ? chunk.arrivedAt() : time)
-                .summaryStatistics();
-        json.writeStartObject();
-        json.writeStringField("id", id);
-        json.writeStringField("window", scored.window());
-        json.writeStringField("corpus", corpus);
-        json.writeStringField("model", scored.model());
-        json.writeStringField("storedAt", storedAt);
-        json.writeStringField("arrivedAt", TweetJson.time(chunk.arrivedAt()));
-        json.writeStringField("earliest", TweetJson.time(times.getMin()));
-        json.writeStringField("latest", TweetJson.time(times.getMax()));
-        json.writeArrayFieldStart("tweets");
-        TweetJson tweets = new TweetJson(json);
+        long earliest = Long.MAX_VALUE;
+        long latest = Long.MIN_VALUE;
         for (int row = from; row < to; row++) {
-            json.writeStartObject();
-            tweets.writeFields(chunk.tweets(), scored.scores(), row);
-            json.writeEndObject();
+            long time = chunk.tweets().createdAt()[row] == Tweets.NO_TIME
+                    ? chunk.arrivedAt()
+                    : chunk.tweets().createdAt()[row];
+            earliest = Math.min(earliest, time);
+            latest = Math.max(latest, time);
         }
-        json.writeEndArray();
-        json.writeEndObject();
+        json.raw("{\"id\":").string(id).raw(",\"window\":").string(scored.window());
+        json.raw(",\"corpus\":").string(corpus).raw(",\"model\":").string(scored.model());
+        json.raw(",\"storedAt\":").time(storedAt).raw(",\"arrivedAt\":").time(chunk.arrivedAt());
+        json.raw(",\"earliest\":").time(earliest).raw(",\"latest\":").time(latest);
+        writeTweets(json.raw(",\"tweets\":["));
+        json.raw("]}");
+    }
+
+    /** Writes its tweets, with commas between them. */
+    void writeTweets(JsonBytes json) {
+        TweetJson tweets = new TweetJson(scored.chunk().tweets(), json);
+        for (int row = from; row < to; row++) {
+            if (row > from) {
+                json.raw(',');
+            }
+            tweets.open(scored.scores(), row);
+            json.raw('}');
+        }
     }
 }

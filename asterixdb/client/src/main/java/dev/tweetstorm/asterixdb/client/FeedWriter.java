@@ -67,9 +67,7 @@ final class FeedWriter implements RecordWriter {
         Map<String, BatchRecord> missing = new LinkedHashMap<>();
         records.forEach(record -> missing.put(record.id(), record));
         try {
-            feed.send(HttpWriter.jsonArray(
-                    records.stream().mapToInt(BatchRecord::bytes).sum(),
-                    BatchRecord.elements(records, clock.millis())));
+            feed.send(BatchRecord.array(records, clock.millis()));
             for (int fruitless = 1; !missing.isEmpty() && fruitless <= FRUITLESS_POLLS; ) {
                 LockSupport.parkNanos(POLLS.after(fruitless).toNanos());
                 fruitless = removeFound(missing) ? 1 : fruitless + 1;

@@ -1,13 +1,9 @@
 package dev.tweetstorm.asterixdb.client;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
 import dev.tweetstorm.tweets.DeadLetter;
 import dev.tweetstorm.tweets.Digest;
-import dev.tweetstorm.tweets.TweetJson;
-import java.io.ByteArrayOutputStream;
+import dev.tweetstorm.tweets.JsonBytes;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -15,15 +11,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/**
- * Writes by UPSERT. The records travel as one string that the server parses itself, which is several times faster than
- * having its query compiler see them. It answers "success" to a string that it cannot parse, so only the ids that it
- * returns count.
+/** Writes by UPSERT. The records travel as one string that the server parses itself, which is several times faster than having
+ * its query compiler see them. It answers "success" to a string that it cannot parse, so only the ids that it returns count.
+ *
+ * <p>The server keeps strings in modified UTF-8, which its JSON parser does not read. So they are in ASCII, which is the same in both.
  */
 final class HttpWriter implements RecordWriter {
-    /** The server keeps strings in modified UTF-8, which its JSON parser does not read; ASCII is the same in both. */
-    static final JsonFactory ASCII_JSON =
-            JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
     private static final String UPSERT_BATCHES = """
             UPSERT INTO TweetBatches AS r (
@@ -62,11 +55,7 @@ final class HttpWriter implements RecordWriter {
     public void write(List<BatchRecord> records) throws IOException {
         String sql = UPSERT_BATCHES.replace(
                 "%s", records.stream().anyMatch(BatchRecord::hasTimes) ? TIMED_TWEETS : "x.tweets");
-        upsert(
-                sql,
-                records.stream().map(BatchRecord::id).toList(),
-                records.stream().mapToInt(BatchRecord::bytes).sum(),
-                BatchRecord.elements(records, clock.millis()));
+        upsert(sql, records.stream().map(BatchRecord::id).toList(), BatchRecord.array(records, clock.millis()));
     }
 
     @Override
@@ -80,55 +69,47 @@ final class HttpWriter implements RecordWriter {
                         .add(letter.raw())
                         .finish())
                 .toList();
-        upsert(UPSERT_LETTERS, ids, 0, json -> {
-            for (int i = 0; i < ids.size(); i++) {
-                DeadLetter letter = letters.get(i);
-                json.writeStartObject();
-                json.writeStringField("id", ids.get(i));
-                json.writeStringField("corpus", corpus);
-                json.writeStringField("source", letter.source());
-                json.writeNumberField("position", letter.position());
-                json.writeStringField("time", TweetJson.time(clock.millis()));
-                json.writeStringField("cause", letter.cause().code());
-                json.writeStringField("message", letter.message());
-                json.writeStringField("record", letter.raw());
-                json.writeBooleanField("cut", letter.cut());
-                json.writeEndObject();
-            }
-        });
+        JsonBytes json = new JsonBytes(1 << 10, true);
+        for (int i = 0; i < ids.size(); i++) {
+            DeadLetter letter = letters.get(i);
+            json.raw(i == 0 ? '[' : ',')
+                    .raw("{\"id\":")
+                    .string(ids.get(i))
+                    .raw(",\"corpus\":")
+                    .string(corpus);
+            json.raw(",\"source\":").string(letter.source()).raw(",\"position\":" + letter.position());
+            json.raw(",\"time\":")
+                    .time(clock.millis())
+                    .raw(",\"cause\":")
+                    .string(letter.cause().code());
+            json.raw(",\"message\":")
+                    .string(letter.message())
+                    .raw(",\"record\":")
+                    .string(letter.raw());
+            json.raw(",\"cut\":" + letter.cut() + "}");
+        }
+        upsert(UPSERT_LETTERS, ids, json.raw(']').toByteArray());
     }
 
     @Override
     public void probe() throws IOException {
-        upsert(PROBE, List.of("probe"), 0, json -> json.writeRawValue("[]"));
+        upsert(PROBE, List.of("probe"), JsonBytes.ascii("[[]]"));
         client.run(Statement.of(use + "DELETE FROM TweetBatches b WHERE b.id = 'probe';"), timeout, result -> {});
     }
 
-    private void upsert(String sql, List<String> ids, int expectedBytes, AsterixClient.Members elements)
-            throws IOException {
+    private void upsert(String sql, List<String> ids, byte[] array) throws IOException {
         Set<String> unconfirmed = new HashSet<>(ids);
-        client.run(statement(sql, expectedBytes, elements), timeout, id -> unconfirmed.remove(id.asText()));
+        client.run(statement(sql, array), timeout, id -> unconfirmed.remove(id.asText()));
         if (!unconfirmed.isEmpty()) {
             throw new StatementException(
                     "it confirmed only " + (ids.size() - unconfirmed.size()) + " of " + ids.size() + " records");
         }
     }
 
-    private Statement statement(String sql, int expectedBytes, AsterixClient.Members elements) throws IOException {
-        byte[] array = jsonArray(expectedBytes, elements);
+    private Statement statement(String sql, byte[] array) {
         return Statement.of(use + sql, array.length / 4 * 5, request -> {
             request.writeFieldName("$p");
             request.writeUTF8String(array, 0, array.length);
         });
-    }
-
-    static byte[] jsonArray(int expectedBytes, AsterixClient.Members elements) throws IOException {
-        ByteArrayOutputStream array = new ByteArrayOutputStream(expectedBytes);
-        try (JsonGenerator json = ASCII_JSON.createGenerator(array)) {
-            json.writeStartArray();
-            elements.write(json);
-            json.writeEndArray();
-        }
-        return array.toByteArray();
     }
 }

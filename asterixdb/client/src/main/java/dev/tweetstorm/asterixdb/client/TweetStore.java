@@ -2,16 +2,13 @@ package dev.tweetstorm.asterixdb.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tweetstorm.tweets.Backoff;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.DeadLetter;
+import dev.tweetstorm.tweets.JsonBytes;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.Totals;
-import dev.tweetstorm.tweets.TweetJson;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -30,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TweetStore implements AutoCloseable {
     /** Escaping can make JSON seven times as long, and the server takes requests of 200 MB. */
-    private static final int MAX_WRITE_BYTES = 12 << 20;
+    private static final int MAX_WRITE_BYTES = 24 << 20;
 
     /** A tweet is rejected when it is refused this often in a row, each time by a server that takes the probe. */
     private static final int REFUSALS = 3;
@@ -179,20 +176,15 @@ public final class TweetStore implements AutoCloseable {
     private record Refusal(BatchRecord tweet, String why) {
         DeadLetter letter() {
             Chunk chunk = tweet.scored().chunk();
-            ByteArrayOutputStream raw = new ByteArrayOutputStream();
-            try (JsonGenerator json = HttpWriter.ASCII_JSON.createGenerator(raw)) {
-                json.writeStartObject();
-                new TweetJson(json).writeFields(chunk.tweets(), tweet.scored().scores(), tweet.from());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            JsonBytes raw = new JsonBytes(tweet.bytes(), true);
+            tweet.writeTweets(raw);
             return new DeadLetter(
                     chunk.origin().source(),
                     chunk.tweets().positions()[tweet.from()],
                     0,
                     DeadLetter.Cause.REFUSED,
                     "AsterixDB refuses it: " + why,
-                    raw.toString(UTF_8),
+                    new String(raw.toByteArray(), UTF_8),
                     false);
         }
     }

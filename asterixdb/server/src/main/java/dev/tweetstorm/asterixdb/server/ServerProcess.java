@@ -201,6 +201,7 @@ final class ServerProcess {
                 log.dir=logs
                 log.level=WARN
                 compiler.framesize=512KB
+                storage.compression.block=none
                 """,
                 ports[0],
                 ports[1],
