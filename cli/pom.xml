@@ -102,7 +102,6 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- The launcher compares this file's time with the sources'. A jar that has not changed keeps its old time. -->
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.1.0</version>
         <executions>
@@ -113,6 +112,16 @@
             </goals>
             <configuration>
               <target>
+                <!-- The classes of a short run, ready parsed, save a third of a second. A JVM that cannot use them ignores them. -->
+                <exec executable="${java.home}/bin/java" dir="${project.build.directory}" outputproperty="unused">
+                  <arg value="-XX:+UseParallelGC"/>
+                  <arg value="-XX:ArchiveClassesAtExit=classes.jsa"/>
+                  <arg value="-jar"/>
+                  <arg value="${project.build.directory}/tweetstorm.jar"/>
+                  <arg value="classify"/>
+                  <arg value="${maven.multiModuleProjectDirectory}/examples/tweets.jsonl"/>
+                </exec>
+                <!-- The launcher compares this file's time with the sources'. A jar that has not changed keeps its old time. -->
                 <touch file="${project.build.directory}/built"/>
               </target>
             </configuration>

@@ -1,7 +1,5 @@
 package dev.tweetstorm.bench;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.EngineUnavailableException;
 import dev.tweetstorm.models.Engines;
@@ -14,11 +12,15 @@ import dev.tweetstorm.models.Verdicts;
 import dev.tweetstorm.models.simd.PeakLoop;
 import java.nio.FloatBuffer;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -33,11 +35,12 @@ public final class EngineBench {
     private final float[] expected;
     private final Duration length;
     private final Consumer<String> notices;
-    private final Report report;
-    private final Map<String, Double> differences = new HashMap<>();
-    private double yardstick;
+    private final String title;
+    private final Map<String, Result> best = new LinkedHashMap<>();
+    private final Set<String> unavailable = new HashSet<>();
+    private double peakMultiplyAdds;
 
-    /** The first that is timed is the yardstick. Those that do not work here are named in {@code notices}. */
+    /** The first that is timed is the yardstick, and of one that is timed again the best time counts. Those that do not work here are named in {@code notices}. */
     public EngineBench(LstmModel model, Corpus corpus, Duration length, Consumer<String> notices) {
         this.model = model;
         this.length = length;
@@ -50,7 +53,7 @@ public final class EngineBench {
                 .engine()
                 .probabilities(List.of(all))
                 .get(0));
-        report = new Report(String.format(
+        title = String.format(
                 Locale.ROOT,
                 "Model %s (%d x %d), windows of %,d %s, %.1f tokens each, one thread (%s)",
                 model.id(),
@@ -59,7 +62,7 @@ public final class EngineBench {
                 all.size(),
                 corpus.description(),
                 all.ids().length / (double) all.size(),
-                Report.machine()));
+                Report.machine());
     }
 
     /** The model with random weights of other sizes, which take as long as trained ones. */
@@ -89,28 +92,54 @@ public final class EngineBench {
         add(peer.word(), () -> peer.time(model, all, length));
     }
 
-    /** Adds to the row of simd what share its gates' multiply-adds, padding left out, are of the core's peak rate. */
-    public void compareWithPeak() {
-        for (Map<String, Object> row : report.rows()) {
-            if ("simd".equals(row.get("engine")) && PeakLoop.isMeaningful()) {
-                PeakLoop loop = new PeakLoop();
-                double peak = loop.multiplyAdds() / Timing.of(length, loop::run).seconds();
-                LstmWeights weights = model.weights();
-                double perTweet =
-                        4.0 * weights.hidden() * (weights.inputs() + weights.hidden()) * all.ids().length / all.size();
-                double rate = ((Number) requireNonNull(row.get("tweetsPerSecond"))).doubleValue();
-                row.put("percentOfPeakFma", Report.figure(100 * perTweet * rate / peak));
-            }
+    /** Times the core's peak rate of multiply-adds, with which the report compares those of simd's gates. */
+    public void timePeak() {
+        if (best.containsKey("simd") && PeakLoop.isMeaningful()) {
+            PeakLoop loop = new PeakLoop();
+            peakMultiplyAdds = Math.max(
+                    peakMultiplyAdds,
+                    loop.multiplyAdds() / Timing.of(length, loop::run).seconds());
         }
     }
 
     public Report report() {
+        Report report = new Report(title);
+        for (Result result : best.values()) {
+            double seconds = result.timing.seconds();
+            double difference = difference(result);
+            Map<String, Object> row = report.add(
+                    "engine",
+                    result.name,
+                    "tweetsPerSecond",
+                    Report.figure(all.size() / seconds),
+                    "speedup",
+                    Report.figure(best.values().iterator().next().timing.seconds() / seconds),
+                    "cores",
+                    Report.figure(result.timing.cores()),
+                    "maxScoreDifference",
+                    Double.isNaN(difference) ? "NaN" : Report.figure(difference),
+                    "on",
+                    result.settings);
+            if (result.name.equals("simd") && peakMultiplyAdds > 0) {
+                LstmWeights weights = model.weights();
+                double multiplyAdds = 4.0 * weights.hidden() * (weights.inputs() + weights.hidden()) * all.ids().length;
+                row.put("percentOfPeakFma", Report.figure(100 * multiplyAdds / seconds / peakMultiplyAdds));
+            }
+        }
         return report;
     }
 
     /** The largest difference between its scores and scalar's, if it ran. */
     Optional<Double> difference(String name) {
-        return Optional.ofNullable(differences.get(name));
+        return Optional.ofNullable(best.get(name)).map(this::difference);
+    }
+
+    private double difference(Result result) {
+        float[] actual = scores(result.probabilities);
+        return IntStream.range(0, actual.length)
+                .mapToDouble(row -> Math.abs(actual[row] - expected[row]))
+                .max()
+                .orElse(0);
     }
 
     private List<float[]> scoreWindow(Engine engine) {
@@ -122,31 +151,15 @@ public final class EngineBench {
     }
 
     private void add(String name, Supplier<Result> contest) {
+        if (unavailable.contains(name)) {
+            return;
+        }
         notices.accept("Timing " + name);
         try {
-            Result result = contest.get();
-            double seconds = result.timing.seconds();
-            yardstick = yardstick == 0 ? seconds : yardstick;
-            float[] actual = scores(result.probabilities);
-            double difference = IntStream.range(0, actual.length)
-                    .mapToDouble(row -> Math.abs(actual[row] - expected[row]))
-                    .max()
-                    .orElse(0);
-            differences.put(name, difference);
-            report.add(
-                    "engine",
-                    name,
-                    "tweetsPerSecond",
-                    Report.figure(all.size() / seconds),
-                    "speedup",
-                    Report.figure(yardstick / seconds),
-                    "cores",
-                    Report.figure(result.timing.cores()),
-                    "maxScoreDifference",
-                    Double.isNaN(difference) ? "NaN" : Report.figure(difference),
-                    "on",
-                    result.settings);
+            best.merge(
+                    name, contest.get(), BinaryOperator.minBy(Comparator.comparing(result -> result.timing.seconds())));
         } catch (EngineUnavailableException e) {
+            unavailable.add(name);
             notices.accept("Not timed: " + e.getMessage());
         }
     }

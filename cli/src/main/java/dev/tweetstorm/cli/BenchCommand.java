@@ -78,13 +78,13 @@ final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--rounds",
             paramLabel = "N",
-            description = "Of classify, topology and store (default: ${DEFAULT-VALUE}).")
+            description = "Of engines, classify, topology and store (default: ${DEFAULT-VALUE}).")
     int rounds = 3;
 
     @Option(
             names = "--seconds",
             paramLabel = "N",
-            description = "For each engine (default: 3), rate or rest (default: 15).")
+            description = "For each engine (default: 1), rate or rest (default: 10).")
     @Nullable
     Integer seconds;
 
@@ -152,7 +152,7 @@ final class BenchCommand implements Callable<Integer> {
     }
 
     private Duration length() {
-        return Duration.ofSeconds(requireNonNullElse(seconds, name == Name.ENGINES ? 3 : 15));
+        return Duration.ofSeconds(requireNonNullElse(seconds, name == Name.ENGINES ? 1 : 10));
     }
 
     private Corpus corpus(LstmModel model, int size) {
@@ -166,9 +166,13 @@ final class BenchCommand implements Callable<Integer> {
                 : Stream.of(settings.get(Keys.ENGINE));
         EngineBench bench =
                 new EngineBench(model, corpus(model, settings.get(Keys.BATCH_SIZE)), length(), Terminal::say);
-        Stream.concat(Stream.of("dl4j"), chosen).distinct().forEach(bench::time);
-        peers.forEach(bench::time);
-        bench.compareWithPeak();
+        List<String> engines =
+                Stream.concat(Stream.of("dl4j"), chosen).distinct().toList();
+        for (int round = 0; round < rounds; round++) {
+            engines.forEach(bench::time);
+            peers.forEach(bench::time);
+            bench.timePeak();
+        }
         return bench.report();
     }
 

@@ -65,13 +65,15 @@ record Wiring(StormTopology topology, Config configuration) {
         spreadEachStage(config, settings);
         config.put(
                 Config.TOPOLOGY_WORKER_CHILDOPTS,
-                "--add-modules=jdk.incubator.vector -Xmx" + (settings.get(Keys.WORKER_HEAP) >> 20) + "m");
+                "--add-modules=jdk.incubator.vector -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0 -XX:+UseParallelGC -Xmx"
+                        + (settings.get(Keys.WORKER_HEAP) >> 20) + "m");
         // An idle executor sleeps at once instead of spinning: tuples are few and large, and the cores are needed.
+        long nap = Math.max(1, Math.min(10, settings.get(Keys.BATCH_MAX_WAIT).toMillis() / 5));
         for (String waiter : List.of("spout", "bolt", "backpressure")) {
             config.put("topology." + waiter + ".wait.strategy", WaitStrategyProgressive.class.getName());
             config.put("topology." + waiter + ".wait.progressive.level1.count", 0);
             config.put("topology." + waiter + ".wait.progressive.level2.count", 0);
-            config.put("topology." + waiter + ".wait.progressive.level3.sleep.millis", 10);
+            config.put("topology." + waiter + ".wait.progressive.level3.sleep.millis", nap);
         }
         return config;
     }

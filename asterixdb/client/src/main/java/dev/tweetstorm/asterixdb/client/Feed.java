@@ -27,7 +27,7 @@ final class Feed {
     private static final String NAME = "TweetstormFeed";
     private static final String ALREADY_STARTED = "ASX3089";
 
-    /** A restarted server leaves its feeds stopped, and their ports free for others. So a port is trusted only this long. */
+    /** A restarted server leaves its feeds stopped, and their ports free for others. So a port is trusted only this long after it has proved to be the feed's. */
     private static final Duration TRUST = Duration.ofSeconds(5);
 
     /** A connection to a feed that another writer has just stopped is never answered. HTTP takes over after this long. */
@@ -63,6 +63,11 @@ final class Feed {
                 throw new IOException("something other than a feed listens on " + connection.getPort());
             }
         }
+    }
+
+    /** Notes that what was sent at this {@link System#nanoTime} has been stored. */
+    synchronized void proved(long sentAt) {
+        checkedAt = Math.max(checkedAt, sentAt);
     }
 
     /** Stops it, so that the next write starts it afresh. A connection that was cut can leave its parser inside a record. */

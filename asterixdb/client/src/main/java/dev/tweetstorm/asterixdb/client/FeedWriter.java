@@ -68,11 +68,13 @@ final class FeedWriter implements RecordWriter {
         records.forEach(record -> missing.put(record.id(), record));
         try {
             feed.send(BatchRecord.array(records, clock.millis()));
+            long sentAt = System.nanoTime();
             for (int fruitless = 1; !missing.isEmpty() && fruitless <= FRUITLESS_POLLS; ) {
                 LockSupport.parkNanos(POLLS.after(fruitless).toNanos());
                 fruitless = removeFound(missing) ? 1 : fruitless + 1;
             }
             if (missing.isEmpty()) {
+                feed.proved(sentAt);
                 worked();
             } else {
                 failed("it lost " + missing.size() + " of " + records.size() + " records");
