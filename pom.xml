@@ -25,6 +25,7 @@
     <module>models/dl4j</module>
     <module>asterixdb/client</module>
     <module>asterixdb/server</module>
+    <module>metrics</module>
     <module>spouts</module>
     <module>bolts</module>
     <module>topology</module>
@@ -44,6 +45,7 @@
     <storm.version>2.8.3</storm.version>
 
     <!-- ND4J on the CPU. The profiles below choose another back end. -->
+    <dl4j.build>dl4j-cpu</dl4j.build>
     <dl4j.version>1.0.0-M2.1</dl4j.version>
     <javacpp.version>1.5.7</javacpp.version>
     <nd4j.backend>nd4j-native</nd4j.backend>
@@ -172,6 +174,39 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.1</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+              <configuration>
+                <createDependencyReducedPom>false</createDependencyReducedPom>
+                <outputFile>${maven.multiModuleProjectDirectory}/topology/target/${topology.jar}.jar</outputFile>
+                <artifactSet>
+                  <!-- Storm's workers have their own. -->
+                  <excludes>
+                    <exclude>org.slf4j:*</exclude>
+                  </excludes>
+                </artifactSet>
+                <filters>
+                  <filter>
+                    <artifact>*:*</artifact>
+                    <excludes>
+                      <exclude>**/module-info.class</exclude>
+                      <exclude>META-INF/MANIFEST.MF</exclude>
+                      <exclude>META-INF/*.SF</exclude>
+                      <exclude>META-INF/*.DSA</exclude>
+                      <exclude>META-INF/*.RSA</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+                <transformers>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+                </transformers>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -214,10 +249,30 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests on a cluster of separate processes, and the fault suite. -->
+    <profile>
+      <id>cluster</id>
+      <modules>
+        <module>topology/dl4j</module>
+        <module>faults/worker-lib</module>
+        <module>faults/suite</module>
+      </modules>
+    </profile>
+    <!-- Adds a topology jar with DL4J on the CPU. -->
+    <profile>
+      <id>dl4j-cpu</id>
+      <modules>
+        <module>topology/dl4j</module>
+      </modules>
+    </profile>
     <!-- The last DL4J with a back end for CUDA 10.2. -->
     <profile>
       <id>cuda-10.2</id>
+      <modules>
+        <module>topology/dl4j</module>
+      </modules>
       <properties>
+        <dl4j.build>cuda-10.2</dl4j.build>
         <dl4j.version>1.0.0-beta7</dl4j.version>
         <javacpp.version>1.5.3</javacpp.version>
         <nd4j.backend>nd4j-cuda-10.2</nd4j.backend>
@@ -237,7 +292,11 @@
     <!-- The newest CUDA that DL4J has a back end for. -->
     <profile>
       <id>cuda-11.6</id>
+      <modules>
+        <module>topology/dl4j</module>
+      </modules>
       <properties>
+        <dl4j.build>cuda-11.6</dl4j.build>
         <nd4j.backend>nd4j-cuda-11.6</nd4j.backend>
         <nd4j.library>cuda</nd4j.library>
         <nd4j.library.version>11.6-8.3-1.5.7</nd4j.library.version>

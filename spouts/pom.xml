@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-metrics</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-config</artifactId>
       <version>${project.version}</version>
     </dependency>

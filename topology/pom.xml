@@ -73,39 +73,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <outputFile>${project.build.directory}/${topology.jar}.jar</outputFile>
-              <artifactSet>
-                <!-- Storm's workers have their own. -->
-                <excludes>
-                  <exclude>org.slf4j:*</exclude>
-                </excludes>
-              </artifactSet>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
-              </transformers>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -122,47 +89,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <!-- Each of these builds a topology jar that also holds the dl4j engine, with that back end. -->
-  <profiles>
-    <profile>
-      <id>dl4j-cpu</id>
-      <properties>
-        <topology.jar>tweetstorm-topology-dl4j-cpu</topology.jar>
-      </properties>
-      <dependencies>
-        <dependency>
-          <groupId>dev.tweetstorm</groupId>
-          <artifactId>tweetstorm-models-dl4j</artifactId>
-          <version>${project.version}</version>
-        </dependency>
-      </dependencies>
-    </profile>
-    <profile>
-      <id>cuda-10.2</id>
-      <properties>
-        <topology.jar>tweetstorm-topology-cuda-10.2</topology.jar>
-      </properties>
-      <dependencies>
-        <dependency>
-          <groupId>dev.tweetstorm</groupId>
-          <artifactId>tweetstorm-models-dl4j</artifactId>
-          <version>${project.version}</version>
-        </dependency>
-      </dependencies>
-    </profile>
-    <profile>
-      <id>cuda-11.6</id>
-      <properties>
-        <topology.jar>tweetstorm-topology-cuda-11.6</topology.jar>
-      </properties>
-      <dependencies>
-        <dependency>
-          <groupId>dev.tweetstorm</groupId>
-          <artifactId>tweetstorm-models-dl4j</artifactId>
-          <version>${project.version}</version>
-        </dependency>
-      </dependencies>
-    </profile>
-  </profiles>
 </project>

@@ -28,7 +28,9 @@ public record StreamBench(Rig rig, Workload workload, List<Integer> rates, Durat
                 workload.title("From a socket to AsterixDB, " + length.toSeconds() + " s at each rate")
                         + "\nThe thesis had a Xeon E5-2650 v4 and two P100s, and its generator could send no more than 75,000 a second.");
         rig.notices().accept("Warming up");
+        // Large writes warm the server's feed, and many small ones its query compiler.
         measure(Build.SINGLES, 300_000);
+        measure(Build.SINGLES, 75_000);
         for (Build build : builds) {
             String name = build.name().toLowerCase(Locale.ROOT);
             for (int rate : rates) {

@@ -4,32 +4,24 @@ import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.Target;
 import dev.tweetstorm.asterixdb.client.TweetStore;
 import dev.tweetstorm.config.Keys;
-import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.metrics.Meters;
+import dev.tweetstorm.metrics.Thousands;
 import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.ScoredWindow;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import org.apache.storm.Config;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseRichBolt;
+import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
-import org.apache.storm.utils.TupleUtils;
 
-/**
- * Acks a window once AsterixDB has confirmed all of it. Writing is left to other threads, so this one is never blocked:
- * during an outage every pending window gets here, and is kept from timing out. The spouts' budgets bound how many.
- */
+/** Acks a window once AsterixDB has confirmed all of it. */
 public final class AsterixSinkBolt extends BaseRichBolt {
     private static final long serialVersionUID = 1;
 
@@ -38,14 +30,15 @@ public final class AsterixSinkBolt extends BaseRichBolt {
 
     private final Settings settings;
     private final String run;
-    private transient OutputCollector collector;
+
     private transient RunObserver observer;
     private transient AsterixClient client;
     private transient Outages outages;
     private transient TweetStore store;
-    private transient BlockingQueue<Tuple> waiting;
-    private transient Set<Tuple> held;
-    private transient Helpers writers;
+    private transient Meters meters;
+    private transient SinkMeters measured;
+    private transient Thousands thousands;
+    private transient Backlog backlog;
 
     public AsterixSinkBolt(Settings settings, String run) {
         this.settings = settings;
@@ -54,10 +47,12 @@ public final class AsterixSinkBolt extends BaseRichBolt {
 
     @Override
     public void prepare(Map<String, Object> configuration, TopologyContext context, OutputCollector collector) {
-        this.collector = collector;
         observer = RunObserver.of(run);
+        meters = new Meters(context, settings, observer::notice);
+        measured = new SinkMeters(meters);
+        thousands = new Thousands(() -> collector.emit(Thousands.STORED, List.of()));
         client = new AsterixClient(settings.get(Keys.URL));
-        outages = new Outages(observer);
+        outages = new Outages(observer, collector);
         Target target = new Target(
                 settings.get(Keys.DATAVERSE),
                 settings.get(Keys.CORPUS),
@@ -68,66 +63,58 @@ public final class AsterixSinkBolt extends BaseRichBolt {
                 client,
                 target,
                 (pause, fault) -> {
+                    measured.retries.inc();
                     outages.failed(fault);
                     Thread.sleep(pause.toMillis());
                 },
                 outages::report);
-        waiting = new LinkedBlockingQueue<>();
-        held = Collections.newSetFromMap(new IdentityHashMap<>());
-        writers = new Helpers("writer", settings.get(Keys.WRITERS), this::writeWaiting);
+        backlog = new Backlog(collector, "writer", settings.get(Keys.WRITERS), this::write);
     }
 
     @Override
-    public synchronized void execute(Tuple tuple) {
-        writers.rethrow();
-        if (TupleUtils.isTick(tuple)) {
-            held.forEach(collector::resetTimeout);
-        } else {
-            held.add(tuple);
-            waiting.add(tuple);
-        }
+    public void execute(Tuple tuple) {
+        backlog.accept(tuple);
     }
 
-    private void writeWaiting() throws InterruptedException {
+    private void write(Tuple first) throws InterruptedException {
         List<Tuple> tuples = new ArrayList<>();
         List<ScoredChunk> chunks = new ArrayList<>();
         int tweets = 0;
-        for (Tuple tuple = waiting.take(); tuple != null; tuple = tweets < TWEETS_PER_WRITE ? waiting.poll() : null) {
+        for (Tuple tuple = first; tuple != null; tuple = tweets < TWEETS_PER_WRITE ? backlog.poll() : null) {
             ScoredWindow window = (ScoredWindow) tuple.getValue(0);
             tuples.add(tuple);
             chunks.addAll(window.chunks());
             tweets += window.size();
         }
+        long start = System.nanoTime();
         List<TweetStore.Receipt> receipts = store.store(chunks);
+        measured.wrote(start);
         outages.succeeded();
         for (int i = 0; i < chunks.size(); i++) {
+            measured.durable(chunks.get(i).chunk(), receipts.get(i).totals());
             observer.written(
                     chunks.get(i), receipts.get(i).totals(), receipts.get(i).refused());
         }
-        ack(tuples);
-    }
-
-    private synchronized void ack(List<Tuple> tuples) {
-        for (Tuple tuple : tuples) {
-            held.remove(tuple);
-            collector.ack(tuple);
-        }
+        backlog.finish(
+                tuples,
+                () -> receipts.forEach(receipt -> thousands.add(receipt.totals().stored())));
     }
 
     @Override
     public void cleanup() {
-        writers.stop();
+        backlog.helpers.stop();
+        meters.close();
         store.close();
         client.close();
     }
 
     @Override
     public Map<String, Object> getComponentConfiguration() {
-        return Map.of(
-                Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS,
-                Math.max(1, Limits.of(settings).timeoutSeconds() / 4));
+        return Backlog.configuration(settings);
     }
 
     @Override
-    public void declareOutputFields(OutputFieldsDeclarer declarer) {}
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+        declarer.declareStream(Thousands.STORED, new Fields());
+    }
 }

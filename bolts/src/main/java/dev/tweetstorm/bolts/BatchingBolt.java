@@ -3,7 +3,11 @@ package dev.tweetstorm.bolts;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.metrics.Meters;
+import dev.tweetstorm.metrics.Metric;
+import dev.tweetstorm.metrics.Spread;
 import dev.tweetstorm.tweets.EncodedChunk;
+import dev.tweetstorm.tweets.RunObserver;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -23,21 +27,37 @@ public final class BatchingBolt extends BaseRichBolt {
     private static final long serialVersionUID = 1;
 
     private final Settings settings;
+    private final String run;
     private transient Batcher<Tuple> batcher;
     private transient Helpers timer;
+    private transient Meters meters;
 
-    public BatchingBolt(Settings settings) {
+    public BatchingBolt(Settings settings, String run) {
+        this.run = run;
         this.settings = settings;
     }
 
     @Override
     public void prepare(Map<String, Object> configuration, TopologyContext context, OutputCollector collector) {
+        meters = new Meters(context, settings, RunObserver.of(run)::notice);
+        Spread fill = meters.spread(Metric.WINDOW_FILL_RATIO);
+        Spread wait = meters.spread(Metric.STAGE_SECONDS, "batch");
+        int size = settings.get(Keys.BATCH_SIZE);
         batcher = new Batcher<>(
-                settings.get(Keys.BATCH_SIZE),
+                size,
                 Limits.of(settings).pendingBytes() / 2,
                 settings.get(Keys.BATCH_MAX_WAIT),
                 () -> UUID.randomUUID().toString(),
                 (window, anchors) -> {
+                    fill.add(window.chunks().stream()
+                                    .mapToInt(each -> each.chunk().size())
+                                    .sum()
+                            / (double) size);
+                    wait.add(Math.max(
+                                    0,
+                                    System.currentTimeMillis()
+                                            - window.chunks().get(0).chunk().arrivedAt())
+                            / 1e3);
                     collector.emit(anchors, new Values(window));
                     anchors.forEach(collector::ack);
                 });
@@ -57,6 +77,7 @@ public final class BatchingBolt extends BaseRichBolt {
     @Override
     public void cleanup() {
         timer.stop();
+        meters.close();
     }
 
     @Override

@@ -40,6 +40,18 @@ final class Helpers {
         }
     }
 
+    /** Waits a moment for the threads that {@link #stop} has interrupted, and says whether they have ended. */
+    boolean awaitEnd() {
+        try {
+            for (Thread thread : threads) {
+                thread.join(1_000);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return threads.stream().noneMatch(Thread::isAlive);
+    }
+
     void stop() {
         stopped = true;
         threads.forEach(Thread::interrupt);

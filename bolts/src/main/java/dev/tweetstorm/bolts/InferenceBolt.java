@@ -1,6 +1,12 @@
 package dev.tweetstorm.bolts;
 
 import com.codahale.metrics.Counter;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.metrics.Meters;
+import dev.tweetstorm.metrics.Metric;
+import dev.tweetstorm.metrics.Spread;
+import dev.tweetstorm.metrics.Thousands;
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
@@ -14,8 +20,10 @@ import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.Window;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
@@ -32,49 +40,79 @@ public final class InferenceBolt extends BaseRichBolt {
     private static final Logger LOG = LoggerFactory.getLogger(InferenceBolt.class);
 
     private final ModelRef modelRef;
-    private final String engineName;
+    private final Settings settings;
     private final String run;
     private transient OutputCollector collector;
+    private transient Meters meters;
     private transient Counter rescored;
+    private transient Spread time;
+    private transient Thousands thousands;
+    private transient Set<String> scorers;
+    private transient volatile String scorer;
     private transient String lastFault;
     private transient Model model;
     private transient Engine engine;
+    private transient Backlog backlog;
 
-    public InferenceBolt(ModelRef modelRef, String engineName, String run) {
+    public InferenceBolt(ModelRef modelRef, Settings settings, String run) {
         this.run = run;
         this.modelRef = modelRef;
-        this.engineName = engineName;
+        this.settings = settings;
     }
 
     @Override
     public void prepare(Map<String, Object> configuration, TopologyContext context, OutputCollector collector) {
         this.collector = collector;
-        rescored = context.registerCounter("windows-rescored-on-cpu");
+        meters = new Meters(context, settings, RunObserver.of(run)::notice);
+        rescored = meters.counter(Metric.WINDOWS_RESCORED);
+        time = meters.spread(Metric.STAGE_SECONDS, "score");
+        thousands = new Thousands(() -> collector.emit(Thousands.SCORED, List.of()));
+        scorers = new HashSet<>();
         lastFault = "";
         model = modelRef.load();
-        Engines.Choice choice = Engines.open(engineName, model);
+        Engines.Choice choice = Engines.open(settings.get(Keys.ENGINE), model);
         engine = choice.engine();
         LOG.info("Scoring with model {} on engine {}", model.id(), choice.describe());
+        publishScorer();
+        backlog = new Backlog(collector, "score", 1, this::score);
+    }
+
+    private void publishScorer() {
+        String now = engine.name() + " " + model.id();
+        scorer = now;
+        if (scorers.add(now)) {
+            meters.gauge(Metric.SCORER, () -> now.equals(scorer) ? 1 : 0, engine.name(), model.id());
+        }
     }
 
     @Override
     public void execute(Tuple tuple) {
+        backlog.accept(tuple);
+    }
+
+    private void score(Tuple tuple) {
         Window window = (Window) tuple.getValue(0);
         if (!window.model().equals(model.id())) {
             // Its token ids mean nothing to this model. The replay is tokenized afresh.
-            collector.fail(tuple);
+            backlog.fail(tuple);
             return;
         }
+        long start = System.nanoTime();
         List<float[]> probabilities = engine.probabilities(
                 window.chunks().stream().map(EncodedChunk::features).toList());
         engine.fault().ifPresent(this::rescored);
-        List<ScoredChunk> scored = new ArrayList<>();
+        List<ScoredChunk> chunks = new ArrayList<>();
         for (EncodedChunk encoded : window.chunks()) {
-            Scores scores = Verdicts.of(model, encoded.features(), probabilities.get(scored.size()));
-            scored.add(new ScoredChunk(encoded.chunk(), window.id(), model.id(), engine.name(), scores));
+            Scores scores = Verdicts.of(model, encoded.features(), probabilities.get(chunks.size()));
+            chunks.add(new ScoredChunk(encoded.chunk(), window.id(), model.id(), engine.name(), scores));
         }
-        collector.emit(tuple, new Values(new ScoredWindow(scored)));
-        collector.ack(tuple);
+        time.addSince(start);
+        publishScorer();
+        ScoredWindow scored = new ScoredWindow(chunks);
+        backlog.finish(List.of(tuple), () -> {
+            collector.emit(tuple, new Values(scored));
+            thousands.add(scored.size());
+        });
     }
 
     private void rescored(String fault) {
@@ -90,11 +128,21 @@ public final class InferenceBolt extends BaseRichBolt {
 
     @Override
     public void cleanup() {
-        engine.close();
+        backlog.helpers.stop();
+        if (backlog.helpers.awaitEnd()) {
+            engine.close();
+        }
+        meters.close();
+    }
+
+    @Override
+    public Map<String, Object> getComponentConfiguration() {
+        return Backlog.configuration(settings);
     }
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
         declarer.declare(new Fields("window"));
+        declarer.declareStream(Thousands.SCORED, new Fields());
     }
 }

@@ -1,7 +1,9 @@
 package dev.tweetstorm.bolts;
 
 import dev.tweetstorm.tweets.RunObserver;
+import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
+import org.apache.storm.task.IErrorReporter;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -10,15 +12,19 @@ final class Outages {
     private static final Logger LOG = LoggerFactory.getLogger(Outages.class);
 
     private final RunObserver observer;
+    private final IErrorReporter stormUi;
     private int failures;
 
-    Outages(RunObserver observer) {
+    Outages(RunObserver observer, IErrorReporter stormUi) {
+        this.stormUi = stormUi;
         this.observer = observer;
     }
 
     synchronized void failed(IOException fault) {
         if (failures++ == 0) {
-            report("a write to AsterixDB failed, and is being tried again: " + fault.getMessage());
+            String message = "a write to AsterixDB failed, and is being tried again: " + fault.getMessage();
+            report(message);
+            stormUi.reportError(new UserException(message));
         }
     }
 

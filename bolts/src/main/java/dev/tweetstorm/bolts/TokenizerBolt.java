@@ -1,39 +1,61 @@
 package dev.tweetstorm.bolts;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.metrics.Meters;
+import dev.tweetstorm.metrics.Metric;
+import dev.tweetstorm.metrics.Spread;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.ModelRef;
 import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.EncodedChunk;
+import dev.tweetstorm.tweets.RunObserver;
 import java.util.Map;
+import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
-import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.OutputFieldsDeclarer;
-import org.apache.storm.topology.base.BaseBasicBolt;
+import org.apache.storm.topology.base.BaseRichBolt;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
-import org.jspecify.annotations.Nullable;
 
 /** Adds the model's features to each chunk. */
-public final class TokenizerBolt extends BaseBasicBolt {
+public final class TokenizerBolt extends BaseRichBolt {
     private static final long serialVersionUID = 1;
 
     private final ModelRef modelRef;
-    private transient @Nullable Model model;
+    private final Settings settings;
+    private final String run;
+    private transient OutputCollector collector;
+    private transient Model model;
+    private transient Meters meters;
+    private transient Spread time;
 
-    public TokenizerBolt(ModelRef modelRef) {
+    public TokenizerBolt(ModelRef modelRef, Settings settings, String run) {
         this.modelRef = modelRef;
+        this.settings = settings;
+        this.run = run;
     }
 
     @Override
-    public void prepare(Map<String, Object> configuration, TopologyContext context) {
+    public void prepare(Map<String, Object> configuration, TopologyContext context, OutputCollector collector) {
+        this.collector = collector;
         model = modelRef.load();
+        meters = new Meters(context, settings, RunObserver.of(run)::notice);
+        time = meters.spread(Metric.STAGE_SECONDS, "tokenize");
     }
 
     @Override
-    public void execute(Tuple tuple, BasicOutputCollector collector) {
-        collector.emit(new Values(requireNonNull(model).encode((Chunk) tuple.getValue(0))));
+    public void execute(Tuple tuple) {
+        long start = System.nanoTime();
+        EncodedChunk encoded = model.encode((Chunk) tuple.getValue(0));
+        time.addSince(start);
+        collector.emit(tuple, new Values(encoded));
+        collector.ack(tuple);
+    }
+
+    @Override
+    public void cleanup() {
+        meters.close();
     }
 
     @Override

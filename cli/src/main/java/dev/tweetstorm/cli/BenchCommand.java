@@ -2,6 +2,7 @@ package dev.tweetstorm.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tweetstorm.bench.BetweenBench;
 import dev.tweetstorm.bench.ClassifyBench;
 import dev.tweetstorm.bench.Corpus;
 import dev.tweetstorm.bench.EngineBench;
@@ -50,7 +51,8 @@ final class BenchCommand implements Callable<Integer> {
         STORE,
         STREAM,
         STORED,
-        MEMORY
+        MEMORY,
+        BETWEEN
     }
 
     @Parameters(
@@ -61,7 +63,8 @@ final class BenchCommand implements Callable<Integer> {
                 "topology: a file into a sink that discards.",
                 "store: a file into AsterixDB, beside a bare feed.",
                 "stream, stored: the thesis's experiments, beside a plain Storm build.",
-                "memory: the heap over a long run, and the CPU when idle."
+                "memory: the heap over a long run, and the CPU when idle.",
+                "between: TweetsBetween on a hundredth of what is stored."
             })
     Name name;
 
@@ -78,7 +81,7 @@ final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--rounds",
             paramLabel = "N",
-            description = "Of engines, classify, topology and store (default: ${DEFAULT-VALUE}).")
+            description = "Of engines, classify, topology, store and between (default: ${DEFAULT-VALUE}).")
     int rounds = 3;
 
     @Option(
@@ -195,6 +198,7 @@ final class BenchCommand implements Callable<Integer> {
                             .run(builds.isEmpty() ? List.of(StreamBench.Build.values()) : builds);
                 case STORED -> new StoredBench(rig, workload, tweets).run();
                 case MEMORY -> new MemoryBench(rig, workload, tweets, length()).run();
+                case BETWEEN -> new BetweenBench(rig, workload, tweets, rounds).run();
                 case ENGINES -> throw new IllegalStateException("engines needs no pipeline");
             };
         }

@@ -32,9 +32,12 @@ public final class Main {
             TrainCommand.class,
             EvaluateCommand.class,
             GenerateCommand.class,
+            DeadLettersCommand.class,
+            DeleteCommand.class,
             DbCommand.class,
             DoctorCommand.class,
-            BenchCommand.class);
+            BenchCommand.class,
+            CompletionCommand.class);
 
     private Main() {}
 
@@ -45,7 +48,7 @@ public final class Main {
         Runtime.getRuntime().halt(execute(arguments));
     }
 
-    private static int execute(String... arguments) {
+    static CommandLine commandLine(String... arguments) {
         CommandLine line = new CommandLine(new Main());
         // Reading every command's annotations takes a tenth of a second, so only the one that is named is read.
         List<Class<?>> named = COMMANDS.stream()
@@ -53,6 +56,11 @@ public final class Main {
                         && type.getAnnotation(Command.class).name().equals(arguments[0]))
                 .toList();
         (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        return line;
+    }
+
+    private static int execute(String... arguments) {
+        CommandLine line = commandLine(arguments);
         line.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)

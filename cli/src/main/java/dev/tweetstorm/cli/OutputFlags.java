@@ -1,9 +1,15 @@
 package dev.tweetstorm.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
-/** How {@code classify} and {@code query} print their rows. */
+/** How a command prints its rows. */
 final class OutputFlags {
     enum Format {
         JSONL,
@@ -21,6 +27,25 @@ final class OutputFlags {
             names = "--no-formula-escape",
             description = "In CSV, leave out the ' before text that starts with = + - or @.")
     boolean rawCells;
+
+    interface Query {
+        void run(Consumer<JsonNode> results) throws IOException;
+    }
+
+    void print(Query query) throws IOException {
+        try (Rows rows = rows(List.of(), false)) {
+            ByteArrayOutputStream lines = new ByteArrayOutputStream();
+            query.run(value -> {
+                lines.writeBytes((value + "\n").getBytes(UTF_8));
+                if (lines.size() > 1 << 16) {
+                    rows.add(lines.toByteArray());
+                    lines.reset();
+                }
+            });
+            rows.add(lines.toByteArray());
+            rows.finish();
+        }
+    }
 
     /** Prints rows with the given columns first. If those are all there can be, CSV is printed as it comes. */
     Rows rows(List<String> columns, boolean complete) {

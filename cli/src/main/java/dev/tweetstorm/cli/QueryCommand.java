@@ -1,16 +1,12 @@
 package dev.tweetstorm.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.tweets.UsageException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -38,29 +34,15 @@ final class QueryCommand implements Runnable {
             throw new UsageException("the query is empty");
         }
         try (Database database = new Database(settings);
-                AsterixClient client = new AsterixClient(database.connect());
-                Rows rows = output.rows(List.of(), false)) {
+                AsterixClient client = new AsterixClient(database.connect())) {
             Terminal.say("Asking " + database.describe());
-            ByteArrayOutputStream lines = new ByteArrayOutputStream();
+            Statement statement = Statement.of(
+                    sql + "\n;", 0, request -> request.writeStringField("dataverse", settings.get(Keys.DATAVERSE)));
             try {
-                client.run(
-                        Statement.of(
-                                sql + "\n;",
-                                0,
-                                request -> request.writeStringField("dataverse", settings.get(Keys.DATAVERSE))),
-                        Duration.ZERO,
-                        value -> {
-                            lines.writeBytes((value + "\n").getBytes(UTF_8));
-                            if (lines.size() > 1 << 16) {
-                                rows.add(lines.toByteArray());
-                                lines.reset();
-                            }
-                        });
+                output.print(results -> client.run(statement, Duration.ZERO, results));
             } catch (IOException e) {
                 throw client.explain(e);
             }
-            rows.add(lines.toByteArray());
-            rows.finish();
         }
     }
 }

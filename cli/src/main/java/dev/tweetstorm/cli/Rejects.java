@@ -42,6 +42,7 @@ final class Rejects implements AutoCloseable {
                                 .put("position", letter.position())
                                 .put("cause", letter.cause().code())
                                 .put("message", letter.message())
+                                .put("header", letter.header())
                                 .put("record", letter.raw())
                                 .put("cut", letter.cut())
                         + "\n");

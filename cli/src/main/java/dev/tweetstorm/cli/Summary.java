@@ -49,9 +49,9 @@ record Summary(Progress progress, Engines.Choice choice, Model model, Settings s
         lines.add("Engine: " + (engines().equals(choice.engine().name()) ? choice.describe() : engines()) + ", model "
                 + Terminal.oneLine(model.id()));
         lines.add("Stored in " + database + ". Try:");
-        lines.add(query("SELECT text, sentiment, score FROM TweetLog LIMIT 5"));
+        lines.add(command("query") + " " + quoted("SELECT text, sentiment, score FROM TweetLog LIMIT 5"));
         if (totals.rejected() > 0) {
-            lines.add(query("SELECT source, position, cause, message FROM DeadLetters LIMIT 20"));
+            lines.add(command("dead-letters list --format table"));
         }
         Terminal.result(String.join("\n", lines));
     }
@@ -60,9 +60,9 @@ record Summary(Progress progress, Engines.Choice choice, Model model, Settings s
         return progress.engines().isEmpty() ? choice.engine().name() : String.join("+", progress.engines());
     }
 
-    private String query(String sql) {
+    private String command(String name) {
         StringBuilder command =
-                new StringBuilder("  " + quoted(System.getProperty("tweetstorm.command", "tweetstorm")) + " query");
+                new StringBuilder("  " + quoted(System.getProperty("tweetstorm.command", "tweetstorm")) + " " + name);
         if (!settings.get(Keys.URL).isEmpty()) {
             command.append(" --asterixdb ").append(quoted(settings.get(Keys.URL)));
         } else if (!isDefault(Keys.DATA_DIR)) {
@@ -72,7 +72,7 @@ record Summary(Progress progress, Engines.Choice choice, Model model, Settings s
         if (!isDefault(Keys.DATAVERSE)) {
             command.append(" --set asterixdb.dataverse=").append(settings.get(Keys.DATAVERSE));
         }
-        return command + " " + quoted(sql);
+        return command.toString();
     }
 
     private boolean isDefault(Setting<?> setting) {

@@ -16,13 +16,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** The launcher, started as a user starts it. */
-record Launch(Process process, Path out, Path err) {
-    static final Path ROOT = Path.of(System.getProperty("tweetstorm.root"));
+public record Launch(Process process, Path out, Path err) {
+    public static final Path ROOT = Path.of(System.getProperty("tweetstorm.root"));
     static final String EXAMPLE = ROOT.resolve("examples/tweets.jsonl").toString();
-    static final Duration PATIENCE = Duration.ofMinutes(2);
+    public static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    record Ended(int status, String out, String err) {
-        List<JsonNode> json() {
+    public record Ended(int status, String out, String err) {
+        public List<JsonNode> json() {
             try {
                 return new ObjectMapper()
                         .readerFor(JsonNode.class)
@@ -35,12 +35,16 @@ record Launch(Process process, Path out, Path err) {
     }
 
     /** The folder is its working directory and its home. */
-    static Launch start(Path folder, Map<String, String> environment, String... arguments) throws IOException {
+    public static Launch start(Path folder, Map<String, String> environment, String... arguments) throws IOException {
+        return start(List.of(ROOT.resolve("tweetstorm").toString()), folder, environment, arguments);
+    }
+
+    static Launch start(List<String> launcher, Path folder, Map<String, String> environment, String... arguments)
+            throws IOException {
         Path out = Files.createTempFile(folder, ".out", "");
         Path err = Files.createTempFile(folder, ".err", "");
         ProcessBuilder builder = new ProcessBuilder(
-                        Stream.concat(Stream.of(ROOT.resolve("tweetstorm").toString()), Stream.of(arguments))
-                                .toList())
+                        Stream.concat(launcher.stream(), Stream.of(arguments)).toList())
                 .directory(folder.toFile())
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile());
@@ -71,7 +75,7 @@ record Launch(Process process, Path out, Path err) {
         return this;
     }
 
-    Ended end() throws IOException, InterruptedException {
+    public Ended end() throws IOException, InterruptedException {
         if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
             process.destroyForcibly();
             throw new AssertionError("it did not end: " + Files.readString(err));

@@ -4,16 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.File;
-import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,7 +41,7 @@ class RunIT {
         Files.writeString(folder.resolve("a.csv"), "id,text\n1,good\n2,bad\n");
         Files.writeString(folder.resolve("b.csv"), "id,text\n1,fine\n2,\n");
         assertThat(Launch.ok(folder, "run", Launch.EXAMPLE, "a.csv", "b.csv").out())
-                .contains("Read 24 records: 23 stored, 1 rejected", "positive", "Engine: simd", "DeadLetters");
+                .contains("Read 24 records: 23 stored, 1 rejected", "positive", "Engine: simd", "dead-letters list");
         assertThat(Launch.run(folder, "db", "status").status())
                 .as("no server is left")
                 .isEqualTo(1);
@@ -97,7 +90,7 @@ class RunIT {
         try {
             ProcessHandle server = server("data");
             await().atMost(Launch.PATIENCE).until(() -> count("Tweets", "--data-dir", "data") == 1);
-            assertLoopbackOnly(server, run.process().toHandle());
+            Listeners.assertLoopbackOnly(server, run.process().toHandle());
             server.destroyForcibly();
             ProcessHandle revived =
                     await().atMost(Launch.PATIENCE).until(() -> server("data"), now -> !now.equals(server));
@@ -128,32 +121,5 @@ class RunIT {
         ProcessHandle server = server("data");
         run.process().destroyForcibly();
         await().atMost(Launch.PATIENCE).until(() -> !server.isAlive());
-    }
-
-    /** Reads the listening sockets from Linux's /proc; elsewhere there is nothing to read. */
-    private static void assertLoopbackOnly(ProcessHandle... processes) throws IOException {
-        if (!Files.exists(Path.of("/proc/net/tcp"))) {
-            return;
-        }
-        Set<String> sockets = new HashSet<>();
-        for (ProcessHandle process : processes) {
-            for (File descriptor : new File("/proc/" + process.pid() + "/fd").listFiles()) {
-                try {
-                    sockets.add(Files.readSymbolicLink(descriptor.toPath()).toString());
-                } catch (NoSuchFileException closedMeanwhile) {
-                    // It is not listening, then.
-                }
-            }
-        }
-        List<String> rows = new ArrayList<>();
-        for (Path table : List.of(Path.of("/proc/net/tcp"), Path.of("/proc/net/tcp6"))) {
-            rows.addAll(Files.exists(table) ? Files.readAllLines(table) : List.of());
-        }
-        assertThat(rows.stream()
-                        .map(row -> row.strip().split(" +"))
-                        .filter(row -> row[3].equals("0A") && sockets.contains("socket:[" + row[9] + "]"))
-                        .map(row -> row[1]))
-                .hasSizeGreaterThan(5)
-                .allMatch(address -> address.contains("0100007F:"));
     }
 }

@@ -81,6 +81,9 @@ public final class Keys {
     public static final Setting<Duration> WRITE_TIMEOUT = add("asterixdb.write-timeout", "60s", Parsers::duration);
     public static final Setting<Long> SERVER_HEAP = add("asterixdb.embedded-heap", "2GiB", Parsers::bytes);
 
+    public static final Setting<Optional<InetSocketAddress>> PROMETHEUS = add(
+            "metrics.prometheus", "", text -> text.isEmpty() ? Optional.empty() : Optional.of(Parsers.socket(text)));
+
     /** {@code AUTO} is the feed for the embedded server, and HTTP for anyone else's. */
     public enum Writer {
         AUTO,

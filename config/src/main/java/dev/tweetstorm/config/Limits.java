@@ -23,7 +23,7 @@ public record Limits(long pendingBytes, Duration messageTimeout) {
         Duration wait = settings.get(Keys.BATCH_MAX_WAIT);
         long pending = settings.get(Keys.MAX_PENDING).orElse(Math.max(32 * MIB, 4 * window));
         Duration timeout =
-                settings.get(Keys.MESSAGE_TIMEOUT).orElse(wait.multipliedBy(2).plusSeconds(58));
+                settings.get(Keys.MESSAGE_TIMEOUT).orElse(wait.multipliedBy(2).plusSeconds(13));
         List<String> errors = new ArrayList<>();
         if (pending < 2 * window) {
             errors.add("topology.max-pending must hold two windows: raise it to " + (2 * window + MIB - 1) / MIB

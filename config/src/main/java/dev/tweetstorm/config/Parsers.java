@@ -20,10 +20,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The kinds of value that settings have. Each refuses a value by saying what it must be. */
-final class Parsers {
+public final class Parsers {
     private static final Pattern AMOUNT = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?) ?([a-z]+)");
     private static final Map<String, Long> MILLIS =
-            Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L);
+            Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
     private static final Map<String, Long> BYTES =
             Map.of("kib", 1L << 10, "kb", 1L << 10, "mib", 1L << 20, "mb", 1L << 20, "gib", 1L << 30, "gb", 1L << 30);
 
@@ -48,8 +48,8 @@ final class Parsers {
         return Double.parseDouble(text);
     }
 
-    static Duration duration(String text) {
-        return Duration.ofMillis(amount(text, MILLIS, "a time such as 250ms, 1s or 2m"));
+    public static Duration duration(String text) {
+        return Duration.ofMillis(amount(text, MILLIS, "a time such as 250ms, 1s, 2m, 12h or 30d"));
     }
 
     static long bytes(String text) {

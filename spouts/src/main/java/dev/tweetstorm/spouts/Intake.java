@@ -97,6 +97,15 @@ final class Intake {
         notifyAll();
     }
 
+    /** Undoes {@link #stop}, for new sources. */
+    void resume() {
+        stopped = false;
+    }
+
+    synchronized double heldShare() {
+        return held / (double) budget;
+    }
+
     @Nullable
     Entry poll() {
         return waiting.poll();

@@ -3,7 +3,6 @@ package dev.tweetstorm.spouts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.CursorStore;
 import dev.tweetstorm.asterixdb.client.CursorStore.Cursor;
 import dev.tweetstorm.config.Keys;
@@ -31,17 +30,18 @@ final class JetstreamSource implements Source {
     private static final String PUBLIC = "wss://jetstream1.us-east.bsky.network/subscribe";
     private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(250), Duration.ofMinutes(1));
     private static final Duration TICK = Duration.ofMillis(100);
-    private static final Duration SAVE_EVERY = Duration.ofSeconds(2);
+
     private static final JsonMapper JSON = new JsonMapper();
 
     private final String name;
     private final HttpUrl address;
     private final Settings settings;
     private final PostFilter filter;
-    private final CursorStore store;
-    private final Ledger<Cursor> ledger = new Ledger<>();
-    private Cursor read = Cursor.NONE;
-    private Cursor saved = Cursor.NONE;
+    private final Checkpoint checkpoint;
+
+    /** The number and the time of the last event that was read. */
+    private volatile Cursor read = Cursor.NONE;
+
     private int failures;
 
     JetstreamSource(String source, Settings settings) {
@@ -53,8 +53,7 @@ final class JetstreamSource implements Source {
         Digest id = new Digest().add(url);
         Stream.of(Keys.NAME, Keys.CORPUS, Keys.KEYWORDS, Keys.LANGUAGES)
                 .forEach(key -> id.add(settings.get(key).toString()));
-        store = new CursorStore(
-                new AsterixClient(settings.get(Keys.URL)), settings.get(Keys.DATAVERSE), id.finish(), name);
+        checkpoint = new Checkpoint(settings, CursorStore.Kind.JETSTREAM, id.finish(), name);
     }
 
     /** Asks for posts alone, in the words of the wire format that the path stands for. */
@@ -78,11 +77,11 @@ final class JetstreamSource implements Source {
     @Override
     public void read(Intake intake) throws InterruptedException {
         StreamGate gate = new StreamGate(intake, settings);
-        ChunkBuilder chunks =
-                new ChunkBuilder(name, InstantSource.system(), chunk -> gate.admit(chunk, ledger.expect(read)));
+        ChunkBuilder chunks = new ChunkBuilder(
+                name, InstantSource.system(), chunk -> gate.admit(chunk, checkpoint.ledger.expect(read)));
         TweetReader reader = new TweetReader(chunks, settings.readOptions(), gate::notice);
         HttpClient http = HttpClient.newHttpClient();
-        loadCursor(intake);
+        read = checkpoint.load(intake);
         while (!intake.isStopped()) {
             try (TextFrames frames = new TextFrames(http, resumption(), settings.get(Keys.IDLE_TIMEOUT))) {
                 follow(frames, chunks, reader, intake);
@@ -94,21 +93,15 @@ final class JetstreamSource implements Source {
         flush(chunks, Duration.ZERO);
     }
 
-    private void loadCursor(Intake intake) {
-        for (int tries = 1; !intake.isStopped(); tries++) {
-            try {
-                saved = store.load();
-                read = saved;
-                return;
-            } catch (IOException outage) {
-                intake.rest(BACKOFF.after(tries));
-            }
-        }
+    @Override
+    public Lag lag() {
+        long micros = read.mark();
+        return micros == 0 ? Lag.NONE : new Lag(0, micros / 1_000);
     }
 
     /** A number is the exact place, and the server takes it inclusively. A time can bring the last event once more. */
     private URI resumption() {
-        long cursor = read.sequence() > 0 ? read.sequence() + 1 : read.micros();
+        long cursor = read.position() > 0 ? read.position() + 1 : read.mark();
         HttpUrl url = cursor == 0
                 ? address
                 : address.newBuilder()
@@ -119,7 +112,7 @@ final class JetstreamSource implements Source {
 
     private void follow(TextFrames frames, ChunkBuilder chunks, TweetReader reader, Intake intake)
             throws IOException, InterruptedException {
-        Every save = new Every(SAVE_EVERY);
+
         Duration idleTimeout = settings.get(Keys.IDLE_TIMEOUT);
         // Only time spent waiting for the server counts, and not time spent waiting for the database.
         Duration silence = Duration.ZERO;
@@ -133,13 +126,7 @@ final class JetstreamSource implements Source {
                 throw new IOException("it has been silent for " + idleTimeout.toSeconds() + " s");
             }
             flush(chunks, TweetReader.LINGER);
-            if (save.isDue()) {
-                try {
-                    saveCursor();
-                } catch (IOException outage) {
-                    // The sink tells of that, and the next save makes up for it.
-                }
-            }
+            checkpoint.saveIfDue();
         }
     }
 
@@ -148,7 +135,7 @@ final class JetstreamSource implements Source {
         try {
             event = new JetstreamEvent(JSON.readTree(frame));
         } catch (IOException malformed) {
-            reader.readMessage(read.micros(), frame);
+            reader.readMessage(read.mark(), frame);
             return;
         }
         event.remark().ifPresent(remark -> intake.notice(name + " says " + remark));
@@ -158,7 +145,7 @@ final class JetstreamSource implements Source {
             reader.readMessage(event.micros(), frame);
         }
         Cursor now = new Cursor(event.sequence(), event.micros());
-        if (now.micros() > 0 && !now.equals(read)) {
+        if (now.mark() > 0 && !now.equals(read)) {
             read = now;
             failures = 0;
         }
@@ -167,16 +154,16 @@ final class JetstreamSource implements Source {
     private void flush(ChunkBuilder chunks, Duration age) {
         chunks.flushIfOlderThan(age);
         if (!chunks.isHolding()) {
-            ledger.reach(read);
+            checkpoint.ledger.reach(read);
         }
     }
 
     private void recover(IOException fault, Intake intake) {
         int status = fault instanceof TextFrames.Refused refused ? refused.status : 0;
-        if (status == 400 && read.sequence() > 0) {
-            intake.alarm(name + " no longer has event " + read.sequence()
+        if (status == 400 && read.position() > 0) {
+            intake.alarm(name + " no longer has event " + read.position()
                     + ", so posts may be missing; going on from its time");
-            read = new Cursor(0, read.micros());
+            read = new Cursor(0, read.mark());
             return;
         }
         if (List.of(400, 401, 403, 404).contains(status) && read.equals(Cursor.NONE)) {
@@ -188,22 +175,10 @@ final class JetstreamSource implements Source {
         intake.rest(BACKOFF.after(failures));
     }
 
-    private void saveCursor() throws IOException {
-        Cursor safe = ledger.safe().orElse(saved);
-        if (!safe.equals(saved)) {
-            store.save(safe);
-            saved = safe;
-        }
-    }
-
     @Override
     public void finish() {
-        try (AsterixClient client = store.client()) {
-            try {
-                saveCursor();
-            } catch (IOException e) {
-                throw client.explain(e);
-            }
+        try (checkpoint) {
+            checkpoint.save();
         }
     }
 }

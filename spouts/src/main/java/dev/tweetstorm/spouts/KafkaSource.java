@@ -40,6 +40,7 @@ final class KafkaSource implements Source {
     private final Map<TopicPartition, Partition> partitions = new HashMap<>();
     private @Nullable KafkaConsumer<byte[], byte[]> connected;
     private boolean troubled;
+    private volatile Lag lag = Lag.NONE;
 
     private static final class Partition {
         final Ledger<Long> ledger = new Ledger<>();
@@ -101,7 +102,9 @@ final class KafkaSource implements Source {
                     continue;
                 }
                 boolean holding = partitions.values().stream().anyMatch(partition -> partition.chunks.isHolding());
-                take(consumer.poll(holding ? TweetReader.LINGER : idle), intake);
+                ConsumerRecords<byte[], byte[]> records = consumer.poll(holding ? TweetReader.LINGER : idle);
+                lag = lagAt(records, consumer);
+                take(records, intake);
                 if (commit.isDue()) {
                     commit(consumer, intake);
                 }
@@ -111,6 +114,24 @@ final class KafkaSource implements Source {
                 report(e, intake);
             }
         }
+    }
+
+    /** It is noted before the records are taken, so that its seconds go on growing while they wait for room. */
+    private Lag lagAt(ConsumerRecords<byte[], byte[]> polled, KafkaConsumer<byte[], byte[]> consumer) {
+        long records = partitions.keySet().stream()
+                .mapToLong(id -> consumer.currentLag(id).orElse(0))
+                .sum();
+        long since = polled.partitions().stream()
+                .mapToLong(id -> polled.records(id).get(0).timestamp())
+                .filter(time -> time > 0)
+                .min()
+                .orElse(records == 0 ? Lag.NONE.since() : lag.since());
+        return new Lag(records, since);
+    }
+
+    @Override
+    public Lag lag() {
+        return lag;
     }
 
     private void take(ConsumerRecords<byte[], byte[]> records, Intake intake) {

@@ -35,6 +35,11 @@ final class Ledger<T> {
         }
     }
 
+    /** Whether every chunk that has been noted is stored. */
+    synchronized boolean isSettled() {
+        return open.isEmpty();
+    }
+
     synchronized Optional<T> safe() {
         return Optional.ofNullable(safe);
     }

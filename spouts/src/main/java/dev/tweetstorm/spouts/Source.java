@@ -7,6 +7,11 @@ interface Source {
     /** Reads until the source ends or the intake is stopped. */
     void read(Intake intake) throws IOException, InterruptedException;
 
+    /** Any thread may call it. */
+    default Lag lag() {
+        return Lag.NONE;
+    }
+
     /** Called on the same thread after {@link #read}, once all that was read is stored or the spout is closing. */
     default void finish() throws IOException {}
 }

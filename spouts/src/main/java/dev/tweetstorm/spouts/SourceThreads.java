@@ -5,6 +5,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,12 +16,16 @@ final class SourceThreads {
     private static final Logger LOG = LoggerFactory.getLogger(SourceThreads.class);
 
     private final List<Thread> threads = new ArrayList<>();
+    private final List<Source> sources;
+    private final CountDownLatch reading;
     private final Intake intake;
     private volatile boolean closing;
     private final Consumer<Throwable> failed;
 
     SourceThreads(List<Source> sources, Intake intake, Consumer<Throwable> failed) {
+        this.sources = sources;
         this.intake = intake;
+        reading = new CountDownLatch(sources.size());
         this.failed = failed;
         for (Source source : sources) {
             Thread thread = new Thread(() -> run(source), "tweetstorm-source-" + threads.size());
@@ -34,6 +40,7 @@ final class SourceThreads {
 
     private void run(Source source) {
         guarded(() -> source.read(intake));
+        reading.countDown();
         if (!closing) {
             guarded(intake::awaitEmpty);
         }
@@ -51,8 +58,25 @@ final class SourceThreads {
         } catch (CancellationException | InterruptedException stopped) {
             LOG.debug("A source was stopped", stopped);
         } catch (IOException | RuntimeException | Error e) {
+            LOG.error("A source failed", e);
             failed.accept(e);
             intake.stop();
+        }
+    }
+
+    Lag lag() {
+        return sources.stream().map(Source::lag).reduce(Lag.NONE, Lag::plus);
+    }
+
+    boolean areReading() {
+        return reading.getCount() > 0;
+    }
+
+    void awaitReadingEnd(Duration patience) {
+        try {
+            var unused = reading.await(patience.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -102,11 +102,21 @@ public record Sources(List<String> names, Settings settings) implements Serializ
         return groups().stream().findFirst().map(KafkaGroup::forLagPanel).orElse(Map.of());
     }
 
-    List<Source> open(TopologyContext task) {
+    /** A pipe cannot be read again, and a sink that stores nothing leaves nowhere to keep a checkpoint. */
+    private Source files(String model) {
+        List<TweetFile> files = TweetFile.expand(named(Kind.FILE));
+        return !files.isEmpty()
+                        && files.stream().allMatch(TweetFile::isRegular)
+                        && !settings.get(Keys.URL).isEmpty()
+                ? new ResumingFileSource(files, settings, model)
+                : new FileSource(files, settings.readOptions());
+    }
+
+    List<Source> open(TopologyContext task, String model) {
         List<Source> sources = new ArrayList<>();
         groups().forEach(group -> sources.add(new KafkaSource(group, settings, task)));
         if (task.getThisTaskIndex() == 0) {
-            sources.add(new FileSource(TweetFile.expand(named(Kind.FILE)), settings.readOptions()));
+            sources.add(files(model));
             named(Kind.SOCKET).forEach(name -> sources.add(new SocketSource(name, settings)));
             named(Kind.JETSTREAM).forEach(name -> sources.add(new JetstreamSource(name, settings)));
             named(Kind.DATASET).forEach(name -> sources.add(new DatasetSource(name, settings)));

@@ -1,9 +1,14 @@
 package dev.tweetstorm.spouts;
 
+import com.codahale.metrics.Counter;
 import dev.tweetstorm.config.Limits;
+import dev.tweetstorm.metrics.Meters;
+import dev.tweetstorm.metrics.Metric;
+import dev.tweetstorm.metrics.Thousands;
 import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.UserException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.TopologyContext;
@@ -21,31 +26,55 @@ public final class TweetSpout extends BaseRichSpout {
     private static final Duration STOP_GRACE = Duration.ofSeconds(3);
 
     private final Sources sources;
+    private final String model;
     private final String run;
-
+    private transient TopologyContext context;
     private transient SpoutOutputCollector collector;
     private transient RunObserver observer;
     private transient Intake intake;
-    private transient SourceThreads threads;
+    private transient volatile SourceThreads threads;
     private transient Replays replays;
+    private transient Meters meters;
+    private transient Counter read;
+    private transient Counter replayed;
+    private transient Thousands thousands;
     private transient boolean started;
+    private transient boolean active;
+
+    /** Whether the sources were stopped by a deactivation, and are to be opened again after it. */
+    private transient boolean paused;
+
     private transient boolean drained;
     private transient long busyAt;
     private transient volatile @Nullable Throwable failure;
 
-    public TweetSpout(Sources sources, String run) {
+    /** @param model the model's id, which a file's checkpoint has to match */
+    public TweetSpout(Sources sources, String model, String run) {
         this.sources = sources;
+        this.model = model;
         this.run = run;
     }
 
     @Override
     public void open(Map<String, Object> configuration, TopologyContext context, SpoutOutputCollector collector) {
+        this.context = context;
         this.collector = collector;
         observer = RunObserver.of(run);
         replays = new Replays();
         intake = new Intake(
                 Limits.of(sources.settings()).pendingBytes(), (long) context.getThisTaskId() << 44, observer);
-        threads = new SourceThreads(sources.open(context), intake, cause -> {
+        threads = openSources();
+        meters = new Meters(context, sources.settings(), observer::notice);
+        read = meters.counter(Metric.RECORDS_READ);
+        replayed = meters.counter(Metric.REPLAYS);
+        meters.gauge(Metric.PENDING_RATIO, intake::heldShare);
+        meters.gauge(Metric.SOURCE_LAG_RECORDS, () -> (double) threads.lag().records());
+        meters.gauge(Metric.SOURCE_LAG_SECONDS, () -> threads.lag().seconds(System.currentTimeMillis()));
+        thousands = new Thousands(() -> collector.emit(Thousands.READ, List.of()));
+    }
+
+    private SourceThreads openSources() {
+        return new SourceThreads(sources.open(context, model), intake, cause -> {
             failure = cause;
             observer.failed(cause);
         });
@@ -57,24 +86,29 @@ public final class TweetSpout extends BaseRichSpout {
             started = true;
             observer.opened();
             threads.start();
+        } else if (paused && threads.areDone()) {
+            paused = false;
+            failure = null;
+            intake.resume();
+            threads = openSources();
+            threads.start();
         }
         String alarm = intake.pollAlarm();
         if (alarm != null) {
             collector.reportError(new UserException(alarm));
         }
         long now = System.nanoTime();
-        if (!intake.isStopped() || !intake.isEmpty()) {
+        if (paused || !intake.isStopped() || !intake.isEmpty()) {
             busyAt = now;
         }
         if (observer.isStopping() && !intake.isStopped()) {
             intake.stop();
         }
-        Intake.Entry entry = replays.nextDue(now);
-        entry = entry != null ? entry : intake.poll();
-        if (entry != null) {
-            replays.sent(entry);
-            collector.emit(new Values(entry.chunk()), entry.chunk().serial());
-        } else if (!drained && (threads.areDone() || now - busyAt > STOP_GRACE.toNanos()) && intake.isEmpty()) {
+        if (!emitNext(now)
+                && !paused
+                && !drained
+                && (threads.areDone() || now - busyAt > STOP_GRACE.toNanos())
+                && intake.isEmpty()) {
             drained = true;
             observer.drained();
             // On a cluster nobody observes the run, and Storm has to start the source again.
@@ -82,6 +116,43 @@ public final class TweetSpout extends BaseRichSpout {
                 throw new IllegalStateException("a source failed", failure);
             }
         }
+    }
+
+    private boolean emitNext(long nowNanos) {
+        Intake.Entry entry = replays.nextDue(nowNanos);
+        if (entry != null) {
+            replayed.inc();
+        } else if ((entry = intake.poll()) != null) {
+            replays.sent(entry);
+            read.inc(entry.chunk().records());
+            thousands.add(entry.chunk().size());
+        } else {
+            return false;
+        }
+        collector.emit(new Values(entry.chunk()), entry.chunk().serial());
+        return true;
+    }
+
+    /** Emits all that is waiting, replays that are not yet due included, because Storm will not ask for it. */
+    private void emitAll() {
+        while (emitNext(Long.MAX_VALUE)) {}
+    }
+
+    @Override
+    public void activate() {
+        active = true;
+    }
+
+    /** Storm calls this for deactivate, rebalance and kill. The sources save their positions once what they have read is acked. */
+    @Override
+    public void deactivate() {
+        active = false;
+        if (threads.areReading() && !intake.isStopped()) {
+            paused = true;
+            intake.stop();
+            threads.awaitReadingEnd(STOP_GRACE);
+        }
+        emitAll();
     }
 
     @Override
@@ -96,11 +167,15 @@ public final class TweetSpout extends BaseRichSpout {
     @Override
     public void fail(Object serial) {
         replays.failed((Long) serial, System.nanoTime());
+        if (!active) {
+            emitAll();
+        }
     }
 
     @Override
     public void close() {
         threads.close(Duration.ofMillis(500));
+        meters.close();
         if (!drained) {
             observer.failed(new IllegalStateException("Storm closed the spout before it had drained"));
         }
@@ -114,5 +189,6 @@ public final class TweetSpout extends BaseRichSpout {
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
         declarer.declare(new Fields("chunk"));
+        declarer.declareStream(Thousands.READ, new Fields());
     }
 }

@@ -55,6 +55,7 @@ public final class Serializers {
                 out.writeInt(letter.item());
                 out.writeString(letter.cause().name());
                 out.writeString(letter.message());
+                out.writeString(letter.header());
                 out.writeString(letter.raw());
                 out.writeBoolean(letter.cut());
             });
@@ -81,6 +82,7 @@ public final class Serializers {
                                     in.readLong(),
                                     in.readInt(),
                                     DeadLetter.Cause.valueOf(in.readString()),
+                                    in.readString(),
                                     in.readString(),
                                     in.readString(),
                                     in.readBoolean())),

@@ -35,13 +35,13 @@ record Wiring(StormTopology topology, Config configuration) {
         Settings settings = sources.settings();
         int workers = settings.get(Keys.WORKERS);
         TopologyBuilder builder = new TopologyBuilder();
-        builder.setSpout(SPOUT, new TweetSpout(sources, run), sources.tasks());
+        builder.setSpout(SPOUT, new TweetSpout(sources, model.id(), run), sources.tasks());
 
         // Even with a spout in each worker, a topic may have too few partitions to give them all work.
-        builder.setBolt(TOKENIZER, new TokenizerBolt(model), workers).shuffleGrouping(SPOUT);
-        builder.setBolt(BATCHER, new BatchingBolt(settings), workers).localOrShuffleGrouping(TOKENIZER);
-        BoltDeclarer inference = builder.setBolt(
-                        INFERENCE, new InferenceBolt(model, settings.get(Keys.ENGINE), run), workers)
+        builder.setBolt(TOKENIZER, new TokenizerBolt(model, settings, run), workers)
+                .shuffleGrouping(SPOUT);
+        builder.setBolt(BATCHER, new BatchingBolt(settings, run), workers).localOrShuffleGrouping(TOKENIZER);
+        BoltDeclarer inference = builder.setBolt(INFERENCE, new InferenceBolt(model, settings, run), workers)
                 .localOrShuffleGrouping(BATCHER);
         if (settings.get(Keys.GPUS) > 0) {
             inference.addResource("gpu.count", settings.get(Keys.GPUS));

@@ -184,7 +184,7 @@ class KafkaIT extends OnSharedStorm {
         assertThat(stopAfter(start(source, settings), 5).read()).isEqualTo(5);
         assertThat(kafka.committed("secure")).isEqualTo(Map.of(0, 8L));
         Sources sources = new Sources(List.of(source), Settings.DEFAULTS.with(settings));
-        assertThat(new TweetSpout(sources, "").getComponentConfiguration())
+        assertThat(new TweetSpout(sources, "", "").getComponentConfiguration())
                 .containsAllEntriesOf(Map.of(
                         "config.topics",
                         "compacted",

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.tweetstorm.asterixdb.client.Deletion;
 import dev.tweetstorm.asterixdb.client.Schema;
 import dev.tweetstorm.asterixdb.client.Target;
 import dev.tweetstorm.asterixdb.client.TweetStore;
@@ -189,6 +190,45 @@ class StoreIT {
             return true;
         } catch (IOException e) {
             return false;
+        }
+    }
+
+    private Deletion.Counts delete(List<String> ids, List<String> authors, String corpus, Instant before)
+            throws IOException {
+        Deletion deletion = new Deletion(ids, authors, Optional.ofNullable(corpus), Optional.ofNullable(before));
+        Deletion.Counts counts = deletion.count(db.client, db.dataverse);
+        deletion.apply(db.client, db.dataverse);
+        return counts;
+    }
+
+    @Test
+    void aDeletedTweetIsGoneFromEveryRecordThatHeldIt() throws Exception {
+        String odd = "😀'\"); --";
+        Draft refused = tweet(odd)
+                .set(Field.TEXT, "refused")
+                .set(Field.AUTHOR, "Bo")
+                .set(Field.EXTRA, "{\"n\":99999999999999999999}");
+        try (TweetStore store = open(false, "c");
+                TweetStore other = open(false, "other")) {
+            store.store(window(chunksOf(tweet(odd), tweet("b").set(Field.AUTHOR, "Ann"), tweet("c"))));
+            store.store(window(chunksOf(tweet(odd))));
+            store.store(window(chunksOf(refused)));
+            other.store(window(chunksOf(tweet(odd), tweet("b").set(Field.AUTHOR, "ann"))));
+            String left = "SELECT VALUE t.corpus || ':' || t.id FROM TweetLog t";
+
+            assertThat(delete(List.of(odd), List.of("ann"), null, null)).isEqualTo(new Deletion.Counts(0, 0));
+            assertThat(delete(List.of(odd, "none"), List.of(), "c", null)).isEqualTo(new Deletion.Counts(1, 1));
+            assertThat(db.strings(left)).containsExactlyInAnyOrder("c:b", "c:c", "other:" + odd, "other:b");
+            assertThat(db.count("TweetBatches")).isEqualTo(2);
+            assertThat(db.count("DeadLetters")).isZero();
+
+            assertThat(delete(List.of(), List.of("@ANN"), null, null)).isEqualTo(new Deletion.Counts(2, 0));
+            assertThat(db.strings(left)).containsExactlyInAnyOrder("c:c", "other:" + odd);
+
+            Instant cutoff = Instant.now();
+            store.store(window(chunksOf(tweet("c"), tweet("d"))));
+            assertThat(delete(List.of(), List.of(), null, cutoff)).isEqualTo(new Deletion.Counts(1, 0));
+            assertThat(db.strings(left)).containsExactlyInAnyOrder("c:c", "c:d");
         }
     }
 

@@ -10,6 +10,9 @@ import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -28,11 +31,32 @@ import mockwebserver3.RecordedRequest;
 import okhttp3.WebSocket;
 import okhttp3.WebSocketListener;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sockets, a local stand-in for Jetstream and stored datasets, through real Storm into a real AsterixDB. */
 class StreamsIT extends OnSharedStorm {
+    @Test
+    void anInterruptedFileResumesOnlyIfItIsTheSame(@TempDir Path folder) throws Exception {
+        Path file = Files.write(folder.resolve("in.jsonl"), Runs.lines(0, 60_000));
+        Map<String, String> slowly = Map.of("batch.size", "1000", "topology.max-pending", "256KiB");
+        long first = stopAfter(start(file.toString(), slowly), 2_000).stored();
+        assertThat(first).isLessThan(60_000);
+
+        assertThat(Runs.finish(start(file.toString(), Map.of("corpus", "other")))
+                        .read())
+                .isEqualTo(60_000);
+        assertThat(db.count("SourceCursors")).isEqualTo(1);
+
+        FileTime time = Files.getLastModifiedTime(file);
+        Files.setLastModifiedTime(
+                Files.writeString(file, Files.readString(file).replaceFirst("thanks", "THANKS")), time);
+        assertThat(Runs.finish(start(file.toString(), Map.of())).read()).isEqualTo(60_000);
+        awaitNotice("starting from the beginning");
+        assertThat(db.count("SourceCursors")).isZero();
+    }
+
     private static final long MICROS = 1_800_000_000_000_000L;
 
     private static Socket client(int port, String text) throws IOException {

@@ -33,17 +33,36 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
 
-/** A real KRaft broker in this JVM, on loopback: one plain port, and one with SASL over TLS. */
+/** A real KRaft broker, on loopback: one plain port, and one with SASL over TLS. */
 public final class TestKafka implements AutoCloseable {
-    static final String PASSWORD = "test-only";
+    public static final String PASSWORD = "test-only";
 
     public final String plain = "127.0.0.1:" + freePort();
-    final String secured = "127.0.0.1:" + freePort();
-    final Path keys;
+    public final String secured = "127.0.0.1:" + freePort();
+    public final Path keys;
     final Admin admin;
-    private final KafkaRaftServer server;
+    private final Runnable stop;
 
+    /** Starts a broker from its file of settings, and returns how to stop it. */
+    public interface Starter {
+        Runnable start(Path settings) throws IOException;
+    }
+
+    /** In this JVM. */
     public TestKafka(Path folder) throws IOException, InterruptedException {
+        this(folder, file -> {
+            Properties properties = new Properties();
+            properties.load(new StringReader(Files.readString(file)));
+            KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(properties), Time.SYSTEM);
+            server.startup();
+            return () -> {
+                server.shutdown();
+                server.awaitShutdown();
+            };
+        });
+    }
+
+    public TestKafka(Path folder, Starter starter) throws IOException, InterruptedException {
         keys = folder.resolve("keys.p12");
         Process keytool = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "keytool")
@@ -86,10 +105,7 @@ public final class TestKafka implements AutoCloseable {
         StorageTool.execute(
                 new String[] {"format", "-t", Uuid.randomUuid().toString().replace('-', 'A'), "-c", file.toString()},
                 new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
-        Properties properties = new Properties();
-        properties.load(new StringReader(Files.readString(file)));
-        server = new KafkaRaftServer(KafkaConfig.fromProps(properties), Time.SYSTEM);
-        server.startup();
+        stop = starter.start(file);
         admin = Admin.create(Map.of("bootstrap.servers", plain));
     }
 
@@ -110,7 +126,7 @@ public final class TestKafka implements AutoCloseable {
         return "kafka://" + plain + "/" + topic;
     }
 
-    KafkaProducer<String, String> producer(Map<String, Object> more) {
+    public KafkaProducer<String, String> producer(Map<String, Object> more) {
         Map<String, Object> settings = new HashMap<>(more);
         settings.putAll(Map.of("bootstrap.servers", plain, "max.request.size", 20 << 20));
         return new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
@@ -126,7 +142,7 @@ public final class TestKafka implements AutoCloseable {
         }
     }
 
-    Map<Integer, Long> ends(String topic) throws Exception {
+    public Map<Integer, Long> ends(String topic) throws Exception {
         Map<Integer, Long> ends = new TreeMap<>();
         for (var partition : admin.describeTopics(List.of(topic))
                 .allTopicNames()
@@ -144,7 +160,7 @@ public final class TestKafka implements AutoCloseable {
         return ends;
     }
 
-    Map<Integer, Long> committed(String group) throws Exception {
+    public Map<Integer, Long> committed(String group) throws Exception {
         Map<Integer, Long> offsets = new TreeMap<>();
         admin.listConsumerGroupOffsets(group)
                 .partitionsToOffsetAndMetadata()
@@ -156,7 +172,6 @@ public final class TestKafka implements AutoCloseable {
     @Override
     public void close() {
         admin.close();
-        server.shutdown();
-        server.awaitShutdown();
+        stop.run();
     }
 }

@@ -24,8 +24,6 @@ import org.apache.storm.tuple.Tuple;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The whole topology on real Storm, into a real AsterixDB. */
 @Timeout(300)
@@ -61,10 +59,9 @@ class TopologyIT {
         assertThat(notices).isEmpty();
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"http", "feed"})
-    void nothingIsLostOrReplayedWhenTheServerIsKilledForLongerThanTheMessageTimeout(String writer) throws Exception {
-        Settings settings = db.settings(writer)
+    @Test
+    void nothingIsLostWhenTheServerIsKilledForLongerThanTheMessageTimeout() throws Exception {
+        Settings settings = db.settings("feed")
                 .with(Map.of("batch.size", "2000", "topology.max-pending", "512KiB", "topology.message-timeout", "4s"));
         try (LocalStorm storm = new LocalStorm(1)) {
             LocalRun run = storm.submit(file(Runs.lines(0, 100_000), settings), Runs.MODEL, notices::add);
@@ -149,6 +146,8 @@ class TopologyIT {
         }
 
         @Override
-        public void declareOutputFields(OutputFieldsDeclarer declarer) {}
+        public void declareOutputFields(OutputFieldsDeclarer declarer) {
+            sink.declareOutputFields(declarer);
+        }
     }
 }

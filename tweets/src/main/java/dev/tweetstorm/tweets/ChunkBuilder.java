@@ -39,6 +39,7 @@ public final class ChunkBuilder {
     private long last = -1;
     private int item;
     private long seen;
+    private String header = "";
     private LongSupplier identity = () -> last;
 
     public ChunkBuilder(String source, InstantSource clock, Consumer<Chunk> out) {
@@ -59,6 +60,11 @@ public final class ChunkBuilder {
     /** For a source whose order can change: what stands for the position in the id of a tweet that has none. */
     public void identifyBy(LongSupplier identity) {
         this.identity = identity;
+    }
+
+    /** For a table: its header's line, without which a rejected row could not be read again. */
+    public void under(String header) {
+        this.header = header;
     }
 
     /** Adds a tweet. One with no id gets one from its source, position and text. */
@@ -88,8 +94,8 @@ public final class ChunkBuilder {
         int length = cut ? CUT_BYTES : to - from;
         // ISO-8859-1 maps each byte to one character, so the bytes of another encoding can be had back.
         String text = new String(raw, from, length, cause == Cause.NOT_UTF8 ? ISO_8859_1 : UTF_8);
-        rejected.add(new DeadLetter(source, position, item, cause, message, text, cut));
-        bytes += length;
+        rejected.add(new DeadLetter(source, position, item, cause, message, header, text, cut));
+        bytes += length + header.length();
         flushIfFull();
     }
 

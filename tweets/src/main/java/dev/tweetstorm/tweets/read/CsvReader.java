@@ -1,5 +1,7 @@
 package dev.tweetstorm.tweets.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.tweets.ChunkBuilder;
@@ -65,7 +67,9 @@ final class CsvReader {
             out.at(in.line());
             out.noticeOnce("header", "taking this line as the header, and passing over those above it");
         }
-        in.advance(layout.dataStart() - layout.headerStart());
+        int length = layout.dataStart() - layout.headerStart();
+        out.under(layout.sentiment140() ? "" : new String(in.bytes(), in.start(), length, UTF_8));
+        in.advance(length);
     }
 
     private void rejectLine(String message) throws IOException {

@@ -32,6 +32,10 @@ public record ReadOptions(
         MDY
     }
 
+    public ReadOptions inUtf8() {
+        return new ReadOptions(UTF_8, columns, keep, dateOrder, labelled, maxRejectedShare);
+    }
+
     public ReadOptions withLabels() {
         return new ReadOptions(encoding, columns, keep, dateOrder, true, maxRejectedShare);
     }

@@ -45,6 +45,10 @@ final class Records {
         return out.source();
     }
 
+    void under(String header) {
+        out.under(header);
+    }
+
     /** Sets the position of the records that follow. */
     void at(long position) {
         this.position = position;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.UserException;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -66,6 +67,12 @@ public final class TweetFile {
     /** Its absolute path, or {@code -}. */
     public String name() {
         return name;
+    }
+
+    /** A regular file's size and time of last change. */
+    public String stamp() {
+        File file = new File(name);
+        return file.length() + "@" + file.lastModified();
     }
 
     /** Whether it can be read more than once, unlike a pipe. */

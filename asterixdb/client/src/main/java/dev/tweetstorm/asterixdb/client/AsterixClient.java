@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import okhttp3.Call;
@@ -57,6 +58,15 @@ public final class AsterixClient implements AutoCloseable {
     public record Statement(byte[] body) {
         public static Statement of(String sql) {
             return of(sql, 0, request -> {});
+        }
+
+        /** The statement refers to a parameter as {@code $name}. */
+        public static Statement of(String sql, Map<String, ?> parameters) {
+            return of(sql, 0, request -> {
+                for (Map.Entry<String, ?> parameter : parameters.entrySet()) {
+                    request.writeObjectField("$" + parameter.getKey(), parameter.getValue());
+                }
+            });
         }
 
         public static Statement of(String sql, int expectedBytes, Members members) {

@@ -89,10 +89,7 @@ final class FeedWriter implements RecordWriter {
         int before = missing.size();
         String ids = missing.keySet().stream().collect(joining("\",\"", "[\"", "\"]"));
         client.run(
-                Statement.of(
-                        Schema.use(target.dataverse()) + FIND,
-                        ids.length(),
-                        request -> request.writeStringField("$p", ids)),
+                Statement.of(Schema.use(target.dataverse()) + FIND, Map.of("p", ids)),
                 target.timeout(),
                 found -> missing.computeIfPresent(
                         found.path(0).asText(),

@@ -2,7 +2,6 @@ package dev.tweetstorm.asterixdb.client;
 
 import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
 import dev.tweetstorm.tweets.DeadLetter;
-import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.JsonBytes;
 import java.io.IOException;
 import java.time.Duration;
@@ -60,15 +59,7 @@ final class HttpWriter implements RecordWriter {
 
     @Override
     public void writeDeadLetters(String corpus, List<DeadLetter> letters) throws IOException {
-        List<String> ids = letters.stream()
-                .map(letter -> new Digest()
-                        .add(corpus)
-                        .add(letter.source())
-                        .add(letter.position())
-                        .add(letter.item())
-                        .add(letter.raw())
-                        .finish())
-                .toList();
+        List<String> ids = letters.stream().map(letter -> letter.id(corpus)).toList();
         JsonBytes json = new JsonBytes(1 << 10, true);
         for (int i = 0; i < ids.size(); i++) {
             DeadLetter letter = letters.get(i);
@@ -86,6 +77,7 @@ final class HttpWriter implements RecordWriter {
                     .string(letter.message())
                     .raw(",\"record\":")
                     .string(letter.raw());
+            json.raw(",\"item\":" + letter.item()).raw(",\"header\":").string(letter.header());
             json.raw(",\"cut\":" + letter.cut() + "}");
         }
         upsert(UPSERT_LETTERS, ids, json.raw(']').toByteArray());

@@ -88,8 +88,7 @@ public final class TweetStore implements AutoCloseable {
         List<DeadLetter> letters = new ArrayList<>();
         for (ScoredChunk scored : chunks) {
             List<Refusal> own = refusals.stream()
-                    .filter(refusal -> refusal.tweet.scored().chunk().serial()
-                            == scored.chunk().serial())
+                    .filter(refusal -> refusal.tweet.scored().equals(scored))
                     .toList();
             BitSet rows = new BitSet();
             own.forEach(refusal -> rows.set(refusal.tweet.from()));
@@ -98,8 +97,8 @@ public final class TweetStore implements AutoCloseable {
             letters.addAll(scored.chunk().rejected());
             letters.addAll(refused);
         }
-        for (List<DeadLetter> write :
-                inWrites(letters, letter -> 300 + letter.raw().length())) {
+        for (List<DeadLetter> write : inWrites(
+                letters, letter -> 300 + letter.header().length() + letter.raw().length())) {
             persist(() -> writer.writeDeadLetters(corpus, write));
         }
         return receipts;
@@ -184,6 +183,7 @@ public final class TweetStore implements AutoCloseable {
                     0,
                     DeadLetter.Cause.REFUSED,
                     "AsterixDB refuses it: " + why,
+                    "",
                     new String(raw.toByteArray(), UTF_8),
                     false);
         }

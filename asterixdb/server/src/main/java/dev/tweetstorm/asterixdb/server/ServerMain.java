@@ -1,9 +1,7 @@
 package dev.tweetstorm.asterixdb.server;
 
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -23,7 +21,7 @@ public final class ServerMain {
         Signals.handle("HUP", () -> {});
         ServerFolder folder = new ServerFolder(Path.of("").toAbsolutePath());
         try (FileChannel alive = ServerFolder.lock(folder.alive(), false)) {
-            confineToLoopback();
+            Loopback.confine();
             String file = folder.configuration().getFileName().toString();
             launch(
                     "org.apache.hyracks.control.cc.CCDriver",
@@ -43,19 +41,6 @@ public final class ServerMain {
             exitWhenUnwanted(folder);
         } catch (Exception | Error e) {
             fail(e);
-        }
-    }
-
-    /** AsterixDB has no authentication, can read local files, and binds the wildcard address whatever it is told. */
-    private static void confineToLoopback() throws ReflectiveOperationException {
-        Field impl = InetAddress.class.getDeclaredField("impl");
-        impl.setAccessible(true);
-        Object resolver = impl.get(null);
-        Field wildcard = resolver.getClass().getDeclaredField("anyLocalAddress");
-        wildcard.setAccessible(true);
-        wildcard.set(resolver, InetAddress.getLoopbackAddress());
-        if (!new InetSocketAddress(0).getAddress().isLoopbackAddress()) {
-            throw new IllegalStateException("this JDK will not keep AsterixDB on loopback");
         }
     }
 

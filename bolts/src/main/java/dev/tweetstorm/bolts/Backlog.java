@@ -1,0 +1,92 @@
+package dev.tweetstorm.bolts;
+
+import dev.tweetstorm.config.Limits;
+import dev.tweetstorm.config.Settings;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.storm.Config;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.TupleImpl;
+import org.apache.storm.utils.TupleUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tuples of a slow stage, whose work is left to other threads. The bolt's own is then never blocked, so every pending window
+ * gets here and is kept from timing out, and the message timeout can be short. The spouts' budgets bound how many.
+ */
+final class Backlog {
+    /** Works on a tuple, and on any more that it polls. */
+    interface Work {
+        void on(Tuple first) throws InterruptedException;
+    }
+
+    private final OutputCollector collector;
+    private final BlockingQueue<Tuple> waiting = new LinkedBlockingQueue<>();
+    private final Set<Tuple> held = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final AtomicLong unreportedNanos = new AtomicLong();
+    final Helpers helpers;
+
+    Backlog(OutputCollector collector, String name, int threads, Work work) {
+        this.collector = collector;
+        helpers = new Helpers(name, threads, () -> {
+            Tuple first = waiting.take();
+            long start = System.nanoTime();
+            work.on(first);
+            unreportedNanos.addAndGet((System.nanoTime() - start) / threads);
+        });
+    }
+
+    /** The bolt's own configuration, which asks for the ticks. */
+    static Map<String, Object> configuration(Settings settings) {
+        return Map.of(
+                Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS,
+                Math.max(1, Limits.of(settings).timeoutSeconds() / 4));
+    }
+
+    synchronized void accept(Tuple tuple) {
+        helpers.rethrow();
+        if (TupleUtils.isTick(tuple)) {
+            held.forEach(collector::resetTimeout);
+            return;
+        }
+        reportWork(tuple);
+        held.add(tuple);
+        waiting.add(tuple);
+    }
+
+    /** Storm works out capacity from the time in {@code execute}, so that is dated back by the time that the threads have worked. */
+    private void reportWork(Tuple tuple) {
+        if (tuple instanceof TupleImpl timed && timed.getExecuteSampleStartTime() != null) {
+            long millis = TimeUnit.NANOSECONDS.toMillis(unreportedNanos.get());
+            unreportedNanos.addAndGet(-TimeUnit.MILLISECONDS.toNanos(millis));
+            timed.setExecuteSampleStartTime(timed.getExecuteSampleStartTime() - millis);
+        }
+    }
+
+    @Nullable
+    Tuple poll() {
+        return waiting.poll();
+    }
+
+    /** Runs the emits, as the collector is for one thread at a time, and then acks. */
+    synchronized void finish(List<Tuple> tuples, Runnable emits) {
+        emits.run();
+        for (Tuple tuple : tuples) {
+            held.remove(tuple);
+            collector.ack(tuple);
+        }
+    }
+
+    synchronized void fail(Tuple tuple) {
+        held.remove(tuple);
+        collector.fail(tuple);
+    }
+}

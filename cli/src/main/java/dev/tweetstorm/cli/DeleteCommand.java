@@ -1,0 +1,101 @@
+package dev.tweetstorm.cli;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.client.Deletion;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Parsers;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.tweets.UsageException;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "delete",
+        description = "Delete the stored tweets, and dead letters, that meet all of the conditions given.")
+final class DeleteCommand implements Runnable {
+    @Option(names = "--id", paramLabel = "ID", description = "With this id; may be repeated.")
+    List<String> ids = new ArrayList<>();
+
+    @Option(
+            names = "--author",
+            paramLabel = "NAME",
+            description = "By this author, in any letter case; may be repeated.")
+    List<String> authors = new ArrayList<>();
+
+    @Option(names = "--corpus", paramLabel = "NAME", description = "In this corpus (default: in any).")
+    @Nullable
+    String corpus;
+
+    @Option(
+            names = "--older-than",
+            paramLabel = "TIME",
+            description = "Stored longer ago than this, such as 30d or 12h.")
+    @Nullable
+    String age;
+
+    @Option(names = "--dry-run", description = "Only say how many there are.")
+    boolean dryRun;
+
+    @Mixin
+    SettingFlags flags;
+
+    @Mixin
+    SettingFlags.Database databaseFlags;
+
+    @Override
+    public void run() {
+        if (ids.isEmpty() && authors.isEmpty() && corpus == null && age == null) {
+            throw new UsageException("say what to delete, with --id, --author, --corpus or --older-than");
+        }
+        Settings settings = flags.settings();
+        Deletion deletion = new Deletion(
+                ids,
+                authors,
+                Optional.ofNullable(corpus),
+                Optional.ofNullable(age).map(DeleteCommand::ago));
+        if (deletion.authors().contains("")) {
+            throw new UsageException("--author needs a name");
+        }
+        try (Database database = new Database(settings);
+                AsterixClient client = new AsterixClient(database.connect())) {
+            try {
+                Deletion.Counts counts = deletion.count(client, settings.get(Keys.DATAVERSE));
+                if (!dryRun) {
+                    deletion.apply(client, settings.get(Keys.DATAVERSE));
+                }
+                Terminal.result(
+                        flags.json
+                                ? JsonNodeFactory.instance
+                                        .objectNode()
+                                        .put("tweets", counts.tweets())
+                                        .put("deadLetters", counts.deadLetters())
+                                        .put("dryRun", dryRun)
+                                        .toString()
+                                : Terminal.format(
+                                        "%s %,d tweets and %,d dead letters from %s",
+                                        dryRun ? "Would delete" : "Deleted",
+                                        counts.tweets(),
+                                        counts.deadLetters(),
+                                        database.describe()));
+            } catch (IOException e) {
+                throw client.explain(e);
+            }
+        }
+    }
+
+    private static Instant ago(String age) {
+        try {
+            return Instant.now().minus(Parsers.duration(age));
+        } catch (IllegalArgumentException e) {
+            throw new UsageException("--older-than must be " + e.getMessage() + ", not '" + age + "'");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+# Small windows, written one after the other: see "Streams" in docs/performance.md.
+batch:
+  max-wait: 10ms
+asterixdb:
+  writers: 1

@@ -1,0 +1,200 @@
+package dev.tweetstorm.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.tweetstorm.asterixdb.server.Loopback;
+import dev.tweetstorm.cli.Launch;
+import dev.tweetstorm.topology.TestKafka;
+import dev.tweetstorm.topology.TweetTopology;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.storm.generated.KillOptions;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.TopologyPageInfo;
+import org.apache.storm.utils.NimbusClient;
+import org.apache.storm.utils.Utils;
+
+/** ZooKeeper, Nimbus and a supervisor with two slots, each a process made from Maven's jars. */
+final class Cluster implements AutoCloseable {
+    interface Call<T> {
+        T on(Nimbus.Iface nimbus) throws Exception;
+    }
+
+    private static final Path DAEMON_JARS = Path.of("target/dependency/*").toAbsolutePath();
+
+    final Path home;
+    final Daemon nimbus;
+    private final Daemon zookeeper;
+    private final Daemon supervisor;
+    private final List<String> confined;
+    private final Map<String, Object> settings = new TreeMap<>();
+
+    Cluster(Path home) throws IOException {
+        this.home = Files.createDirectories(home);
+        Files.createSymbolicLink(
+                home.resolve("lib-worker"), Launch.ROOT.resolve("faults/worker-lib/target/dependency"));
+        Files.copy(
+                Path.of("src/test/storm/worker.xml"),
+                Files.createDirectory(home.resolve("log4j2")).resolve("worker.xml"));
+        confined = List.of(
+                "-javaagent:" + agent(),
+                "--add-opens=java.base/java.net=ALL-UNNAMED",
+                "-Djava.net.preferIPv4Stack=true");
+        int zookeeperPort = TestKafka.freePort();
+        configure(zookeeperPort);
+        zookeeper = daemon(
+                "zookeeper",
+                "-Dzookeeper.admin.enableServer=false",
+                "org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServerMain",
+                "" + zookeeperPort,
+                "zookeeper");
+        nimbus = daemon("nimbus", "org.apache.storm.daemon.nimbus.Nimbus");
+        supervisor = daemon("supervisor", "org.apache.storm.daemon.supervisor.Supervisor");
+    }
+
+    private Path agent() throws IOException {
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes().putValue("Premain-Class", LoopbackAgent.class.getName());
+        Path file = home.resolve("loopback.jar");
+        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(file), manifest)) {
+            for (Class<?> type : List.of(LoopbackAgent.class, Loopback.class)) {
+                jar.putNextEntry(new JarEntry(type.getName().replace('.', '/') + ".class"));
+                jar.write(IOUtils.toByteArray(type.getResource(type.getSimpleName() + ".class")));
+            }
+        }
+        return file;
+    }
+
+    private void configure(int zookeeperPort) throws IOException {
+        settings.put("storm.zookeeper.servers", List.of("127.0.0.1"));
+        settings.put("storm.zookeeper.port", zookeeperPort);
+        settings.put("storm.local.hostname", "127.0.0.1");
+        settings.put("storm.local.dir", home.resolve("local").toString());
+        settings.put("storm.metricstore.class", "org.apache.storm.metricstore.NoOpMetricStore");
+        settings.put("nimbus.seeds", List.of("127.0.0.1"));
+        settings.put("nimbus.thrift.port", TestKafka.freePort());
+        settings.put("supervisor.thrift.port", TestKafka.freePort());
+        settings.put("supervisor.slots.ports", List.of(TestKafka.freePort(), TestKafka.freePort()));
+        settings.put("worker.childopts", confined);
+        // These only spare the tests some waiting.
+        settings.put("executor.metrics.frequency.secs", 2);
+        settings.put("nimbus.monitor.freq.secs", 2);
+        settings.put("supervisor.monitor.frequency.secs", 1);
+        settings.put(
+                "topology.metrics.reporters",
+                List.of(Map.of(
+                        "class",
+                        "org.apache.storm.metrics2.reporters.CsvStormReporter",
+                        "csv.log.dir",
+                        home.resolve("metrics").toString(),
+                        "report.period",
+                        5)));
+        new JsonMapper()
+                .writeValue(
+                        Files.createDirectory(home.resolve("conf"))
+                                .resolve("storm.yaml")
+                                .toFile(),
+                        settings);
+    }
+
+    private List<String> java(String classpath, List<String> rest) {
+        List<String> arguments = new ArrayList<>(confined);
+        arguments.addAll(List.of(
+                "-Dstorm.home=" + home,
+                "-Dstorm.log.dir=" + home.resolve("logs"),
+                "-Dlog4j2.level=INFO",
+                "-cp",
+                classpath + ":" + home.resolve("conf")));
+        arguments.addAll(rest);
+        return arguments;
+    }
+
+    private Daemon daemon(String name, String... rest) {
+        return new Daemon(home.resolve(name + ".log"), java(DAEMON_JARS.toString(), List.of(rest)));
+    }
+
+    /** Does what {@code storm jar} does. */
+    void submit(Path jar, List<String> arguments) throws Exception {
+        awaitNimbus();
+        List<String> rest = new ArrayList<>(List.of(
+                "-Dstorm.jar=" + jar,
+                TweetTopology.class.getName(),
+                "--config",
+                Launch.ROOT.resolve("config/cluster.yaml").toString()));
+        rest.addAll(arguments);
+        Path log = home.resolve("submit.log");
+        Process submit = new ProcessBuilder(Stream.concat(
+                                Stream.of(Daemon.JAVA), java(home.resolve("lib-worker/*") + ":" + jar, rest).stream())
+                        .toList())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        assertThat(submit.waitFor()).as(Files.readString(log)).isZero();
+    }
+
+    void awaitNimbus() {
+        await().atMost(Launch.PATIENCE)
+                .pollInterval(Duration.ofSeconds(1))
+                .ignoreExceptions()
+                .until(() -> ask(each -> each.getClusterInfo().get_supervisors_size()) == 1);
+    }
+
+    <T> T ask(Call<T> call) throws Exception {
+        Map<String, Object> configuration = Utils.readDefaultConfig();
+        configuration.putAll(settings);
+        try (NimbusClient client = NimbusClient.Builder.withConf(configuration).build()) {
+            return call.on(client.getClient());
+        }
+    }
+
+    /** What Storm UI draws. */
+    TopologyPageInfo page(String name) throws Exception {
+        return ask(each ->
+                each.getTopologyPageInfo(each.getTopologySummaryByName(name).get_id(), ":all-time", false));
+    }
+
+    void kill(String name, int waitSeconds) throws Exception {
+        KillOptions options = new KillOptions();
+        options.set_wait_secs(waitSeconds);
+        ask(each -> {
+            each.killTopologyWithOpts(name, options);
+            return null;
+        });
+        await().atMost(Launch.PATIENCE).until(() -> workers().isEmpty());
+    }
+
+    /** The supervisor's children write the logs, and theirs are the workers. */
+    List<ProcessHandle> workers() {
+        return supervisor
+                .handle()
+                .children()
+                .flatMap(ProcessHandle::children)
+                .sorted()
+                .toList();
+    }
+
+    List<ProcessHandle> processes() {
+        return Stream.concat(Stream.of(zookeeper.handle(), nimbus.handle(), supervisor.handle()), workers().stream())
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        List.of(supervisor, nimbus, zookeeper).forEach(Daemon::close);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.tweetstorm.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Faults on a cluster that Kafka feeds without a pause. */
+class ClusterFaultsIT {
+    static Stream<String> writers() {
+        return Fault.writers("feed");
+    }
+
+    @ParameterizedTest
+    @MethodSource("writers")
+    void nothingIsLost(String writer) throws Exception {
+        Cluster cluster = Stage.cluster();
+        String name = "Faults" + writer;
+        Script script = Stage.script(name);
+        Scrape scrape = Scrape.onFreePorts();
+        Random random = new Random(Stage.SEED + writer.hashCode());
+        try (Link link = new Link(Stage.database().url(), random.nextLong());
+                Topic topic = new Topic(name, script)) {
+            cluster.submit(
+                    ClusterIT.JAR,
+                    Stream.of(
+                                    script.flags(),
+                                    link.flags(writer),
+                                    scrape.flags(),
+                                    List.of(
+                                            "--name",
+                                            name,
+                                            "--set",
+                                            "batch.size=2000",
+                                            "--set",
+                                            "batch.max-wait=500ms",
+                                            "--set",
+                                            "topology.max-pending=1MiB",
+                                            "--set",
+                                            "topology.message-timeout=" + Fault.TIMEOUT_SECONDS + "s",
+                                            "kafka://" + Stage.kafka().plain + "/" + name))
+                            .flatMap(List::stream)
+                            .toList());
+            try {
+                topic.send(1_000);
+                topic.awaitCommitted();
+                for (Fault fault : Fault.plan(EnumSet.complementOf(EnumSet.of(Fault.KILL_RUN)), random)) {
+                    int first = topic.sent();
+                    double replays = scrape.sum("replays_total");
+                    topic.flow();
+                    Thread.sleep(random.nextInt(500, 1_500));
+                    Instant ended = strike(fault, link, topic, scrape, random);
+                    topic.awaitCommitted();
+                    fault.recovered("cluster", writer, ended);
+                    script.assertStored(first, topic.sent());
+                    // A spout holds some 150 chunks, and only a worker's death gives it cause to send them again.
+                    assertThat(scrape.sum("replays_total") - replays)
+                            .as("replays after %s", fault)
+                            .isLessThan(fault == Fault.KILL_WORKER ? 1_000 : 20);
+                }
+                script.assertAllStored(topic.sent());
+                assertThat(link.fed.get() > 0).isEqualTo(writer.equals("feed"));
+            } finally {
+                cluster.awaitNimbus();
+                cluster.kill(name, 0);
+            }
+        }
+    }
+
+    private static Instant strike(Fault fault, Link link, Topic topic, Scrape scrape, Random random) throws Exception {
+        Cluster cluster = Stage.cluster();
+        switch (fault) {
+            case KILL_WORKER -> Daemon.kill(cluster.workers().get(random.nextInt(2)));
+            case POISON -> topic.sendPoison();
+            case KILL_KAFKA -> {
+                Daemon.kill(Stage.broker().handle());
+                Thread.sleep(2_000);
+                Stage.broker().start();
+            }
+            case KILL_NIMBUS -> {
+                Daemon.kill(cluster.nimbus.handle());
+                int sent = topic.sent();
+                await().atMost(Fault.RECOVERY).until(() -> topic.committed() > sent);
+                cluster.nimbus.start();
+            }
+            default -> {
+                return fault.strike(link, random, () -> {
+                    assertThat(scrape.values("pending_ratio")).allMatch(share -> share <= 1);
+                    if (fault == Fault.AWAY) {
+                        assertThat(scrape.values("pending_ratio")).allMatch(share -> share > 0.8);
+                        assertThat(scrape.values("source_lag_seconds")).allMatch(seconds -> seconds > 2);
+                        assertThat(scrape.values("last_write_age_seconds"))
+                                .allMatch(seconds -> seconds > Fault.TIMEOUT_SECONDS);
+                        assertThat(scrape.values("write_retries_total")).allMatch(retries -> retries > 0);
+                    }
+                    return null;
+                });
+            }
+        }
+        Instant ended = Instant.now();
+        Thread.sleep(2_000);
+        return ended;
+    }
+}

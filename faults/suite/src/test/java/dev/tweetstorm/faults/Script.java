@@ -1,0 +1,123 @@
+package dev.tweetstorm.faults;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.client.Schema;
+import dev.tweetstorm.cli.Launch;
+import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.LstmModel;
+import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.Draft;
+import dev.tweetstorm.tweets.Field;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The tweets of one test, numbered from 0, and what must become of them in a dataverse of their own. */
+final class Script {
+    static final String POISON = "poisonous";
+
+    private static final List<String> WORDS =
+            List.of("love", "hate", "not", "so", "sad", "thanks", "today", "work", "great", "miss", "you", "rain");
+    private static final LstmModel MODEL = Models.load("thesis");
+
+    final Set<Integer> poisoned = ConcurrentHashMap.newKeySet();
+    private final AsterixClient database;
+    private final String dataverse;
+    private final List<String> texts = new ArrayList<>();
+    private final float[] scores;
+
+    Script(AsterixClient database, String dataverse, long seed) {
+        this.database = database;
+        this.dataverse = dataverse;
+        Schema.ensure(database, dataverse);
+        Random random = new Random(seed);
+        List<Chunk> chunks = new ArrayList<>();
+        ChunkBuilder builder = new ChunkBuilder("script", InstantSource.system(), chunks::add);
+        for (int i = 0; i < 997; i++) {
+            texts.add(random.ints(random.nextInt(2, 15), 0, WORDS.size())
+                    .mapToObj(WORDS::get)
+                    .collect(joining(" ")));
+            builder.add(i, new Draft().set(Field.TEXT, texts.get(i)));
+        }
+        builder.flush();
+        TokenIds tokens = MODEL.encode(chunks.get(0).tweets());
+        scores = Verdicts.of(
+                        MODEL,
+                        tokens,
+                        Engines.open("scalar", MODEL)
+                                .engine()
+                                .probabilities(List.of(tokens))
+                                .get(0))
+                .scores();
+    }
+
+    List<String> flags() {
+        return List.of("--model", "thesis", "--set", "asterixdb.dataverse=" + dataverse);
+    }
+
+    /** Its time is its number, so that a range of them can be checked without reading the rest. */
+    String line(int id) {
+        return "{\"id\":\"" + id + "\",\"text\":\"" + (poisoned.contains(id) ? POISON : texts.get(id % texts.size()))
+                + "\",\"created_at\":\"" + time(id) + "\"}";
+    }
+
+    private static Instant time(int id) {
+        return Instant.ofEpochSecond(1_700_000_000L + id);
+    }
+
+    List<JsonNode> query(String sql) throws IOException {
+        List<JsonNode> results = new ArrayList<>();
+        database.run(AsterixClient.Statement.of(Schema.use(dataverse) + sql + ";"), Launch.PATIENCE, results::add);
+        return results;
+    }
+
+    /** Repeats included. */
+    long written() throws IOException {
+        return query("SELECT VALUE sum(len(b.tweets)) FROM TweetBatches b")
+                .get(0)
+                .asLong();
+    }
+
+    void assertStored(int from, int to) throws IOException {
+        assertExactly("TweetsBetween('" + time(from) + "', '" + time(to) + "')", from, to);
+    }
+
+    /** Checks that there is nothing else, too. */
+    void assertAllStored(int count) throws IOException {
+        assertExactly("Tweets", 0, count);
+        assertThat(query("SELECT DISTINCT VALUE to_bigint(parse_json(d.record).id) FROM DeadLetters d").stream()
+                        .map(JsonNode::asInt))
+                .containsExactlyInAnyOrderElementsOf(poisoned);
+    }
+
+    private void assertExactly(String view, int from, int to) throws IOException {
+        BitSet missing = new BitSet();
+        missing.set(from, to);
+        poisoned.forEach(missing::clear);
+        for (JsonNode tweet : query("SELECT VALUE [to_bigint(t.id), t.score] FROM " + view + " t")) {
+            int id = tweet.get(0).asInt();
+            if (!missing.get(id) || Math.abs(tweet.get(1).asDouble() - scores[id % scores.length]) > 1e-3) {
+                throw new AssertionError(
+                        tweet + " is repeated, was never sent, or should score " + scores[id % scores.length]);
+            }
+            missing.clear(id);
+        }
+        assertThat(missing.stream().limit(10))
+                .as("the first of %d lost tweets", missing.cardinality())
+                .isEmpty();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.tweetstorm.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tweetstorm.cli.Launch;
+import dev.tweetstorm.topology.TestKafka;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** A Kafka topic, whose group has the same name, and a steady sender of a script's tweets to it. */
+final class Topic implements AutoCloseable {
+    private static final int PER_TICK = 200;
+    private static final int TICK_MILLIS = 100;
+
+    private final TestKafka kafka = Stage.kafka();
+    private final String name;
+    private final Script script;
+    private final KafkaProducer<String, String> producer = kafka.producer(Map.of("linger.ms", 20));
+    private final AtomicReference<Exception> fault = new AtomicReference<>();
+    private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
+    private Future<?> flowing = CompletableFuture.completedFuture(null);
+    private int sent;
+
+    Topic(String name, Script script) throws Exception {
+        this.name = name;
+        this.script = script;
+        kafka.create(name, 4, Map.of());
+    }
+
+    synchronized void send(int count) {
+        for (int end = sent + count; sent < end; sent++) {
+            var unused = producer.send(
+                    new ProducerRecord<>(name, sent / 50 % 4, null, script.line(sent)),
+                    (done, e) -> fault.compareAndSet(null, e));
+        }
+    }
+
+    synchronized void sendPoison() {
+        script.poisoned.add(sent);
+        send(1);
+    }
+
+    synchronized int sent() {
+        return sent;
+    }
+
+    void flow() {
+        flowing = clock.scheduleWithFixedDelay(() -> send(PER_TICK), 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    void stop() throws Exception {
+        flowing.cancel(false);
+        clock.submit(producer::flush).get();
+        assertThat(fault.get()).isNull();
+    }
+
+    long committed() throws Exception {
+        return kafka.committed(name).values().stream().mapToLong(each -> each).sum();
+    }
+
+    /** Stops sending, and waits until the group has committed all that was sent. */
+    void awaitCommitted() throws Exception {
+        stop();
+        await().atMost(Launch.PATIENCE).pollInterval(Duration.ofMillis(250)).until(() -> kafka.committed(name)
+                .equals(kafka.ends(name)));
+    }
+
+    @Override
+    public void close() {
+        clock.shutdownNow();
+        producer.close(Duration.ZERO);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.tweetstorm.metrics;
+
+import io.prometheus.metrics.exporter.httpserver.HTTPServer;
+import io.prometheus.metrics.model.registry.MultiCollector;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricMetadata;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import io.prometheus.metrics.model.snapshots.SummarySnapshot;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A worker's Prometheus endpoint, which lasts as long as any of its tasks. */
+final class Endpoint implements MultiCollector {
+    /** Workers on one machine take successive ports. */
+    private static final int PORTS = 16;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Endpoint.class);
+    private static final Map<String, Endpoint> BY_WORKER = new HashMap<>();
+
+    private final Set<Meters> tasks = ConcurrentHashMap.newKeySet();
+    private @Nullable HTTPServer server;
+
+    private Endpoint() {}
+
+    static Endpoint join(String worker, InetSocketAddress address, Meters task, Consumer<String> notices) {
+        synchronized (BY_WORKER) {
+            Endpoint endpoint = BY_WORKER.computeIfAbsent(worker, key -> new Endpoint());
+            if (endpoint.tasks.isEmpty()) {
+                String outcome = endpoint.listen(address);
+                LOG.warn("{}", outcome);
+                notices.accept(outcome);
+            }
+            endpoint.tasks.add(task);
+            return endpoint;
+        }
+    }
+
+    /** Says where it listens, or why it does not. Tweets flow either way. */
+    private String listen(InetSocketAddress address) {
+        PrometheusRegistry registry = new PrometheusRegistry();
+        registry.register(this);
+        for (int port = address.getPort(); ; port++) {
+            try {
+                server = HTTPServer.builder()
+                        .hostname(address.getHostString())
+                        .port(port)
+                        .registry(registry)
+                        .buildAndStart();
+                return "Metrics are at http://" + address.getHostString() + ":" + server.getPort() + "/metrics";
+            } catch (IOException e) {
+                if (port == Math.min(0xFFFF, address.getPort() + PORTS - 1)) {
+                    return "cannot serve metrics on " + address.getHostString() + ", ports " + address.getPort()
+                            + " to " + port + ": " + e.getMessage();
+                }
+            }
+        }
+    }
+
+    void leave(Meters task) {
+        synchronized (BY_WORKER) {
+            tasks.remove(task);
+            if (tasks.isEmpty() && BY_WORKER.values().remove(this) && server != null) {
+                server.close();
+            }
+        }
+    }
+
+    @Override
+    public MetricSnapshots collect() {
+        return new MetricSnapshots(
+                Arrays.stream(Metric.values()).map(this::snapshot).toList());
+    }
+
+    private MetricSnapshot snapshot(Metric metric) {
+        MetricMetadata metadata = new MetricMetadata("tweetstorm_" + metric.word(), metric.help);
+        return switch (metric.kind) {
+            case COUNTER ->
+                new CounterSnapshot(metadata, points(metric, CounterSnapshot.CounterDataPointSnapshot.class));
+            case GAUGE -> new GaugeSnapshot(metadata, points(metric, GaugeSnapshot.GaugeDataPointSnapshot.class));
+            case SUMMARY ->
+                new SummarySnapshot(metadata, points(metric, SummarySnapshot.SummaryDataPointSnapshot.class));
+        };
+    }
+
+    private <T> List<T> points(Metric metric, Class<T> type) {
+        return tasks.stream()
+                .flatMap(task -> task.series.stream())
+                .filter(series -> series.metric() == metric)
+                .map(series -> type.cast(series.point().get()))
+                .toList();
+    }
+}

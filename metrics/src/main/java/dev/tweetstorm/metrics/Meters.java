@@ -1,0 +1,93 @@
+package dev.tweetstorm.metrics;
+
+import com.codahale.metrics.Counter;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.DataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.Quantiles;
+import io.prometheus.metrics.model.snapshots.SummarySnapshot.SummaryDataPointSnapshot;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
+import org.apache.storm.task.TopologyContext;
+
+/** One task's metrics. Each is registered with Storm, and with its worker's Prometheus endpoint if there is one. */
+public final class Meters implements AutoCloseable {
+    record Series(Metric metric, Supplier<DataPointSnapshot> point) {}
+
+    final List<Series> series = new CopyOnWriteArrayList<>();
+    private final TopologyContext task;
+    private final String topology;
+    private final Optional<Endpoint> endpoint;
+
+    public Meters(TopologyContext task, Settings settings, Consumer<String> notices) {
+        this.task = task;
+        topology = settings.get(Keys.NAME);
+        endpoint = settings.get(Keys.PROMETHEUS)
+                .map(address ->
+                        Endpoint.join(task.getStormId() + "/" + task.getThisWorkerPort(), address, this, notices));
+    }
+
+    public Counter counter(Metric metric, String... labelValues) {
+        Counter counter = task.registerCounter(stormName(metric, labelValues));
+        Labels labels = labels(metric, labelValues);
+        series.add(new Series(metric, () -> CounterDataPointSnapshot.builder()
+                .labels(labels)
+                .value((double) counter.getCount())
+                .build()));
+        return counter;
+    }
+
+    /** Other threads read the value. */
+    public void gauge(Metric metric, DoubleSupplier value, String... labelValues) {
+        task.registerGauge(stormName(metric, labelValues), value::getAsDouble);
+        Labels labels = labels(metric, labelValues);
+        series.add(new Series(metric, () -> GaugeDataPointSnapshot.builder()
+                .labels(labels)
+                .value(value.getAsDouble())
+                .build()));
+    }
+
+    public Spread spread(Metric metric, String... labelValues) {
+        Spread spread = new Spread();
+        String name = stormName(metric, labelValues);
+        Spread.PERCENTILES.forEach(
+                percent -> task.registerGauge(name + "-p" + percent, () -> spread.percentile(percent)));
+        task.registerGauge(name + "-count", spread::count);
+        task.registerGauge(name + "-sum", spread::sum);
+        Labels labels = labels(metric, labelValues);
+        series.add(new Series(metric, () -> {
+            Quantiles.Builder quantiles = Quantiles.builder();
+            Spread.PERCENTILES.forEach(percent -> quantiles.quantile(percent / 100.0, spread.percentile(percent)));
+            return SummaryDataPointSnapshot.builder()
+                    .labels(labels)
+                    .count(spread.count())
+                    .sum(spread.sum())
+                    .quantiles(quantiles.build())
+                    .build();
+        }));
+        return spread;
+    }
+
+    /** Storm's names have no labels, and it separates their parts with dots. */
+    private static String stormName(Metric metric, String... labelValues) {
+        return (metric.word() + " " + String.join(" ", labelValues)).strip().replaceAll("[^A-Za-z0-9]+", "-");
+    }
+
+    private Labels labels(Metric metric, String... values) {
+        return Labels.of(metric.labels, List.of(values))
+                .add("topology", topology)
+                .add("task", Integer.toString(task.getThisTaskId()));
+    }
+
+    @Override
+    public void close() {
+        endpoint.ifPresent(shared -> shared.leave(this));
+    }
+}
