@@ -55,6 +55,8 @@
     <asterixdb.home>${maven.multiModuleProjectDirectory}/asterixdb/server/target/asterixdb</asterixdb.home>
     
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF</errorprone>
+    <!-- Integration tests spend much of their time waiting for servers, so two run at once. -->
+    <integration.forks>2</integration.forks>
     <test.jvm>-Xmx1g --add-modules jdk.incubator.vector</test.jvm>
   </properties>
 
@@ -228,11 +230,13 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <forkCount>${integration.forks}</forkCount>
             <argLine>${test.jvm}</argLine>
             <systemPropertyVariables>
               
               <tweetstorm.root>${maven.multiModuleProjectDirectory}</tweetstorm.root>
               <tweetstorm.asterixdb>${asterixdb.home}</tweetstorm.asterixdb>
+              <tweetstorm.fork>fork${surefire.forkNumber}</tweetstorm.fork>
             </systemPropertyVariables>
           </configuration>
           <executions>

@@ -12,6 +12,11 @@
   <artifactId>tweetstorm-faults</artifactId>
   <description>Tests on a cluster of separate processes, and the fault suite. Its own jars are Storm's daemons.</description>
 
+  <properties>
+    <!-- These tests time recoveries, and one cluster fills two cores. -->
+    <integration.forks>1</integration.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.storm</groupId>

@@ -125,7 +125,7 @@ final class KafkaSource implements Source {
                 .mapToLong(id -> polled.records(id).get(0).timestamp())
                 .filter(time -> time > 0)
                 .min()
-                .orElse(records == 0 ? Lag.NONE.since() : lag.since());
+                .orElse(records == 0 ? System.currentTimeMillis() : lag.since());
         return new Lag(records, since);
     }
 

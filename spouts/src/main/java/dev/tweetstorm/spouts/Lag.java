@@ -3,7 +3,7 @@ package dev.tweetstorm.spouts;
 /**
  * How far a stream's reader is behind.
  *
- * @param since the time, in milliseconds since the epoch, of the record that it has got to; the end of time when it has caught up
+ * @param since the time, in milliseconds since the epoch, of the record that it has got to, or at which it last found no more
  */
 record Lag(long records, long since) {
     static final Lag NONE = new Lag(0, Long.MAX_VALUE);

@@ -24,7 +24,7 @@ abstract class OnSharedStorm {
 
     @BeforeAll
     static void startStorm() {
-        storm = new LocalStorm(6);
+        storm = new LocalStorm(6, Map.of("supervisor.monitor.frequency.secs", 1, "nimbus.monitor.freq.secs", 1));
     }
 
     @AfterAll

@@ -15,7 +15,8 @@ import org.apache.commons.io.FileUtils;
 
 /** A dataverse of its own on a real AsterixDB that all integration tests in this JVM share. */
 final class TestDatabase {
-    private static final Path FOLDER = Path.of("target", "test-data").toAbsolutePath();
+    private static final Path FOLDER = Path.of("target", "test-data-" + System.getProperty("tweetstorm.fork"))
+            .toAbsolutePath();
     private static final AtomicInteger DATAVERSES = new AtomicInteger();
 
     static {

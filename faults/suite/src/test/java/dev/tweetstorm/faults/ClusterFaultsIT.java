@@ -7,12 +7,17 @@ import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Faults on a cluster that Kafka feeds without a pause. */
 class ClusterFaultsIT {
+    private static final Set<Fault> SHORT_PASS =
+            EnumSet.of(Fault.KILL_WORKER, Fault.KILL_KAFKA, Fault.KILL_NIMBUS, Fault.AWAY, Fault.CUTTING);
+    private static final Set<Fault> LONG_PASS = EnumSet.complementOf(EnumSet.of(Fault.KILL_RUN));
+
     static Stream<String> writers() {
         return Fault.writers("feed");
     }
@@ -50,7 +55,7 @@ class ClusterFaultsIT {
             try {
                 topic.send(1_000);
                 topic.awaitCommitted();
-                for (Fault fault : Fault.plan(EnumSet.complementOf(EnumSet.of(Fault.KILL_RUN)), random)) {
+                for (Fault fault : Fault.plan(SHORT_PASS, LONG_PASS, random)) {
                     int first = topic.sent();
                     double replays = scrape.sum("replays_total");
                     topic.flow();

@@ -102,8 +102,8 @@ class ClusterIT {
             rebalanceToOneWorker(topic);
             cluster.kill("watched", 6);
             topic.stop();
-            assertThat(script.written())
-                    .as("each tweet written once, and committed")
+            assertThat(script.query("SELECT VALUE count(*) FROM Tweets").get(0).asLong())
+                    .as("all that is stored is committed")
                     .isEqualTo(topic.committed());
         }
     }

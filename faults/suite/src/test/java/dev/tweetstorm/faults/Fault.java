@@ -28,7 +28,7 @@ enum Fault {
     CUTTING,
     LYING;
 
-    /** How many faults each place meets on each write path. Without it, each kind comes once, on one path. */
+    /** How many faults each place meets on each write path. Without it, the pass is a short one. */
     private static final Integer COUNT = Integer.getInteger("faults.count");
 
     static final Duration RECOVERY = Duration.ofSeconds(60);
@@ -41,7 +41,8 @@ enum Fault {
     }
 
     /** Every kind comes before any comes again. */
-    static List<Fault> plan(Set<Fault> kinds, Random random) {
+    static List<Fault> plan(Set<Fault> ofShortPass, Set<Fault> ofLongPass, Random random) {
+        Set<Fault> kinds = COUNT == null ? ofShortPass : ofLongPass;
         int count = COUNT == null ? kinds.size() : COUNT;
         List<Fault> plan = new ArrayList<>();
         while (plan.size() < count) {

@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Faults during one {@code run} of a file, which is slowed down so that it outlasts them. */
 class LocalFaultsIT {
-    private static final Set<Fault> KINDS = EnumSet.range(Fault.KILL_RUN, Fault.LYING);
+    private static final Set<Fault> SHORT_PASS = EnumSet.of(Fault.KILL_RUN, Fault.FULL_DISK, Fault.SLOW, Fault.LYING);
+    private static final Set<Fault> LONG_PASS = EnumSet.range(Fault.KILL_RUN, Fault.LYING);
 
     /** More than the run holds at once. */
     private static final int FLOW = 3_000;
@@ -39,7 +40,7 @@ class LocalFaultsIT {
     void nothingIsLost(String writer) throws Exception {
         Script script = Stage.script("Local" + writer);
         Random random = new Random(Stage.SEED + writer.hashCode());
-        List<Fault> plan = Fault.plan(KINDS, random);
+        List<Fault> plan = Fault.plan(SHORT_PASS, LONG_PASS, random);
         int count = 20_000 * plan.size();
         script.poisoned.add(count - 1 - random.nextInt(1_000));
         Files.write(

@@ -21,6 +21,7 @@ final class Stage {
 
     static {
         FileUtils.deleteQuietly(FOLDER.toFile());
+
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(
                         () -> ProcessHandle.current().descendants().toList().forEach(ProcessHandle::destroyForcibly)));
