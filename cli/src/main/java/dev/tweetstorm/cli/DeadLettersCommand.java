@@ -137,12 +137,12 @@ final class DeadLettersCommand implements Runnable {
     private void replay(DeadLetterStore store, Map<By, String> wanted, Settings settings) throws IOException {
         try (LetterReplay replay = new LetterReplay(store, settings)) {
             if (file == null) {
-                store.forEach(wanted, letter -> replay.add(Letter.of(letter)));
+                store.forEach(wanted, letter -> replay.add(Letter.of(letter, false)));
             } else {
-                Letter.readAll(file, letter -> {});
+                
                 Letter.readAll(file, replay::add);
             }
-            replay.flush();
+            replay.finish();
             Terminal.result(
                     flags.json
                             ? JsonNodeFactory.instance

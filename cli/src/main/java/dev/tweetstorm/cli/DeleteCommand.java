@@ -56,7 +56,10 @@ final class DeleteCommand implements Runnable {
             throw new UsageException("say what to delete, with --id, --author, --corpus or --older-than");
         }
         Settings settings = flags.settings();
-        Deletion deletion = new Deletion(
+        if (corpus == null && !settings.get(Keys.CORPUS).equals(Settings.DEFAULTS.get(Keys.CORPUS))) {
+    throw new UsageException("the setting corpus does not narrow a delete; give --corpus, or leave the setting out to delete from all");
+}
+Deletion deletion = new Deletion(
                 ids,
                 authors,
                 Optional.ofNullable(corpus),
@@ -92,8 +95,10 @@ final class DeleteCommand implements Runnable {
     }
 
     private static Instant ago(String age) {
-        try {
-            return Instant.now().minus(Parsers.duration(age));
+        if (age.endsWith("M")) {
+    throw new UsageException("--older-than " + age + " could mean months or minutes; give days, as in 180d, or min");
+}
+try { return Instant.now().minus(Parsers.duration(age));
         } catch (IllegalArgumentException e) {
             throw new UsageException("--older-than must be " + e.getMessage() + ", not '" + age + "'");
         }

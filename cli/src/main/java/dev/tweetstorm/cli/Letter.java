@@ -40,12 +40,11 @@ record Letter(
         int item,
         String cause,
         String header,
-        String record,
-        boolean cut) {
+        String record, boolean cut, boolean exported) {
     private static final JsonMapper JSON = new JsonMapper();
 
     /** @throws IllegalArgumentException if a field is missing */
-    static Letter of(JsonNode letter) {
+    static Letter of(JsonNode letter, boolean exported) {
         return new Letter(
                 text(letter, "id"),
                 text(letter, "corpus"),
@@ -55,7 +54,7 @@ record Letter(
                 text(letter, "cause"),
                 letter.path("header").asText(),
                 text(letter, "record"),
-                letter.path("cut").asBoolean());
+                letter.path("cut").asBoolean(), exported);
     }
 
     private static String text(JsonNode letter, String field) {
@@ -70,7 +69,7 @@ record Letter(
         try (MappingIterator<JsonNode> letters =
                 JSON.readerFor(JsonNode.class).readValues(Files.newInputStream(export))) {
             for (; letters.hasNextValue(); number++) {
-                out.accept(of(letters.nextValue()));
+                out.accept(of(letters.nextValue(), true));
             }
         } catch (JsonProcessingException | IllegalArgumentException e) {
             throw new UserException(
@@ -112,16 +111,16 @@ record Letter(
         return chunks;
     }
 
-    /** A record that was not UTF-8 is kept with one character for each byte. */
+    /** A record that was not UTF-8 is kept with one character for each byte. In an export, the user may have made text of it. */
     private String text(Charset encoding) {
         if (!cause.equals(DeadLetter.Cause.NOT_UTF8.code())
                 || !ISO_8859_1.newEncoder().canEncode(record)) {
             return record;
         }
-        if (encoding.equals(UTF_8)) {
-            throw new UserException("it is not UTF-8; name its encoding with --encoding");
-        }
-        return new String(record.getBytes(ISO_8859_1), encoding);
+        if (encoding.equals(UTF_8) && !exported) {
+    throw new UserException("it is not UTF-8; name its encoding with --encoding");
+}
+        return encoding.equals(UTF_8) ? record : new String(record.getBytes(ISO_8859_1), encoding);
     }
 
     /** A refused tweet is kept as it would have been stored, so the flags on input do not apply to it. */

@@ -36,6 +36,9 @@ final class LetterReplay implements AutoCloseable {
     private static final int LETTERS_PER_WRITE = 2_000;
     private static final int BYTES_PER_WRITE = 16 << 20;
 
+/** A removal scans all letters. One that is not removed is only replayed once more. */
+private static final int LETTERS_PER_REMOVAL = 200_000;
+
     /** The pauses between attempts grow, and one this long means that the server has been away for several seconds. */
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(4);
 
@@ -47,7 +50,8 @@ final class LetterReplay implements AutoCloseable {
     private final Engine engine;
     private final String window = UUID.randomUUID().toString();
     private final Map<String, List<Mended>> byCorpus = new HashMap<>();
-    private long heldBytes;
+    private final Set<String> done = new HashSet<>();
+private long heldBytes;
     private long replayed;
     private long stored;
     private long remaining;
@@ -94,11 +98,28 @@ final class LetterReplay implements AutoCloseable {
         }
     }
 
-    void flush() {
-        byCorpus.forEach(this::store);
-        byCorpus.clear();
-        heldBytes = 0;
+    private void flush() {
+    byCorpus.forEach(this::store);
+    byCorpus.clear();
+    heldBytes = 0;
+    if (done.size() >= LETTERS_PER_REMOVAL) {
+        removeDone();
     }
+}
+
+void finish() {
+    flush();
+    removeDone();
+}
+
+private void removeDone() {
+    try {
+        letters.remove(List.copyOf(done));
+        done.clear();
+    } catch (IOException e) {
+        throw letters.client().explain(e);
+    }
+}
 
     private void store(String corpus, List<Mended> mended) {
         Target target = new Target(
@@ -112,8 +133,7 @@ final class LetterReplay implements AutoCloseable {
                             .flatMap(each -> each.chunks.stream())
                             .toList())
                     .iterator();
-            Set<String> done =
-                    mended.stream().map(each -> each.letter.id()).collect(Collectors.toCollection(HashSet::new));
+            mended.forEach(each -> done.add(each.letter.id()));
             for (Mended each : mended) {
                 for (int i = 0; i < each.chunks.size(); i++) {
                     TweetStore.Receipt receipt = receipts.next();
@@ -125,10 +145,7 @@ final class LetterReplay implements AutoCloseable {
                     }
                 }
             }
-            letters.remove(List.copyOf(done));
-        } catch (IOException e) {
-            throw letters.client().explain(e);
-        } catch (InterruptedException e) {
+} catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException();
         }

@@ -1,5 +1,8 @@
 package dev.tweetstorm.spouts;
 
+import org.apache.storm.utils.Utils;
+import static java.util.Objects.requireNonNull;
+
 import com.codahale.metrics.Counter;
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.metrics.Meters;
@@ -34,6 +37,7 @@ public final class TweetSpout extends BaseRichSpout {
     private transient Intake intake;
     private transient volatile SourceThreads threads;
     private transient Replays replays;
+private transient Dealer dealer;
     private transient Meters meters;
     private transient Counter read;
     private transient Counter replayed;
@@ -61,6 +65,8 @@ public final class TweetSpout extends BaseRichSpout {
         this.collector = collector;
         observer = RunObserver.of(run);
         replays = new Replays();
+String next = requireNonNull(context.getThisTargets().get(Utils.DEFAULT_STREAM_ID)).keySet().iterator().next();
+dealer = new Dealer(context.getComponentTasks(next));
         intake = new Intake(
                 Limits.of(sources.settings()).pendingBytes(), (long) context.getThisTaskId() << 44, observer);
         threads = openSources();
@@ -129,7 +135,8 @@ public final class TweetSpout extends BaseRichSpout {
         } else {
             return false;
         }
-        collector.emit(new Values(entry.chunk()), entry.chunk().serial());
+        long serial = entry.chunk().serial();
+collector.emitDirect(dealer.deal(serial, entry.bytes()), new Values(entry.chunk()), serial);
         return true;
     }
 
@@ -157,7 +164,8 @@ public final class TweetSpout extends BaseRichSpout {
 
     @Override
     public void ack(Object serial) {
-        Intake.Entry entry = replays.acked((Long) serial);
+        dealer.returned((Long) serial);
+Intake.Entry entry = replays.acked((Long) serial);
         if (entry != null) {
             observer.acked(entry.chunk().serial());
             intake.stored(entry);
@@ -166,7 +174,8 @@ public final class TweetSpout extends BaseRichSpout {
 
     @Override
     public void fail(Object serial) {
-        replays.failed((Long) serial, System.nanoTime());
+        dealer.returned((Long) serial);
+replays.failed((Long) serial, System.nanoTime());
         if (!active) {
             emitAll();
         }
@@ -188,7 +197,7 @@ public final class TweetSpout extends BaseRichSpout {
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
-        declarer.declare(new Fields("chunk"));
+        declarer.declare(true, new Fields("chunk"));
         declarer.declareStream(Thousands.READ, new Fields());
     }
 }

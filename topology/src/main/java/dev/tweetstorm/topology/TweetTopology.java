@@ -1,5 +1,8 @@
 package dev.tweetstorm.topology;
 
+import org.apache.storm.utils.Utils;
+import java.util.stream.Stream;
+
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.Schema;
 import dev.tweetstorm.bolts.AsterixSinkBolt;
@@ -28,11 +31,13 @@ public final class TweetTopology {
     private static final String USAGE =
             "usage: TweetTopology [--config FILE] [--set KEY=VALUE]... [--name NAME] SOURCE...";
 
-    private TweetTopology() {}
+    private static final String STORM_FILE = "storm.conf.file";
+
+private TweetTopology() {}
 
     public static void main(String[] arguments) throws TException {
         try {
-            Sources sources = parse(List.of(arguments));
+            Sources sources = parse(Stream.concat(reclaimedConfig().stream(), Stream.of(arguments)).toList());
             Wiring wiring = prepare(sources);
             sources.seek();
             StormSubmitter.submitTopology(sources.settings().get(Keys.NAME), wiring.configuration(), wiring.topology());
@@ -42,7 +47,20 @@ public final class TweetTopology {
         }
     }
 
-    /** Named flags win over --set, and that over the file. */
+    /**
+ * {@code storm jar} takes --config for its own, and has Storm read that file in place of storm.yaml. One that says nothing of
+ * Storm or Nimbus is ours.
+ */
+private static List<String> reclaimedConfig() {
+    String file = System.getProperty(STORM_FILE, "");
+    if (file.isEmpty() || Utils.findAndReadConfigFile(file, false).keySet().stream().anyMatch(key -> key.startsWith("storm.") || key.startsWith("nimbus."))) {
+        return List.of();
+    }
+    System.clearProperty(STORM_FILE);
+    return List.of("--config", file);
+}
+
+/** Named flags win over --set, and that over the file. */
     static Sources parse(List<String> arguments) {
         Map<String, String> file = Map.of();
         Map<String, String> assigned = new HashMap<>();

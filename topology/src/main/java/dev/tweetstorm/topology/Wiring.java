@@ -28,8 +28,8 @@ record Wiring(StormTopology topology, Config configuration) {
     static final String INFERENCE = "score";
     static final String SINK = "store";
 
-    /** Storm's default of 32,768 is meant for small tuples. */
-    private static final int QUEUE_TUPLES = 256;
+    /** The spouts' budgets bound the bytes. This is enough for a deactivated spout, which cannot wait for room, to find it. */
+private static final int QUEUE_TUPLES = 2_048;
 
     static Wiring of(Sources sources, ModelRef model, IRichBolt sink, String run) {
         Settings settings = sources.settings();
@@ -39,7 +39,7 @@ record Wiring(StormTopology topology, Config configuration) {
 
         // Even with a spout in each worker, a topic may have too few partitions to give them all work.
         builder.setBolt(TOKENIZER, new TokenizerBolt(model, settings, run), workers)
-                .shuffleGrouping(SPOUT);
+                .directGrouping(SPOUT);
         builder.setBolt(BATCHER, new BatchingBolt(settings, run), workers).localOrShuffleGrouping(TOKENIZER);
         BoltDeclarer inference = builder.setBolt(INFERENCE, new InferenceBolt(model, settings, run), workers)
                 .localOrShuffleGrouping(BATCHER);
@@ -59,7 +59,7 @@ record Wiring(StormTopology topology, Config configuration) {
         config.put(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE, QUEUE_TUPLES);
         config.put(Config.TOPOLOGY_TRANSFER_BUFFER_SIZE, QUEUE_TUPLES);
         config.put(Config.TOPOLOGY_STATS_SAMPLE_RATE, 1.0);
-        // Load-aware grouping keeps to the sender's worker until its queue fills, which large tuples never make it do.
+        // It goes by the length of queues, which says nothing here: the spout knows the load in bytes.
         config.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
         Serializers.register(config);
         spreadEachStage(config, settings);

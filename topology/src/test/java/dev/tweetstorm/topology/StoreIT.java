@@ -210,7 +210,7 @@ class StoreIT {
                 .set(Field.EXTRA, "{\"n\":99999999999999999999}");
         try (TweetStore store = open(false, "c");
                 TweetStore other = open(false, "other")) {
-            store.store(window(chunksOf(tweet(odd), tweet("b").set(Field.AUTHOR, "Ann"), tweet("c"))));
+            store.store(window(chunksOf(tweet(odd), tweet("b").set(Field.AUTHOR, "@Ann"), tweet("c"))));
             store.store(window(chunksOf(tweet(odd))));
             store.store(window(chunksOf(refused)));
             other.store(window(chunksOf(tweet(odd), tweet("b").set(Field.AUTHOR, "ann"))));

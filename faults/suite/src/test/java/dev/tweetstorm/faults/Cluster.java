@@ -128,14 +128,12 @@ final class Cluster implements AutoCloseable {
         return new Daemon(home.resolve(name + ".log"), java(DAEMON_JARS.toString(), List.of(rest)));
     }
 
-    /** Does what {@code storm jar} does. */
+    /** Does what {@code storm jar} does, which turns --config into a property. */
     void submit(Path jar, List<String> arguments) throws Exception {
         awaitNimbus();
         List<String> rest = new ArrayList<>(List.of(
                 "-Dstorm.jar=" + jar,
-                TweetTopology.class.getName(),
-                "--config",
-                Launch.ROOT.resolve("config/cluster.yaml").toString()));
+                "-Dstorm.conf.file=" + Launch.ROOT.resolve("config/cluster.yaml"), TweetTopology.class.getName()));
         rest.addAll(arguments);
         Path log = home.resolve("submit.log");
         Process submit = new ProcessBuilder(Stream.concat(

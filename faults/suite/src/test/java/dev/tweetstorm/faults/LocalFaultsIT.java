@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Faults during one {@code run} of a file, which is slowed down so that it outlasts them. */
 class LocalFaultsIT {
-    private static final Set<Fault> SHORT_PASS = EnumSet.of(Fault.KILL_RUN, Fault.FULL_DISK, Fault.SLOW, Fault.LYING);
+    private static final Set<Fault> SHORT_PASS = EnumSet.of(Fault.KILL_RUN, Fault.CUTTING, Fault.LYING);
     private static final Set<Fault> LONG_PASS = EnumSet.range(Fault.KILL_RUN, Fault.LYING);
 
     /** More than the run holds at once. */

@@ -1,5 +1,7 @@
 package dev.tweetstorm.asterixdb.client;
 
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -35,15 +37,16 @@ public record Deletion(
                 "SELECT VALUE count(*) FROM (SELECT max(b.storedAt) AS storedAt FROM TweetBatches b UNNEST b.tweets t WHERE "
                         + inCorpus("b") + " AND " + isNamed() + " GROUP BY b.corpus, t.id, t.text) newest WHERE "
                         + isOld("newest.storedAt") + ";";
-        return new Counts(
-                run(client, dataverse, tweets), run(client, dataverse, "SELECT VALUE count(*) FROM " + letters()));
+        // That groups every tweet in the corpus, which is slow, and needless when none is old enough.
+boolean none = storedBefore.isPresent() && run(client, dataverse, "SELECT VALUE count(*) FROM " + records() + ";") == 0;
+return new Counts(none ? 0 : run(client, dataverse, tweets), run(client, dataverse, "SELECT VALUE count(*) FROM " + letters()));
     }
 
     /** Each record changes at once, but not all of them together. After a fault, doing it again finishes it. */
     public void apply(AsterixClient client, String dataverse) throws IOException {
         // An interrupted file must not resume behind tweets that are no longer there.
         run(client, dataverse, "DELETE FROM SourceCursors c WHERE c.kind = 'files';");
-        String records = "TweetBatches b WHERE " + inCorpus("b") + " AND " + isOld("b.storedAt");
+        String records = records();
         if (ids.isEmpty() && authors.isEmpty()) {
             run(client, dataverse, "DELETE FROM " + records + ";");
         } else {
@@ -58,7 +61,11 @@ public record Deletion(
         run(client, dataverse, "DELETE FROM " + letters());
     }
 
-    private String inCorpus(String record) {
+    private String records() {
+    return "TweetBatches b WHERE " + inCorpus("b") + " AND " + isOld("b.storedAt");
+}
+
+private String inCorpus(String record) {
         return corpus.isEmpty() ? "true" : record + ".corpus = $corpus";
     }
 
@@ -69,7 +76,7 @@ public record Deletion(
     /** Never unknown, or its negation would drop the tweets that have no author. */
     private String isNamed() {
         return (ids.isEmpty() ? "true" : "array_contains($ids, t.id)") + " AND "
-                + (authors.isEmpty() ? "true" : "array_contains($authors, lower(if_missing_or_null(t.author, '')))");
+                + (authors.isEmpty() ? "true" : "array_contains($authors, ltrim(lower(if_missing_or_null(t.author, '')), '@'))");
     }
 
     /** Only the letter of a refused tweet has an id and an author, in JSON that the server may be unable to parse. */
@@ -100,7 +107,7 @@ public record Deletion(
                 "idPattern",
                 "^\\{\"id\":" + anyOf(ids),
                 "authorPattern",
-                ",\"author\":" + anyOf(authors));
+                ",\"author\":" + anyOf(authors.stream().flatMap(name -> Stream.of(name, "@" + name)).toList()));
         AtomicLong result = new AtomicLong();
         client.run(
                 Statement.of(Schema.use(dataverse) + sql, parameters),

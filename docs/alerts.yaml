@@ -2,6 +2,8 @@
 groups:
   - name: tweetstorm
     rules:
+      - alert: TweetstormReadingNothing
+        expr: sum by (topology) (rate(tweetstorm_records_read_total[10m])) == 0
       # The age alone would also fire on a quiet stream.
       - alert: TweetstormWritesStalled
         expr: min by (topology) (tweetstorm_last_write_age_seconds) > 120 and max by (topology) (tweetstorm_pending_ratio) > 0

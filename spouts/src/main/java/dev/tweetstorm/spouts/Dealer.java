@@ -1,0 +1,44 @@
+package dev.tweetstorm.spouts;
+
+import java.util.Map;
+import java.util.List;
+import java.util.HashMap;
+
+/**
+ * Gives each chunk to the worker that has the fewest of this spout's bytes. A faster worker so gets more work, a dead one none,
+ * and a slow one never holds more than its share of the spouts' budgets, which a shuffle would let it collect.
+ */
+final class Dealer {
+    private record Dealt(int place, long bytes) {}
+
+    private final List<Integer> tasks;
+    private final long[] held;
+    private final Map<Long, Dealt> underWay = new HashMap<>();
+    private int last;
+
+    Dealer(List<Integer> tasks) {
+        this.tasks = tasks;
+        held = new long[tasks.size()];
+    }
+
+    /** Returns the task for a chunk. Those that hold equally little take turns. */
+    int deal(long serial, long bytes) {
+        int best = (last + 1) % held.length;
+        for (int i = 2; i <= held.length; i++) {
+            int place = (last + i) % held.length;
+            best = held[place] < held[best] ? place : best;
+        }
+        last = best;
+        held[best] += bytes;
+        underWay.put(serial, new Dealt(best, bytes));
+        return tasks.get(best);
+    }
+
+    /** The chunk was acked, or has failed. */
+    void returned(long serial) {
+        Dealt dealt = underWay.remove(serial);
+        if (dealt != null) {
+            held[dealt.place] -= dealt.bytes;
+        }
+    }
+}

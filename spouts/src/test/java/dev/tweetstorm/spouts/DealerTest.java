@@ -1,0 +1,31 @@
+package dev.tweetstorm.spouts;
+
+import java.util.stream.IntStream;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import java.util.function.IntPredicate;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class DealerTest {
+    private final Dealer dealer = new Dealer(List.of(7, 8, 9));
+
+    private List<Integer> deal(int chunks, IntPredicate answers) {
+        return IntStream.range(0, chunks).mapToObj(serial -> {
+            int task = dealer.deal(serial, 100);
+            if (answers.test(task)) {
+                dealer.returned(serial);
+            }
+            return task;
+        }).toList();
+    }
+
+    @Test
+    void idleWorkersTakeTurns() {
+        assertThat(deal(6, task -> true)).containsExactly(8, 9, 7, 8, 9, 7);
+    }
+
+    @Test
+    void aWorkerThatDoesNotAnswerGetsNoMore() {
+        assertThat(deal(100, task -> task != 9)).containsOnlyOnce(9).contains(7, 8);
+    }
+}
