@@ -139,7 +139,7 @@ final class DeadLettersCommand implements Runnable {
             if (file == null) {
                 store.forEach(wanted, letter -> replay.add(Letter.of(letter, false)));
             } else {
-                
+
                 Letter.readAll(file, replay::add);
             }
             replay.finish();

@@ -57,9 +57,10 @@ final class DeleteCommand implements Runnable {
         }
         Settings settings = flags.settings();
         if (corpus == null && !settings.get(Keys.CORPUS).equals(Settings.DEFAULTS.get(Keys.CORPUS))) {
-    throw new UsageException("the setting corpus does not narrow a delete; give --corpus, or leave the setting out to delete from all");
-}
-Deletion deletion = new Deletion(
+            throw new UsageException(
+                    "the setting corpus does not narrow a delete; give --corpus, or leave the setting out to delete from all");
+        }
+        Deletion deletion = new Deletion(
                 ids,
                 authors,
                 Optional.ofNullable(corpus),
@@ -96,9 +97,11 @@ Deletion deletion = new Deletion(
 
     private static Instant ago(String age) {
         if (age.endsWith("M")) {
-    throw new UsageException("--older-than " + age + " could mean months or minutes; give days, as in 180d, or min");
-}
-try { return Instant.now().minus(Parsers.duration(age));
+            throw new UsageException(
+                    "--older-than " + age + " could mean months or minutes; give days, as in 180d, or min");
+        }
+        try {
+            return Instant.now().minus(Parsers.duration(age));
         } catch (IllegalArgumentException e) {
             throw new UsageException("--older-than must be " + e.getMessage() + ", not '" + age + "'");
         }

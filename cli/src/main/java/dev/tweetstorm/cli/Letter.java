@@ -40,7 +40,9 @@ record Letter(
         int item,
         String cause,
         String header,
-        String record, boolean cut, boolean exported) {
+        String record,
+        boolean cut,
+        boolean exported) {
     private static final JsonMapper JSON = new JsonMapper();
 
     /** @throws IllegalArgumentException if a field is missing */
@@ -54,7 +56,8 @@ record Letter(
                 text(letter, "cause"),
                 letter.path("header").asText(),
                 text(letter, "record"),
-                letter.path("cut").asBoolean(), exported);
+                letter.path("cut").asBoolean(),
+                exported);
     }
 
     private static String text(JsonNode letter, String field) {
@@ -118,8 +121,8 @@ record Letter(
             return record;
         }
         if (encoding.equals(UTF_8) && !exported) {
-    throw new UserException("it is not UTF-8; name its encoding with --encoding");
-}
+            throw new UserException("it is not UTF-8; name its encoding with --encoding");
+        }
         return encoding.equals(UTF_8) ? record : new String(record.getBytes(ISO_8859_1), encoding);
     }
 

@@ -28,7 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
-import java.util.stream.Collectors;
 
 /** Scores and stores the dead letters that can now be read. A letter is removed only once its tweets are durable. */
 final class LetterReplay implements AutoCloseable {
@@ -36,8 +35,8 @@ final class LetterReplay implements AutoCloseable {
     private static final int LETTERS_PER_WRITE = 2_000;
     private static final int BYTES_PER_WRITE = 16 << 20;
 
-/** A removal scans all letters. One that is not removed is only replayed once more. */
-private static final int LETTERS_PER_REMOVAL = 200_000;
+    /** A removal scans all letters. One that is not removed is only replayed once more. */
+    private static final int LETTERS_PER_REMOVAL = 200_000;
 
     /** The pauses between attempts grow, and one this long means that the server has been away for several seconds. */
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(4);
@@ -51,7 +50,7 @@ private static final int LETTERS_PER_REMOVAL = 200_000;
     private final String window = UUID.randomUUID().toString();
     private final Map<String, List<Mended>> byCorpus = new HashMap<>();
     private final Set<String> done = new HashSet<>();
-private long heldBytes;
+    private long heldBytes;
     private long replayed;
     private long stored;
     private long remaining;
@@ -99,27 +98,27 @@ private long heldBytes;
     }
 
     private void flush() {
-    byCorpus.forEach(this::store);
-    byCorpus.clear();
-    heldBytes = 0;
-    if (done.size() >= LETTERS_PER_REMOVAL) {
+        byCorpus.forEach(this::store);
+        byCorpus.clear();
+        heldBytes = 0;
+        if (done.size() >= LETTERS_PER_REMOVAL) {
+            removeDone();
+        }
+    }
+
+    void finish() {
+        flush();
         removeDone();
     }
-}
 
-void finish() {
-    flush();
-    removeDone();
-}
-
-private void removeDone() {
-    try {
-        letters.remove(List.copyOf(done));
-        done.clear();
-    } catch (IOException e) {
-        throw letters.client().explain(e);
+    private void removeDone() {
+        try {
+            letters.remove(List.copyOf(done));
+            done.clear();
+        } catch (IOException e) {
+            throw letters.client().explain(e);
+        }
     }
-}
 
     private void store(String corpus, List<Mended> mended) {
         Target target = new Target(
@@ -145,7 +144,7 @@ private void removeDone() {
                     }
                 }
             }
-} catch (InterruptedException e) {
+        } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException();
         }

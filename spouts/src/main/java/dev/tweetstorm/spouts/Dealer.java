@@ -1,8 +1,8 @@
 package dev.tweetstorm.spouts;
 
-import java.util.Map;
-import java.util.List;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Gives each chunk to the worker that has the fewest of this spout's bytes. A faster worker so gets more work, a dead one none,

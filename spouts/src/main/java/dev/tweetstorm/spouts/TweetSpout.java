@@ -1,6 +1,5 @@
 package dev.tweetstorm.spouts;
 
-import org.apache.storm.utils.Utils;
 import static java.util.Objects.requireNonNull;
 
 import com.codahale.metrics.Counter;
@@ -19,6 +18,7 @@ import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseRichSpout;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
+import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Emits the chunks that its sources read, and sends each again until it is acked. */
@@ -37,7 +37,7 @@ public final class TweetSpout extends BaseRichSpout {
     private transient Intake intake;
     private transient volatile SourceThreads threads;
     private transient Replays replays;
-private transient Dealer dealer;
+    private transient Dealer dealer;
     private transient Meters meters;
     private transient Counter read;
     private transient Counter replayed;
@@ -65,8 +65,11 @@ private transient Dealer dealer;
         this.collector = collector;
         observer = RunObserver.of(run);
         replays = new Replays();
-String next = requireNonNull(context.getThisTargets().get(Utils.DEFAULT_STREAM_ID)).keySet().iterator().next();
-dealer = new Dealer(context.getComponentTasks(next));
+        String next = requireNonNull(context.getThisTargets().get(Utils.DEFAULT_STREAM_ID))
+                .keySet()
+                .iterator()
+                .next();
+        dealer = new Dealer(context.getComponentTasks(next));
         intake = new Intake(
                 Limits.of(sources.settings()).pendingBytes(), (long) context.getThisTaskId() << 44, observer);
         threads = openSources();
@@ -136,7 +139,7 @@ dealer = new Dealer(context.getComponentTasks(next));
             return false;
         }
         long serial = entry.chunk().serial();
-collector.emitDirect(dealer.deal(serial, entry.bytes()), new Values(entry.chunk()), serial);
+        collector.emitDirect(dealer.deal(serial, entry.bytes()), new Values(entry.chunk()), serial);
         return true;
     }
 
@@ -165,7 +168,7 @@ collector.emitDirect(dealer.deal(serial, entry.bytes()), new Values(entry.chunk(
     @Override
     public void ack(Object serial) {
         dealer.returned((Long) serial);
-Intake.Entry entry = replays.acked((Long) serial);
+        Intake.Entry entry = replays.acked((Long) serial);
         if (entry != null) {
             observer.acked(entry.chunk().serial());
             intake.stored(entry);
@@ -175,7 +178,7 @@ Intake.Entry entry = replays.acked((Long) serial);
     @Override
     public void fail(Object serial) {
         dealer.returned((Long) serial);
-replays.failed((Long) serial, System.nanoTime());
+        replays.failed((Long) serial, System.nanoTime());
         if (!active) {
             emitAll();
         }

@@ -1,22 +1,25 @@
 package dev.tweetstorm.spouts;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.util.function.IntPredicate;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class DealerTest {
     private final Dealer dealer = new Dealer(List.of(7, 8, 9));
 
     private List<Integer> deal(int chunks, IntPredicate answers) {
-        return IntStream.range(0, chunks).mapToObj(serial -> {
-            int task = dealer.deal(serial, 100);
-            if (answers.test(task)) {
-                dealer.returned(serial);
-            }
-            return task;
-        }).toList();
+        return IntStream.range(0, chunks)
+                .mapToObj(serial -> {
+                    int task = dealer.deal(serial, 100);
+                    if (answers.test(task)) {
+                        dealer.returned(serial);
+                    }
+                    return task;
+                })
+                .toList();
     }
 
     @Test

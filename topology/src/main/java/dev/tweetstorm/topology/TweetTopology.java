@@ -1,8 +1,5 @@
 package dev.tweetstorm.topology;
 
-import org.apache.storm.utils.Utils;
-import java.util.stream.Stream;
-
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.Schema;
 import dev.tweetstorm.bolts.AsterixSinkBolt;
@@ -23,8 +20,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.Utils;
 
 /** The main class for {@code storm jar}: submits the topology to a cluster. */
 public final class TweetTopology {
@@ -33,11 +32,12 @@ public final class TweetTopology {
 
     private static final String STORM_FILE = "storm.conf.file";
 
-private TweetTopology() {}
+    private TweetTopology() {}
 
     public static void main(String[] arguments) throws TException {
         try {
-            Sources sources = parse(Stream.concat(reclaimedConfig().stream(), Stream.of(arguments)).toList());
+            Sources sources = parse(Stream.concat(reclaimedConfig().stream(), Stream.of(arguments))
+                    .toList());
             Wiring wiring = prepare(sources);
             sources.seek();
             StormSubmitter.submitTopology(sources.settings().get(Keys.NAME), wiring.configuration(), wiring.topology());
@@ -48,19 +48,21 @@ private TweetTopology() {}
     }
 
     /**
- * {@code storm jar} takes --config for its own, and has Storm read that file in place of storm.yaml. One that says nothing of
- * Storm or Nimbus is ours.
- */
-private static List<String> reclaimedConfig() {
-    String file = System.getProperty(STORM_FILE, "");
-    if (file.isEmpty() || Utils.findAndReadConfigFile(file, false).keySet().stream().anyMatch(key -> key.startsWith("storm.") || key.startsWith("nimbus."))) {
-        return List.of();
+     * {@code storm jar} takes --config for its own, and has Storm read that file in place of storm.yaml. One that says nothing of
+     * Storm or Nimbus is ours.
+     */
+    private static List<String> reclaimedConfig() {
+        String file = System.getProperty(STORM_FILE, "");
+        if (file.isEmpty()
+                || Utils.findAndReadConfigFile(file, false).keySet().stream()
+                        .anyMatch(key -> key.startsWith("storm.") || key.startsWith("nimbus."))) {
+            return List.of();
+        }
+        System.clearProperty(STORM_FILE);
+        return List.of("--config", file);
     }
-    System.clearProperty(STORM_FILE);
-    return List.of("--config", file);
-}
 
-/** Named flags win over --set, and that over the file. */
+    /** Named flags win over --set, and that over the file. */
     static Sources parse(List<String> arguments) {
         Map<String, String> file = Map.of();
         Map<String, String> assigned = new HashMap<>();

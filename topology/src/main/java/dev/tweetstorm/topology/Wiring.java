@@ -29,7 +29,7 @@ record Wiring(StormTopology topology, Config configuration) {
     static final String SINK = "store";
 
     /** The spouts' budgets bound the bytes. This is enough for a deactivated spout, which cannot wait for room, to find it. */
-private static final int QUEUE_TUPLES = 2_048;
+    private static final int QUEUE_TUPLES = 2_048;
 
     static Wiring of(Sources sources, ModelRef model, IRichBolt sink, String run) {
         Settings settings = sources.settings();

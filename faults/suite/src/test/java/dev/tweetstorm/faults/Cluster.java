@@ -133,7 +133,8 @@ final class Cluster implements AutoCloseable {
         awaitNimbus();
         List<String> rest = new ArrayList<>(List.of(
                 "-Dstorm.jar=" + jar,
-                "-Dstorm.conf.file=" + Launch.ROOT.resolve("config/cluster.yaml"), TweetTopology.class.getName()));
+                "-Dstorm.conf.file=" + Launch.ROOT.resolve("config/cluster.yaml"),
+                TweetTopology.class.getName()));
         rest.addAll(arguments);
         Path log = home.resolve("submit.log");
         Process submit = new ProcessBuilder(Stream.concat(

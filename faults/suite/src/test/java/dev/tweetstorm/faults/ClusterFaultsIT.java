@@ -14,8 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Faults on a cluster that Kafka feeds without a pause. */
 class ClusterFaultsIT {
-    private static final Set<Fault> SHORT_PASS =
-            EnumSet.of(Fault.KILL_WORKER, Fault.KILL_KAFKA, Fault.AWAY);
+    private static final Set<Fault> SHORT_PASS = EnumSet.of(Fault.KILL_WORKER, Fault.KILL_KAFKA, Fault.AWAY);
     private static final Set<Fault> LONG_PASS = EnumSet.complementOf(EnumSet.of(Fault.KILL_RUN));
 
     static Stream<String> writers() {

@@ -1,7 +1,5 @@
 package dev.tweetstorm.asterixdb.client;
 
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -16,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The stored tweets that meet all of some conditions, and the dead letters that do. An empty list or option is no condition.
@@ -38,8 +37,11 @@ public record Deletion(
                         + inCorpus("b") + " AND " + isNamed() + " GROUP BY b.corpus, t.id, t.text) newest WHERE "
                         + isOld("newest.storedAt") + ";";
         // That groups every tweet in the corpus, which is slow, and needless when none is old enough.
-boolean none = storedBefore.isPresent() && run(client, dataverse, "SELECT VALUE count(*) FROM " + records() + ";") == 0;
-return new Counts(none ? 0 : run(client, dataverse, tweets), run(client, dataverse, "SELECT VALUE count(*) FROM " + letters()));
+        boolean none = storedBefore.isPresent()
+                && run(client, dataverse, "SELECT VALUE count(*) FROM " + records() + ";") == 0;
+        return new Counts(
+                none ? 0 : run(client, dataverse, tweets),
+                run(client, dataverse, "SELECT VALUE count(*) FROM " + letters()));
     }
 
     /** Each record changes at once, but not all of them together. After a fault, doing it again finishes it. */
@@ -62,10 +64,10 @@ return new Counts(none ? 0 : run(client, dataverse, tweets), run(client, dataver
     }
 
     private String records() {
-    return "TweetBatches b WHERE " + inCorpus("b") + " AND " + isOld("b.storedAt");
-}
+        return "TweetBatches b WHERE " + inCorpus("b") + " AND " + isOld("b.storedAt");
+    }
 
-private String inCorpus(String record) {
+    private String inCorpus(String record) {
         return corpus.isEmpty() ? "true" : record + ".corpus = $corpus";
     }
 
@@ -76,7 +78,9 @@ private String inCorpus(String record) {
     /** Never unknown, or its negation would drop the tweets that have no author. */
     private String isNamed() {
         return (ids.isEmpty() ? "true" : "array_contains($ids, t.id)") + " AND "
-                + (authors.isEmpty() ? "true" : "array_contains($authors, ltrim(lower(if_missing_or_null(t.author, '')), '@'))");
+                + (authors.isEmpty()
+                        ? "true"
+                        : "array_contains($authors, ltrim(lower(if_missing_or_null(t.author, '')), '@'))");
     }
 
     /** Only the letter of a refused tweet has an id and an author, in JSON that the server may be unable to parse. */
@@ -107,7 +111,10 @@ private String inCorpus(String record) {
                 "idPattern",
                 "^\\{\"id\":" + anyOf(ids),
                 "authorPattern",
-                ",\"author\":" + anyOf(authors.stream().flatMap(name -> Stream.of(name, "@" + name)).toList()));
+                ",\"author\":"
+                        + anyOf(authors.stream()
+                                .flatMap(name -> Stream.of(name, "@" + name))
+                                .toList()));
         AtomicLong result = new AtomicLong();
         client.run(
                 Statement.of(Schema.use(dataverse) + sql, parameters),
