@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tweetstorm.tweets.Octets;
 import dev.tweetstorm.tweets.TextColumn;
+import java.text.Normalizer;
 
 /**
  * The thesis's preprocessing (Moss 2020, section 4.1.1) in one pass over UTF-8: lower case, links as URL, mentions as
@@ -144,7 +145,12 @@ final class Words {
         if (isPlaceholder()) {
             return hash == LINK_HASH ? LINK : MENTION;
         }
+        return letters();
+    }
+
+    private String letters() {
         int[] letters = new String(text, wordStart, at - wordStart, UTF_8)
+                .transform(Words::withAccentsJoined)
                 .codePoints()
                 .filter(Character::isLetter)
                 .map(Character::toLowerCase)
@@ -152,10 +158,20 @@ final class Words {
         return new String(letters, 0, letters.length);
     }
 
+    /** Text from macOS can have an accent as a character of its own. */
+    private static String withAccentsJoined(String word) {
+        return word.chars().anyMatch(Words::isAccent) ? Normalizer.normalize(word, Normalizer.Form.NFC) : word;
+    }
+
+    private static boolean isAccent(int c) {
+        return c >= 0x300 && c <= 0x36F;
+    }
+
     private void readLetters() {
         hash = SEED;
         pending = 0;
         pendingBits = 0;
+        boolean decomposed = false;
         while (at < end) {
             int b = text[at];
             int c = b >= 0 ? b : codePoint(at);
@@ -163,12 +179,15 @@ final class Words {
                 absorbByte(b | 0x20);
             } else if (b < 0 && Character.isLetter(c)) {
                 absorb(Character.toLowerCase(c));
+
+            } else if (isAccent(c)) {
+                decomposed = true;
             } else if (c != '\'' && c != CURLY_APOSTROPHE) {
                 break;
             }
             at += width(b);
         }
-        hash = mix(hash, pending);
+        hash = decomposed ? hashOf(letters()) : mix(hash, pending);
     }
 
     private boolean startsLink(int i) {

@@ -47,6 +47,11 @@ class TokenizerTest {
                 .containsExactly("USERNAME", "dont", "go", "cafés", "day", "x", "URL", "URL", "url");
     }
 
+    @Test
+    void anAccentOfItsOwnJoinsItsLetter() {
+        assertThat(words("CAFE\u0301's re\u0301sume\u0301 \u0301x")).containsExactly("cafés", "résumé", "x");
+    }
+
     @Provide
     Arbitrary<String> texts() {
         return Arbitraries.of(

@@ -68,7 +68,9 @@ final class CsvReader {
             out.noticeOnce("header", "taking this line as the header, and passing over those above it");
         }
         int length = layout.dataStart() - layout.headerStart();
-        out.under(layout.sentiment140() ? "" : new String(in.bytes(), in.start(), length, UTF_8));
+        String header = layout.sentiment140() ? "" : new String(in.bytes(), in.start(), length, UTF_8);
+        out.under(header);
+        row.follow(header);
         in.advance(length);
     }
 
@@ -119,7 +121,12 @@ final class CsvReader {
             if (row.isDigits(id)) {
                 row.copy(id, draft, Field.ID);
             } else {
-                out.id(row.get(id).strip());
+                // pandas writes whole numbers as 12.0 in a column that has a gap.
+                String value = row.get(id).strip();
+                out.id(
+                        value.endsWith(".0") && value.matches("\\d{1,15}\\.0")
+                                ? value.substring(0, value.length() - 2)
+                                : value);
             }
         }
         if (!row.isBlank(columns.of(Role.DATE))) {

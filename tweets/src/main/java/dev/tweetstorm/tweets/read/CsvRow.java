@@ -7,6 +7,8 @@ import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * Splits one row into cells without consuming it. A CSV library cannot go back to the line after an unclosed quote, and
@@ -33,10 +35,19 @@ final class CsvRow {
     private int end;
     private int limit;
     private boolean multiline;
+    private boolean spaced;
 
     CsvRow(ByteWindow in, int separator) {
         this.in = in;
         this.separator = separator;
+    }
+
+    /** If the header has a space behind every separator, such a space is no part of a cell. */
+    void follow(String header) {
+        List<String> cells = separator == NO_SEPARATOR
+                ? List.of()
+                : List.of(header.split(Pattern.quote(Character.toString(separator))));
+        spaced = cells.size() > 1 && cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
     }
 
     /** Splits the row at this offset of the window. Cells past {@code maxCells} must be empty. */
@@ -58,7 +69,7 @@ final class CsvRow {
                     return end > limit && !multiline ? Outcome.TOO_LARGE : Outcome.BAD_QUOTE;
                 }
             } else {
-                plain(at);
+                plain(spaced && count > 0 && open > at ? at + 1 : at);
             }
             if (end > limit) {
                 return Outcome.TOO_LARGE;

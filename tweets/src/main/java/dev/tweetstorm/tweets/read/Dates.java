@@ -35,6 +35,10 @@ public final class Dates {
             pattern("(?<y>(?:19|20)\\d\\d)(?<m>\\d\\d)(?<d>\\d\\d)" + REST),
             YEAR_LAST);
     private static final Pattern EPOCH = Pattern.compile("(\\d{9,19})(\\.\\d+)?");
+    /** A spreadsheet's count of days, in the years 1982 to 2091. */
+    private static final Pattern SERIAL = Pattern.compile("[3-6]\\d{4}(?:[.,]\\d+)?");
+
+    private static final int SERIAL_OF_1970 = 25_569;
     private static final Map<String, Integer> ZONE_HOURS = Map.ofEntries(
             Map.entry("Z", 0),
             Map.entry("UTC", 0),
@@ -75,6 +79,9 @@ public final class Dates {
                 Collections.swap(matchers, 0, i);
                 return millis(text, matchers.get(0));
             }
+        }
+        if (SERIAL.matcher(text).matches()) {
+            return 1_000 * Math.round((Double.parseDouble(text.replace(',', '.')) - SERIAL_OF_1970) * 86_400);
         }
         Matcher epoch = EPOCH.matcher(text);
         if (!epoch.matches()) {

@@ -27,6 +27,7 @@ class CsvReadingTest {
                 "Tweet Id|Tweet Text\n1|one\n2|t, wo",
                 "Tweets\n\nid,text\n1,one\n,\n\n2,\"t, wo\"\n,,\n",
                 "Export, March,,\nid,text,,\n1,one,,\n2,\"t, wo\",,",
+                "id, text\n1.0, one\n2.0, \"t, wo\"",
                 "sep=;\nid;text\n1;one\n2;\"t, wo\"",
                 ",tweet_id,id,content,text\n0,1,7,x,one\n1,2,8,x,\"t, wo\"",
                 "id,text\n1,one\n\uFEFFid,text\n 2 , \"t, wo\" \n",
