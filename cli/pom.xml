@@ -96,6 +96,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <!-- Its manifest must not bring lib/ onto the class path of the tests that use it. -->
+              <archive combine.self="override"/>
+            </configuration>
           </execution>
         </executions>
       </plugin>

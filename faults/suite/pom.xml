@@ -26,12 +26,6 @@
       <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-cli</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tweetstorm</groupId>
-      <artifactId>tweetstorm-cli</artifactId>
-      <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

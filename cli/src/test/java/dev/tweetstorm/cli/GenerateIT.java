@@ -2,7 +2,6 @@ package dev.tweetstorm.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.tweetstorm.topology.TestKafka;
 import java.net.InetAddress;
@@ -70,10 +69,9 @@ class GenerateIT {
 
             Launch run = Launch.start(folder, Map.of(), "run", topic, "--from-offset", "earliest", "--json");
             try {
-                await().atMost(Launch.PATIENCE)
-                        .until(() -> Launch.ok(folder, "query", "SELECT VALUE count(*) FROM Tweets")
-                                .out()
-                                .equals("3000\n"));
+                Launch.patiently().until(() -> Launch.ok(folder, "query", "SELECT VALUE count(*) FROM Tweets")
+                        .out()
+                        .equals("3000\n"));
                 run.process().destroy();
                 assertThat(run.end().json().get(0).get("stored").asInt()).isEqualTo(3_000);
             } finally {

@@ -2,6 +2,7 @@ package dev.tweetstorm.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
 
 /** The launcher, started as a user starts it. */
 public record Launch(Process process, Path out, Path err) {
@@ -55,6 +57,11 @@ public record Launch(Process process, Path out, Path err) {
 
     static Ended run(Path folder, String... arguments) throws IOException, InterruptedException {
         return start(folder, Map.of(), arguments).closeInput().end();
+    }
+
+    /** Waits between tries, because each starts a JVM that takes a core from what is waited for. */
+    static ConditionFactory patiently() {
+        return await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofSeconds(3));
     }
 
     /** Runs a command that must succeed. */

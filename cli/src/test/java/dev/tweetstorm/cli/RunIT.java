@@ -17,7 +17,7 @@ class RunIT {
     Path folder;
 
     private ProcessHandle server(String dataDir) throws Exception {
-        JsonNode status = await().atMost(Launch.PATIENCE)
+        JsonNode status = Launch.patiently()
                 .until(
                         () -> Launch.run(folder, "db", "status", "--json", "--data-dir", dataDir),
                         ended -> ended.status() == 0)
@@ -89,11 +89,10 @@ class RunIT {
                 .type("{\"text\":\"first\"}\n");
         try {
             ProcessHandle server = server("data");
-            await().atMost(Launch.PATIENCE).until(() -> count("Tweets", "--data-dir", "data") == 1);
+            Launch.patiently().until(() -> count("Tweets", "--data-dir", "data") == 1);
             Listeners.assertLoopbackOnly(server, run.process().toHandle());
             server.destroyForcibly();
-            ProcessHandle revived =
-                    await().atMost(Launch.PATIENCE).until(() -> server("data"), now -> !now.equals(server));
+            ProcessHandle revived = Launch.patiently().until(() -> server("data"), now -> !now.equals(server));
 
             // More than a pipe holds, so that the run has read some of it, and its window is still open.
             run.type("{\"text\":\"second\"}\n".repeat(10_000));
@@ -120,6 +119,6 @@ class RunIT {
         Launch run = Launch.start(folder, Map.of(), "run", "-", "--data-dir", "data");
         ProcessHandle server = server("data");
         run.process().destroyForcibly();
-        await().atMost(Launch.PATIENCE).until(() -> !server.isAlive());
+        Launch.patiently().until(() -> !server.isAlive());
     }
 }
