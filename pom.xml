@@ -21,6 +21,8 @@
     <module>config</module>
     <module>models/core</module>
     <module>models/simd</module>
+    <module>models/train</module>
+    <module>models/deploy</module>
     <module>models/cuda</module>
     <module>models/dl4j</module>
     <module>asterixdb/client</module>

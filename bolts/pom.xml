@@ -25,7 +25,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
-      <artifactId>tweetstorm-models-core</artifactId>
+      <artifactId>tweetstorm-models-deploy</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

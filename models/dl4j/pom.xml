@@ -16,6 +16,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-models-train</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-models-core</artifactId>
       <version>${project.version}</version>
     </dependency>

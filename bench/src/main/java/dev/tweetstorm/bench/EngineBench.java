@@ -69,7 +69,7 @@ public final class EngineBench {
     public static LstmModel resized(LstmModel model, int inputs, int hidden) {
         ModelCard card = model.card();
         return ModelFile.assemble(
-                new ModelCard("random", card.labels(), card.languages(), card.maxLength(), "none"),
+                new ModelCard("random", card.labels(), card.languages(), card.tokenizer(), card.maxLength(), "none"),
                 model.vocabulary(),
                 LstmWeights.random(
                         model.vocabulary().size(), inputs, hidden, card.labels().size(), 1));

@@ -3,8 +3,8 @@ package dev.tweetstorm.bench;
 import dev.tweetstorm.bolts.AsterixSinkBolt;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.models.ModelRef;
 import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.deploy.Deployment;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.topology.LocalRun;
 import dev.tweetstorm.topology.LocalStorm;
@@ -33,7 +33,7 @@ final class Job implements AutoCloseable {
         String model = settings.get(Keys.MODEL);
         storm = new LocalStorm(settings.get(Keys.WORKERS));
         run = storm.submit(
-                new Sources(List.of(source), settings), ModelRef.of(model, Models.load(model)), rig.notices(), sink);
+                new Sources(List.of(source), settings), Deployment.of(model, Models.load(model)), rig.notices(), sink);
     }
 
     static Job discarding(Rig rig, String source) {

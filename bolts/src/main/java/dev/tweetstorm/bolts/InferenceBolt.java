@@ -8,10 +8,12 @@ import dev.tweetstorm.metrics.Metric;
 import dev.tweetstorm.metrics.Spread;
 import dev.tweetstorm.metrics.Thousands;
 import dev.tweetstorm.models.Engine;
+import dev.tweetstorm.models.EngineUnavailableException;
 import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.ModelRef;
 import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.models.deploy.LiveModel;
 import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.ScoredChunk;
@@ -20,10 +22,9 @@ import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.Window;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
@@ -34,12 +35,15 @@ import org.apache.storm.tuple.Values;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Scores each window in one call of the engine. There is one in each worker, and it picks its engine there. */
+/**
+ * Scores each window in one call of an engine, with the model that tokenized it. There is one in each worker, and it picks its
+ * engine there.
+ */
 public final class InferenceBolt extends BaseRichBolt {
     private static final long serialVersionUID = 1;
     private static final Logger LOG = LoggerFactory.getLogger(InferenceBolt.class);
 
-    private final ModelRef modelRef;
+    private final Deployment deployment;
     private final Settings settings;
     private final String run;
     private transient OutputCollector collector;
@@ -47,16 +51,17 @@ public final class InferenceBolt extends BaseRichBolt {
     private transient Counter rescored;
     private transient Spread time;
     private transient Thousands thousands;
-    private transient Set<String> scorers;
-    private transient volatile String scorer;
+    private transient LiveModel live;
+    private transient int task;
+    private transient volatile List<String> scorer;
     private transient String lastFault;
     private transient Model model;
     private transient Engine engine;
     private transient Backlog backlog;
 
-    public InferenceBolt(ModelRef modelRef, Settings settings, String run) {
+    public InferenceBolt(Deployment deployment, Settings settings, String run) {
         this.run = run;
-        this.modelRef = modelRef;
+        this.deployment = deployment;
         this.settings = settings;
     }
 
@@ -67,21 +72,36 @@ public final class InferenceBolt extends BaseRichBolt {
         rescored = meters.counter(Metric.WINDOWS_RESCORED);
         time = meters.spread(Metric.STAGE_SECONDS, "score");
         thousands = new Thousands(() -> collector.emit(Thousands.SCORED, List.of()));
-        scorers = new HashSet<>();
         lastFault = "";
-        model = modelRef.load();
-        Engines.Choice choice = Engines.open(settings.get(Keys.ENGINE), model);
-        engine = choice.engine();
-        LOG.info("Scoring with model {} on engine {}", model.id(), choice.describe());
-        publishScorer();
+        task = context.getThisTaskId();
+        live = ModelTasks.join(deployment, settings, run, configuration, task);
+        model = live.current();
+        engine = open(model);
+        scorer = List.of(engine.name(), model.id());
+        meters.info(Metric.SCORER, () -> scorer);
         backlog = new Backlog(collector, "score", 1, this::score);
     }
 
-    private void publishScorer() {
-        String now = engine.name() + " " + model.id();
-        scorer = now;
-        if (scorers.add(now)) {
-            meters.gauge(Metric.SCORER, () -> now.equals(scorer) ? 1 : 0, engine.name(), model.id());
+    private Engine open(Model next) {
+        Engines.Choice choice = Engines.open(settings.get(Keys.ENGINE), next);
+        LOG.info("Scoring with model {} on engine {}", next.id(), choice.describe());
+        return choice.engine();
+    }
+
+    /** False if the model is gone, or another worker took one that this worker's engine cannot run. */
+    private boolean switchTo(String id) {
+        Optional<Model> next = live.find(id);
+        if (next.isEmpty()) {
+            return false;
+        }
+        try {
+            Engine opened = open(next.get());
+            engine.close();
+            engine = opened;
+            model = next.get();
+            return true;
+        } catch (EngineUnavailableException e) {
+            return false;
         }
     }
 
@@ -92,8 +112,8 @@ public final class InferenceBolt extends BaseRichBolt {
 
     private void score(Tuple tuple) {
         Window window = (Window) tuple.getValue(0);
-        if (!window.model().equals(model.id())) {
-            // Its token ids mean nothing to this model. The replay is tokenized afresh.
+        if (!window.model().equals(model.id()) && !switchTo(window.model())) {
+            // Its token ids mean nothing to another model. The replay is tokenized afresh.
             backlog.fail(tuple);
             return;
         }
@@ -107,7 +127,8 @@ public final class InferenceBolt extends BaseRichBolt {
             chunks.add(new ScoredChunk(encoded.chunk(), window.id(), model.id(), engine.name(), scores));
         }
         time.addSince(start);
-        publishScorer();
+        scorer = List.of(engine.name(), model.id());
+        chunks.forEach(each -> live.offer(each.chunk().tweets()));
         ScoredWindow scored = new ScoredWindow(chunks);
         backlog.finish(List.of(tuple), () -> {
             collector.emit(tuple, new Values(scored));
@@ -132,6 +153,7 @@ public final class InferenceBolt extends BaseRichBolt {
         if (backlog.helpers.awaitEnd()) {
             engine.close();
         }
+        live.leave(task);
         meters.close();
     }
 

@@ -4,8 +4,8 @@ import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.metrics.Meters;
 import dev.tweetstorm.metrics.Metric;
 import dev.tweetstorm.metrics.Spread;
-import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.ModelRef;
+import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.models.deploy.LiveModel;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.RunObserver;
@@ -22,16 +22,17 @@ import org.apache.storm.tuple.Values;
 public final class TokenizerBolt extends BaseRichBolt {
     private static final long serialVersionUID = 1;
 
-    private final ModelRef modelRef;
+    private final Deployment deployment;
     private final Settings settings;
     private final String run;
     private transient OutputCollector collector;
-    private transient Model model;
+    private transient LiveModel live;
+    private transient int task;
     private transient Meters meters;
     private transient Spread time;
 
-    public TokenizerBolt(ModelRef modelRef, Settings settings, String run) {
-        this.modelRef = modelRef;
+    public TokenizerBolt(Deployment deployment, Settings settings, String run) {
+        this.deployment = deployment;
         this.settings = settings;
         this.run = run;
     }
@@ -39,7 +40,8 @@ public final class TokenizerBolt extends BaseRichBolt {
     @Override
     public void prepare(Map<String, Object> configuration, TopologyContext context, OutputCollector collector) {
         this.collector = collector;
-        model = modelRef.load();
+        task = context.getThisTaskId();
+        live = ModelTasks.join(deployment, settings, run, configuration, task);
         meters = new Meters(context, settings, RunObserver.of(run)::notice);
         time = meters.spread(Metric.STAGE_SECONDS, "tokenize");
     }
@@ -47,7 +49,7 @@ public final class TokenizerBolt extends BaseRichBolt {
     @Override
     public void execute(Tuple tuple) {
         long start = System.nanoTime();
-        EncodedChunk encoded = model.encode((Chunk) tuple.getValue(0));
+        EncodedChunk encoded = live.current().encode((Chunk) tuple.getValue(0));
         time.addSince(start);
         collector.emit(tuple, new Values(encoded));
         collector.ack(tuple);
@@ -55,6 +57,7 @@ public final class TokenizerBolt extends BaseRichBolt {
 
     @Override
     public void cleanup() {
+        live.leave(task);
         meters.close();
     }
 

@@ -1,29 +1,37 @@
 package dev.tweetstorm.cli;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.models.Confusion;
+import dev.tweetstorm.models.Evaluation;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Models;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.read.TweetFile;
-import java.util.Arrays;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "evaluate", description = "Compare a model's verdicts with the labels in a file.")
+@Command(name = "evaluate", description = "Compare the verdicts of one model or several with the labels in a file.")
 final class EvaluateCommand implements Runnable {
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE",
             description = "Labelled tweets, in any format that classify reads.")
     List<String> names;
+
+    @Option(
+            names = "--model",
+            paramLabel = "NAME|PATH",
+            description = "default, thesis, or a model file; repeat it to compare several.")
+    List<String> modelNames = new ArrayList<>();
 
     @Mixin
     LabelledTweets.Flags labels;
@@ -32,72 +40,45 @@ final class EvaluateCommand implements Runnable {
     SettingFlags flags;
 
     @Mixin
-    SettingFlags.Scoring scoring;
+    SettingFlags.EngineChoice engine;
 
     @Mixin
     SettingFlags.Input input;
 
+    private record Judged(Scores scores, float[] probabilities) {}
+
     @Override
     public void run() {
         Settings settings = flags.settings();
-        Model model = Models.load(settings.get(Keys.MODEL));
+        List<? extends Model> models = (modelNames.isEmpty()
+                        ? Stream.of(settings.get(Keys.MODEL))
+                        : modelNames.stream())
+                .flatMap(name -> Files.exists(Path.of(name)) ? Stream.of(name) : Stream.of(name.split(",")))
+                .map(Models::load)
+                .toList();
         LabelledTweets data = LabelledTweets.read(TweetFile.expand(names), settings, labels);
+        EvaluationReport report = new EvaluationReport(models.stream()
+                .map(model -> evaluate(model, settings.get(Keys.ENGINE), data))
+                .toList());
+        report.notes().forEach(Terminal::say);
+        Terminal.result(flags.json ? report.json().toString() : report.text());
+    }
+
+    /** Tweets whose label is unknown are left out. */
+    static Evaluation evaluate(Model model, String engine, LabelledTweets data) {
         Iterator<Sentiment> actual = data.labels().iterator();
-        Confusion confusion = new Confusion();
-        try (ParallelScorer<Scores> scorer = new ParallelScorer<>(
-                model, settings.get(Keys.ENGINE), (chunk, scores, probabilities) -> scores, scores -> {
-                    for (byte predicted : scores.sentiments()) {
+        Evaluation evaluation = new Evaluation(model);
+        try (ParallelScorer<Judged> scorer = new ParallelScorer<>(
+                model, engine, (chunk, scores, probabilities) -> new Judged(scores, probabilities), judged -> {
+                    for (int row = 0; row < judged.scores.scores().length; row++) {
                         Sentiment label = actual.next();
                         if (label != Sentiment.UNKNOWN) {
-                            confusion.add(label, Sentiment.at(predicted));
+                            evaluation.add(label, judged.scores, judged.probabilities, row);
                         }
                     }
                 })) {
             data.chunks().forEach(scorer::add);
         }
-        if (!model.labels().containsAll(confusion.classes())) {
-            Terminal.say("This model never says neutral, so every neutral tweet counts as a miss.");
-        }
-        List<Sentiment> verdicts = Arrays.stream(Sentiment.values())
-                .filter(each -> confusion.actual(each) + confusion.predicted(each) > 0)
-                .toList();
-        Terminal.result(flags.json ? json(model, confusion, verdicts) : text(model, confusion, verdicts));
-    }
-
-    private static String json(Model model, Confusion confusion, List<Sentiment> verdicts) {
-        ObjectNode result = JsonNodeFactory.instance
-                .objectNode()
-                .put("model", model.id())
-                .put("tweets", confusion.total())
-                .put("accuracy", confusion.accuracy())
-                .put("macroRecall", confusion.macroRecall());
-        for (Sentiment label : confusion.classes()) {
-            result.withObjectProperty("classes")
-                    .putObject(label.label())
-                    .put("precision", confusion.precision(label))
-                    .put("recall", confusion.recall(label))
-                    .put("f1", confusion.f1(label));
-            ObjectNode row = result.withObjectProperty("confusion").putObject(label.label());
-            verdicts.forEach(verdict -> row.put(verdict.label(), confusion.count(label, verdict)));
-        }
-        return result.toString();
-    }
-
-    private static String text(Model model, Confusion confusion, List<Sentiment> verdicts) {
-        StringBuilder text = new StringBuilder(Terminal.format(
-                "Model %s on %,d tweets%n%nlabel \\ verdict", Terminal.oneLine(model.id()), confusion.total()));
-        verdicts.forEach(verdict -> text.append(Terminal.format("%11s", verdict.label())));
-        text.append("  precision  recall      F1");
-        for (Sentiment label : confusion.classes()) {
-            text.append(Terminal.format("%n%-15s", label.label()));
-            verdicts.forEach(verdict -> text.append(Terminal.format("%,11d", confusion.count(label, verdict))));
-            text.append(Terminal.format(
-                    "%10.2f%%%7.2f%%%7.2f%%",
-                    100 * confusion.precision(label), 100 * confusion.recall(label), 100 * confusion.f1(label)));
-        }
-        return text
-                + Terminal.format(
-                        "%n%nAccuracy      %.2f%%%nMacro recall  %.2f%%",
-                        100 * confusion.accuracy(), 100 * confusion.macroRecall());
+        return evaluation;
     }
 }

@@ -1,20 +1,22 @@
 package dev.tweetstorm.cli;
 
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.train.Labelled;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.read.Labels;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** Tweets with one label each, in memory, for {@code train} and {@code evaluate}. A missing label is unknown. */
-record LabelledTweets(List<Chunk> chunks, List<Sentiment> labels) {
+record LabelledTweets(List<Chunk> chunks, List<Labelled> files) {
     static final class Flags {
         @Option(
                 names = "--labels",
@@ -35,17 +37,34 @@ record LabelledTweets(List<Chunk> chunks, List<Sentiment> labels) {
                     all.chunks.add(chunk);
                 });
                 Labels labels = new Labels(file.name(), parts, flags.meanings);
-                for (Tweets tweets : parts) {
-                    for (int row = 0; row < tweets.size(); row++) {
-                        all.labels.add(labels.of(tweets, row));
-                    }
-                }
+                all.files.add(new Labelled(
+                        parts,
+                        parts.stream()
+                                .flatMap(tweets ->
+                                        IntStream.range(0, tweets.size()).mapToObj(row -> labels.of(tweets, row)))
+                                .toList()));
             }
         }
-        int unlabelled = Collections.frequency(all.labels, Sentiment.UNKNOWN);
+        long unlabelled = all.labels().count() - all.count();
         if (unlabelled > 0) {
             Terminal.say(Terminal.format("Left out, as they have no label: %,d.", unlabelled));
         }
         return all;
+    }
+
+    Stream<Sentiment> labels() {
+        return files.stream().flatMap(file -> file.labels().stream());
+    }
+
+    /** Of those that have a label. */
+    long count() {
+        return labels().filter(label -> label != Sentiment.UNKNOWN).count();
+    }
+
+    /** See {@link Labelled#part}. */
+    LabelledTweets part(double share, long seed, boolean others) {
+        return new LabelledTweets(
+                chunks,
+                files.stream().map(file -> file.part(share, seed, others)).toList());
     }
 }

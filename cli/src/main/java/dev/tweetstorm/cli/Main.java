@@ -31,6 +31,7 @@ public final class Main {
             QueryCommand.class,
             TrainCommand.class,
             EvaluateCommand.class,
+            ModelCommand.class,
             GenerateCommand.class,
             DeadLettersCommand.class,
             DeleteCommand.class,

@@ -7,8 +7,9 @@ import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.ModelRef;
 import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.models.deploy.FolderShelf;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.topology.LocalRun;
 import dev.tweetstorm.topology.LocalStorm;
@@ -78,6 +79,7 @@ final class RunCommand implements Callable<Integer> {
         choice.engine().close();
         DataFolder.open(settings.get(Keys.DATA_DIR));
 
+        FolderShelf shelf = LocalStorm.shelf(settings, model);
         try (Database database = new Database(settings)) {
             CompletableFuture<String> url = database.isEmbedded()
                     ? CompletableFuture.supplyAsync(database::connect)
@@ -86,7 +88,8 @@ final class RunCommand implements Callable<Integer> {
             try (LocalStorm storm = new LocalStorm(settings.get(Keys.WORKERS))) {
                 url.join();
                 Sources sources = new Sources(names, database.forSink());
-                LocalRun run = storm.submit(sources, ModelRef.of(settings.get(Keys.MODEL), model), Terminal::say);
+                LocalRun run = storm.submit(
+                        sources, Deployment.of(settings.get(Keys.MODEL), model).on(shelf), Terminal::say);
                 watchForEnd(run, log);
                 boolean drained = follow(run, database, settings.get(Keys.DRAIN_TIMEOUT));
                 Summary summary = new Summary(run.progress(), choice, model, settings);
@@ -98,6 +101,8 @@ final class RunCommand implements Callable<Integer> {
                 }
                 return run.failure().map(Main::report).orElse(0);
             }
+        } finally {
+            shelf.discard();
         }
     }
 

@@ -35,17 +35,19 @@ final class SettingFlags {
     @Option(names = "--json", description = "Give the result as JSON.")
     boolean json;
 
-    static final class Scoring {
-        @Option(names = "--model", paramLabel = "NAME|PATH", description = "default, thesis, or a model file.")
-        @Nullable
-        String model;
-
+    static class EngineChoice {
         @Option(
                 names = "--engine",
                 paramLabel = "NAME",
                 description = "auto (the default), cuda, simd, scalar or dl4j.")
         @Nullable
         String engine;
+    }
+
+    static final class Scoring extends EngineChoice {
+        @Option(names = "--model", paramLabel = "NAME|PATH", description = "default, thesis, or a model file.")
+        @Nullable
+        String model;
     }
 
     static final class Database {

@@ -47,7 +47,8 @@ record Summary(Progress progress, Engines.Choice choice, Model model, Settings s
         }
         lines.add(Terminal.format("Rate:   %,d tweets/s over %.1f s", progress.tweetsPerSecond(), progress.seconds()));
         lines.add("Engine: " + (engines().equals(choice.engine().name()) ? choice.describe() : engines()) + ", model "
-                + Terminal.oneLine(model.id()));
+                + Terminal.oneLine(
+                        progress.models().isEmpty() ? model.id() : String.join(", then ", progress.models())));
         lines.add("Stored in " + database + ". Try:");
         lines.add(command("query") + " " + quoted("SELECT text, sentiment, score FROM TweetLog LIMIT 5"));
         if (totals.rejected() > 0) {

@@ -1,25 +1,43 @@
 package dev.tweetstorm.cli;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.EngineUnavailableException;
+import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.LstmModel;
 import dev.tweetstorm.models.ModelFile;
+import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.dl4j.Recipe;
 import dev.tweetstorm.models.dl4j.Trainer;
+import dev.tweetstorm.models.train.Distillation;
+import dev.tweetstorm.models.train.FineTuning;
+import dev.tweetstorm.models.train.Labelled;
 import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "train", description = "Train a model on labelled tweets, with deeplearning4j.")
-final class TrainCommand implements Runnable, Trainer.Listener {
+@Command(name = "train", description = "Train a model on labelled tweets, or fine-tune one.")
+final class TrainCommand implements Runnable {
+    private static final int THESIS_EPOCHS = 5;
+    private static final double HELD_OUT = 0.1;
+    private static final double MOST_HELD_OUT = 30_000;
+
     enum Preset {
         THESIS,
         DEFAULT
@@ -41,14 +59,30 @@ final class TrainCommand implements Runnable, Trainer.Listener {
     @Option(
             names = "--preset",
             paramLabel = "thesis|default",
-            description = "The network and its preprocessing. Both are the thesis's.")
-    Preset preset = Preset.DEFAULT;
+            description = "The network and its recipe, as for the bundled model of that name.")
+    @Nullable
+    Preset preset;
+
+    @Option(
+            names = "--from",
+            paramLabel = "NAME|PATH",
+            description = "Fine-tune this model: default, thesis, or a model file.")
+    @Nullable
+    String from;
 
     @Option(
             names = "--epochs",
             paramLabel = "N",
-            description = "Passes over the tweets; the best is kept (default: ${DEFAULT-VALUE}).")
-    int epochs = 5;
+            description = "Passes over the tweets (default: 3; 5 for thesis; with --from, as many as help).")
+    @Nullable
+    Integer epochs;
+
+    @Option(
+            names = "--hold-out",
+            paramLabel = "SHARE",
+            description = "The share to test on and not learn from (default: 0.1, and 30,000 tweets at most).")
+    @Nullable
+    Double holdOut;
 
     @Option(
             names = "--seed",
@@ -74,45 +108,96 @@ final class TrainCommand implements Runnable, Trainer.Listener {
 
     @Override
     public void run() {
-        if (epochs < 1) {
-            throw new UsageException("--epochs must be 1 or more, not " + epochs);
-        }
+        checkOptions();
+        languages.replaceAll(code -> code.toLowerCase(Locale.ROOT));
         Settings settings = flags.settings();
         List<TweetFile> files = TweetFile.expand(names);
         Outputs.requireNotInput(out, files);
+        LstmModel base = from == null ? null : Models.load(from);
         LabelledTweets data = LabelledTweets.read(files, settings, labels);
-        Terminal.say(Terminal.format("Training on %,d tweets", data.labels().size()));
-        LstmModel model = new Trainer(
-                        out.getFileName().toString().replaceFirst("(?<=.)\\.[^.]*$", ""),
-                        languages.stream()
-                                .map(code -> code.toLowerCase(Locale.ROOT))
-                                .toList(),
-                        data.chunks().stream().map(Chunk::tweets).toList(),
-                        data.labels(),
-                        Recipe.thesis(epochs, seed))
-                .train(this);
+        double share = preset == Preset.THESIS
+                ? 0
+                : requireNonNullElse(holdOut, Math.min(HELD_OUT, MOST_HELD_OUT / data.count()));
+        LabelledTweets shown = data.part(share, seed, true);
+        LabelledTweets heldOut = data.part(share, seed, false);
+        Terminal.say(Terminal.format("Training on %,d tweets", shown.count()));
+        LstmModel model = preset == Preset.THESIS ? thesis(shown) : sparse(base, shown.files());
         ModelFile.write(model, out);
-        Terminal.result(
-                flags.json
-                        ? JsonNodeFactory.instance
-                                .objectNode()
-                                .put("model", model.id())
-                                .put("file", out.toString())
-                                .put("training", model.card().training())
-                                .toString()
-                        : "Wrote " + model.id() + " to " + out + " ("
-                                + model.card().training() + ")");
+
+        ObjectNode result =
+                ModelCommand.wrote(model, out).put("training", model.card().training());
+        String text = "Wrote "
+                + Terminal.oneLine(
+                        model.id() + " to " + out + " (" + model.card().training() + ")");
+        if (heldOut.count() > 0) {
+            EvaluationReport report = new EvaluationReport(Stream.concat(Stream.ofNullable(base), Stream.of(model))
+                    .map(each -> EvaluateCommand.evaluate(each, settings.get(Keys.ENGINE), heldOut))
+                    .toList());
+            report.notes().forEach(Terminal::say);
+            if (base != null) {
+                result.set("before", report.json(report.evaluations().get(0)));
+            }
+            result.set("after", report.json(report.evaluations().get(base == null ? 0 : 1)));
+            text = Terminal.format(
+                    "%s %,d held-out tweets:%n%n%s%n%n%s",
+                    base == null ? "On" : "Before and after, on", heldOut.count(), report.sideBySide(), text);
+        }
+        Terminal.result(flags.json ? result.toString() : text);
     }
 
-    @Override
-    public void batchDone(int epoch, int shown, int total, double loss) {
-        Terminal.progress(
-                Terminal.format("Epoch %d of %d: %d%%, loss %.3f", epoch, epochs, 100L * shown / total, loss));
+    private void checkOptions() {
+        if (epochs != null && epochs < 1) {
+            throw new UsageException("--epochs must be 1 or more, not " + epochs);
+        }
+        if (holdOut != null && !(holdOut >= 0 && holdOut <= 0.5)) {
+            throw new UsageException("--hold-out must be from 0 to 0.5, not " + holdOut);
+        }
+        if (from != null && preset != null) {
+            throw new UsageException("--from keeps that model's network, so leave --preset out");
+        }
+        if (holdOut != null && preset == Preset.THESIS) {
+            throw new UsageException("the thesis preset always holds out a tenth, so leave --hold-out out");
+        }
     }
 
-    @Override
-    public void epochDone(int epoch, double heldOutAccuracy) {
-        Terminal.say(Terminal.format(
-                "Epoch %d of %d: %.2f%% of the held-out tweets right", epoch, epochs, 100 * heldOutAccuracy));
+    private LstmModel sparse(@Nullable LstmModel base, List<Labelled> files) {
+        try {
+            Engines.provider("simd").probe();
+        } catch (EngineUnavailableException e) {
+            throw new UserException("training needs the simd engine: " + e.getMessage(), e);
+        }
+        String name = ModelCommand.nameOf(out);
+        DoubleConsumer progress = done -> Terminal.progress(Terminal.format("Training: %.0f%%", 100 * done));
+        if (base == null) {
+            return new Distillation(name, languages, files)
+                    .train(requireNonNullElse(epochs, Distillation.EPOCHS), seed, progress);
+        }
+        FineTuning tuning = new FineTuning(base, name, languages, files);
+        return tuning.train(epochs == null ? tuning.bestEpochs(seed) : epochs, seed, progress);
+    }
+
+    private LstmModel thesis(LabelledTweets data) {
+        int passes = requireNonNullElse(epochs, THESIS_EPOCHS);
+        List<Tweets> texts = data.chunks().stream().map(Chunk::tweets).toList();
+        return new Trainer(
+                        ModelCommand.nameOf(out),
+                        languages,
+                        texts,
+                        data.labels().toList(),
+                        Recipe.thesis(passes, seed))
+                .train(new Trainer.Listener() {
+                    @Override
+                    public void batchDone(int epoch, int shown, int total, double loss) {
+                        Terminal.progress(Terminal.format(
+                                "Epoch %d of %d: %d%%, loss %.3f", epoch, passes, 100L * shown / total, loss));
+                    }
+
+                    @Override
+                    public void epochDone(int epoch, double heldOutAccuracy) {
+                        Terminal.say(Terminal.format(
+                                "Epoch %d of %d: %.2f%% of the held-out tweets right",
+                                epoch, passes, 100 * heldOutAccuracy));
+                    }
+                });
     }
 }

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands that need no database. */
 class FilesIT {
@@ -61,8 +62,8 @@ class FilesIT {
                 "bad.jsonl");
         assertThat(ended.out())
                 .matches(
-                        "id,text,sentiment,score,createdAt,lang,author,retweetOf,probabilities.negative,probabilities.positive,extra.city"
-                                + "\n1,\"'=hate\\(\"\"it\"\"\\);-1\",negative,-0\\.\\d+,,,,,0\\.\\d+,0\\.\\d+,\"'@home\"\n");
+                        "id,text,sentiment,score,createdAt,lang,author,retweetOf,probabilities.negative,probabilities.neutral,probabilities.positive,extra.city"
+                                + "\n1,\"'=hate\\(\"\"it\"\"\\);-1\",negative,-0\\.\\d+,,,,,0\\.\\d+,0\\.\\d+,0\\.\\d+,\"'@home\"\n");
         assertThat(ended.err()).contains("in.csv:3: the row has nothing", "rejected: 1");
         assertThat(folder.resolve("bad.jsonl")).content().contains("\"record\":\"2,,x\"");
         assertThat(Launch.ok(folder, "classify", file, "--format", "csv", "--no-formula-escape")
@@ -115,7 +116,34 @@ class FilesIT {
     }
 
     @Test
-    void aTrainedModelCanBeEvaluated() throws Exception {
+    void fineTuningReportsBeforeAndAfterAndTheModelTravelsThroughDl4j() throws Exception {
+        String file = write(
+                "in.jsonl",
+                IntStream.range(0, 600)
+                        .mapToObj(i -> "{\"text\":\"lot " + i
+                                + (i % 2 == 0
+                                        ? " zorped\",\"label\":\"Negative\"}"
+                                        : " blivvy\",\"label\":\"positive\"}"))
+                        .collect(joining("\n")));
+        JsonNode report = Launch.ok(folder, "train", file, "--from", "default", "--out", "own.safetensors", "--json")
+                .json()
+                .get(0);
+        assertThat(report.at("/before/accuracy").asDouble(1)).isLessThan(0.7);
+        assertThat(report.at("/after/accuracy").asDouble()).isEqualTo(1);
+        assertThat(report.at("/after/tweets").asInt()).isBetween(30, 90);
+        Launch.ok(folder, "model", "export", "own.safetensors", "--out", "own.zip");
+        Launch.ok(folder, "model", "import", "own.zip", "--out", "back.safetensors");
+        assertThat(Launch.ok(folder, "model", "info", "back.safetensors").out())
+                .contains(report.get("model").asText(), "fine-tuned from default@");
+        Launch.Ended compared =
+                Launch.ok(folder, "evaluate", file, "--model", "default", "--model", "back.safetensors");
+        assertThat(compared.out()).containsPattern("Accuracy .*% \\(.* 100.00% \\(99.4 to 100.0\\)");
+        assertThat(compared.err()).contains("No tweet is labelled neutral");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"default", "thesis"})
+    void aTrainedModelCanBeEvaluated(String preset) throws Exception {
         String file = write("in.csv", "text;label\n" + "so very awful;0\nso very lovely;1\n".repeat(300));
         Launch.ok(
                 folder,
@@ -125,6 +153,8 @@ class FilesIT {
                 "toy.safetensors",
                 "--labels",
                 "0=negative,1=positive",
+                "--preset",
+                preset,
                 "--epochs",
                 "2");
         JsonNode report = Launch.ok(

@@ -65,7 +65,7 @@ public record Launch(Process process, Path out, Path err) {
     }
 
     /** Runs a command that must succeed. */
-    static Ended ok(Path folder, String... arguments) throws IOException, InterruptedException {
+    public static Ended ok(Path folder, String... arguments) throws IOException, InterruptedException {
         Ended ended = run(folder, arguments);
         assertThat(ended.status).as(ended.err).isZero();
         return ended;

@@ -54,6 +54,12 @@ public final class Keys {
 
     public static final Setting<String> NAME =
             add("topology.name", "tweetstorm", Parsers.matching("[A-Za-z0-9][\\w-]{0,99}", "letters, digits, - and _"));
+    public static final Setting<Optional<InetSocketAddress>> NIMBUS = add(
+            "topology.nimbus",
+            "",
+            text -> text.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(Parsers.socket(text.contains(":") ? text : text + ":6627")));
     public static final Setting<Integer> WORKERS = add("topology.workers", "1", Parsers.integer(1, 1_000));
     public static final Setting<Long> WORKER_HEAP = add("topology.worker-heap", "768MiB", Parsers::bytes);
     public static final Setting<Integer> GPUS = add("topology.gpus-per-worker", "0", Parsers.integer(0, 64));
@@ -102,7 +108,18 @@ public final class Keys {
     public static Map<String, Setting<?>> flags() {
         Map<String, Setting<?>> flags = new HashMap<>();
         for (Setting<?> setting : List.of(
-                DATA_DIR, MODEL, ENGINE, CORPUS, NAME, ENCODING, DATE_ORDER, KEEP, FROM_OFFSET, KEYWORDS, LANGUAGES)) {
+                DATA_DIR,
+                MODEL,
+                ENGINE,
+                CORPUS,
+                NAME,
+                NIMBUS,
+                ENCODING,
+                DATE_ORDER,
+                KEEP,
+                FROM_OFFSET,
+                KEYWORDS,
+                LANGUAGES)) {
             flags.put("--" + setting.key().substring(setting.key().indexOf('.') + 1), setting);
         }
         flags.put("--asterixdb", URL);

@@ -54,6 +54,15 @@ public final class Meters implements AutoCloseable {
                 .build()));
     }
 
+    /** A gauge of 1 whose labels change. Storm cannot take a metric back, so there the labels are the value. */
+    public void info(Metric metric, Supplier<List<String>> labelValues) {
+        task.registerGauge(stormName(metric), () -> String.join(" ", labelValues.get()));
+        series.add(new Series(metric, () -> GaugeDataPointSnapshot.builder()
+                .labels(labels(metric, labelValues.get().toArray(String[]::new)))
+                .value(1)
+                .build()));
+    }
+
     public Spread spread(Metric metric, String... labelValues) {
         Spread spread = new Spread();
         String name = stormName(metric, labelValues);

@@ -10,6 +10,7 @@ import dev.tweetstorm.tweets.Totals;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,11 +26,12 @@ import org.jspecify.annotations.Nullable;
 public final class LocalRun implements RunObserver {
     private static final int EXAMPLES = 3;
 
-    private record Written(Totals totals, String engine, List<DeadLetter> letters) {}
+    private record Written(Totals totals, String engine, String model, List<DeadLetter> letters) {}
 
     private final Consumer<String> notices;
     private final Map<Long, Optional<Written>> pending = new HashMap<>();
     private final Set<String> engines = new TreeSet<>();
+    private final Set<String> models = new LinkedHashSet<>();
     private final List<DeadLetter> examples = new ArrayList<>();
     private final CountDownLatch drained;
     private long read;
@@ -57,7 +59,7 @@ public final class LocalRun implements RunObserver {
 
     public synchronized Progress progress() {
         double seconds = totals.read() == 0 ? 0 : Math.max(1, lastWrittenAt - firstReadAt) / 1e3;
-        return new Progress(read, totals, seconds, new TreeSet<>(engines), List.copyOf(examples));
+        return new Progress(read, totals, seconds, new TreeSet<>(engines), List.copyOf(models), List.copyOf(examples));
     }
 
     public synchronized Optional<Throwable> failure() {
@@ -85,7 +87,9 @@ public final class LocalRun implements RunObserver {
         List<DeadLetter> letters = Stream.concat(scored.chunk().rejected().stream(), refused.stream())
                 .limit(EXAMPLES)
                 .toList();
-        if (pending.replace(scored.chunk().serial(), Optional.of(new Written(chunkTotals, scored.engine(), letters)))
+        if (pending.replace(
+                        scored.chunk().serial(),
+                        Optional.of(new Written(chunkTotals, scored.engine(), scored.model(), letters)))
                 != null) {
             lastWrittenAt = System.currentTimeMillis();
         }
@@ -96,6 +100,7 @@ public final class LocalRun implements RunObserver {
         Written written = requireNonNull(pending.remove(serial)).orElseThrow();
         totals = totals.plus(written.totals);
         engines.add(written.engine);
+        models.add(written.model);
         written.letters.stream().limit(EXAMPLES - examples.size()).forEach(examples::add);
     }
 

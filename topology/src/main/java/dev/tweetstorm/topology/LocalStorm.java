@@ -2,9 +2,15 @@ package dev.tweetstorm.topology;
 
 import dev.tweetstorm.bolts.AsterixSinkBolt;
 import dev.tweetstorm.config.Keys;
-import dev.tweetstorm.models.ModelRef;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.deploy.Deployer;
+import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.models.deploy.FolderShelf;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.tweets.RunObserver;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -76,14 +82,25 @@ public final class LocalStorm implements AutoCloseable {
         return config;
     }
 
+    /** Makes the shelf through which {@code model deploy} reaches a run in this process. The caller discards it. */
+    public static FolderShelf shelf(Settings settings, Model first) {
+        try {
+            FolderShelf shelf = FolderShelf.create(settings.get(Keys.DATA_DIR), settings.get(Keys.NAME));
+            Deployer.begin(shelf, first.id(), Wiring.modelTasks(settings));
+            return shelf;
+        } catch (IOException e) {
+            throw UserException.cannot("use data folder " + settings.get(Keys.DATA_DIR), e);
+        }
+    }
+
     /** Starts the topology with the AsterixDB sink. The settings name the server, whose schema must be in place. */
-    public LocalRun submit(Sources sources, ModelRef model, Consumer<String> notices) {
+    public LocalRun submit(Sources sources, Deployment model, Consumer<String> notices) {
         return submit(sources, model, notices, run -> new AsterixSinkBolt(sources.settings(), run));
     }
 
     /** Starts the topology with a sink that is made from the run's id. */
     public LocalRun submit(
-            Sources sources, ModelRef model, Consumer<String> notices, Function<String, IRichBolt> sink) {
+            Sources sources, Deployment model, Consumer<String> notices, Function<String, IRichBolt> sink) {
         String id = UUID.randomUUID().toString();
         String name = sources.settings().get(Keys.NAME);
         Wiring wiring = Wiring.of(sources, model, sink.apply(id), id);

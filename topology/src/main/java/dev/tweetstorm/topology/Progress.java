@@ -12,9 +12,11 @@ import java.util.Set;
  * @param totals how those ended that have been acked
  * @param seconds from the first read to the latest durable write
  * @param engines those that scored any of them
+ * @param models likewise, in the order of their first use
  * @param examples the first few dead letters
  */
-public record Progress(long read, Totals totals, double seconds, Set<String> engines, List<DeadLetter> examples) {
+public record Progress(
+        long read, Totals totals, double seconds, Set<String> engines, List<String> models, List<DeadLetter> examples) {
     public long tweetsPerSecond() {
         return seconds == 0 ? 0 : Math.round(totals.stored() / seconds);
     }

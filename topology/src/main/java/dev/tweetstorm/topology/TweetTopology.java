@@ -1,5 +1,7 @@
 package dev.tweetstorm.topology;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.Schema;
 import dev.tweetstorm.bolts.AsterixSinkBolt;
@@ -8,11 +10,14 @@ import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.SettingsFile;
 import dev.tweetstorm.models.Engines;
-import dev.tweetstorm.models.ModelRef;
 import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.deploy.Deployer;
+import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.models.deploy.Shelf;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,17 +43,35 @@ public final class TweetTopology {
         try {
             Sources sources = parse(Stream.concat(reclaimedConfig().stream(), Stream.of(arguments))
                     .toList());
-            Wiring wiring = prepare(sources);
-            sources.seek();
-            StormSubmitter.submitTopology(sources.settings().get(Keys.NAME), wiring.configuration(), wiring.topology());
+            submit(sources, prepare(sources));
         } catch (UserException e) {
             System.err.println("tweetstorm: " + e.getMessage());
             System.exit(e instanceof UsageException ? 2 : 1);
         }
     }
 
-    /**
-     * {@code storm jar} takes --config for its own, and has Storm read that file in place of storm.yaml. One that says nothing of
+    private static void submit(Sources sources, Wiring wiring) throws TException {
+        Settings settings = sources.settings();
+        String name = settings.get(Keys.NAME);
+        String prefix = (String) requireNonNull(wiring.configuration().get(BlobShelf.PREFIX_KEY));
+        Map<String, Object> storm = Utils.readStormConfig();
+        try (Shelf shelf = new BlobShelf(storm, prefix);
+                Shelf namesakes = new BlobShelf(storm, BlobShelf.Address.prefixOf(name))) {
+            Deployer.begin(shelf, Deployer.upload(shelf, settings.get(Keys.MODEL)), Wiring.modelTasks(settings));
+            sources.seek();
+            StormSubmitter.submitTopology(name, wiring.configuration(), wiring.topology());
+            // Storm took the name, so whatever else lies under it was left by topologies that have ended.
+            for (String key : namesakes.keys()) {
+                if (!(BlobShelf.Address.prefixOf(name) + key).startsWith(prefix)) {
+                    namesakes.delete(key);
+                }
+            }
+        } catch (IOException e) {
+            throw UserException.cannot("keep the model on the cluster", e);
+        }
+    }
+
+    /** {@code storm jar} takes --config for its own, and has Storm read that file in place of storm.yaml. One that says nothing of
      * Storm or Nimbus is ours.
      */
     private static List<String> reclaimedConfig() {
@@ -109,11 +132,13 @@ public final class TweetTopology {
             var unused = Engines.provider(settings.get(Keys.ENGINE));
         }
         sources.checkForCluster(System.err::println);
-        ModelRef model = ModelRef.of(settings.get(Keys.MODEL), Models.load(settings.get(Keys.MODEL)));
+        Deployment model = Deployment.of(settings.get(Keys.MODEL), Models.load(settings.get(Keys.MODEL)));
         try (AsterixClient client = new AsterixClient(settings.get(Keys.URL))) {
             Schema.ensure(client, settings.get(Keys.DATAVERSE));
         }
         String run = UUID.randomUUID().toString();
-        return Wiring.of(sources, model, new AsterixSinkBolt(settings, run), run);
+        BlobShelf.Address shelf =
+                new BlobShelf.Address(BlobShelf.Address.prefixOf(settings.get(Keys.NAME)) + run + ".");
+        return Wiring.of(sources, model.on(shelf), new AsterixSinkBolt(settings, run), run);
     }
 }

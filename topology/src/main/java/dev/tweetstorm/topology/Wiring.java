@@ -8,7 +8,7 @@ import dev.tweetstorm.bolts.TokenizerBolt;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.models.ModelRef;
+import dev.tweetstorm.models.deploy.Deployment;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.spouts.TweetSpout;
 import java.util.List;
@@ -31,7 +31,12 @@ record Wiring(StormTopology topology, Config configuration) {
     /** The spouts' budgets bound the bytes. This is enough for a deactivated spout, which cannot wait for room, to find it. */
     private static final int QUEUE_TUPLES = 2_048;
 
-    static Wiring of(Sources sources, ModelRef model, IRichBolt sink, String run) {
+    /** The tasks that follow the plan of models: a tokenizer and an inference task for each worker. */
+    static int modelTasks(Settings settings) {
+        return 2 * settings.get(Keys.WORKERS);
+    }
+
+    static Wiring of(Sources sources, Deployment model, IRichBolt sink, String run) {
         Settings settings = sources.settings();
         int workers = settings.get(Keys.WORKERS);
         TopologyBuilder builder = new TopologyBuilder();
@@ -47,7 +52,11 @@ record Wiring(StormTopology topology, Config configuration) {
             inference.addResource("gpu.count", settings.get(Keys.GPUS));
         }
         builder.setBolt(SINK, sink, workers).localOrShuffleGrouping(INFERENCE);
-        return new Wiring(builder.createTopology(), configuration(settings));
+        Config configuration = configuration(settings);
+        if (model.shelf() instanceof BlobShelf.Address blobs) {
+            configuration.put(BlobShelf.PREFIX_KEY, blobs.prefix());
+        }
+        return new Wiring(builder.createTopology(), configuration);
     }
 
     private static Config configuration(Settings settings) {

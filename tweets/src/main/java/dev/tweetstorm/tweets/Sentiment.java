@@ -1,6 +1,7 @@
 package dev.tweetstorm.tweets;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -19,6 +20,21 @@ public enum Sentiment {
     /** The word that is stored and printed. */
     public String label() {
         return label;
+    }
+
+    /** The two or three classes of a model, from negative to positive. */
+    public static List<Sentiment> classes(int count) {
+        return count == 2 ? List.of(NEGATIVE, POSITIVE) : List.of(NEGATIVE, NEUTRAL, POSITIVE);
+    }
+
+    /** The classes of a model that learns from these labels. */
+    public static List<Sentiment> classesAmong(List<Sentiment> labels) {
+        List<Sentiment> present = classes(3).stream().filter(labels::contains).toList();
+        if (!present.containsAll(classes(2))) {
+            throw new UserException("training needs both negative and positive tweets, and these are only "
+                    + present.stream().map(Sentiment::label).toList());
+        }
+        return present;
     }
 
     public static Sentiment at(int ordinal) {

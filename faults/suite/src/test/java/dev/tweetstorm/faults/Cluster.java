@@ -146,7 +146,9 @@ final class Cluster implements AutoCloseable {
         assertThat(submit.waitFor()).as(Files.readString(log)).isZero();
     }
 
-    void awaitNimbus() {
+    String nimbusAddress() { return "127.0.0.1:" + settings.get("nimbus.thrift.port"); }
+
+void awaitNimbus() {
         await().atMost(Launch.PATIENCE)
                 .pollInterval(Duration.ofSeconds(1))
                 .ignoreExceptions()

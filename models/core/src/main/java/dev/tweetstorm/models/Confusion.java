@@ -35,10 +35,6 @@ public final class Confusion {
         return classes().stream().mapToLong(this::actual).sum();
     }
 
-    public double accuracy() {
-        return share(classes().stream().mapToLong(each -> count(each, each)).sum(), total());
-    }
-
     public double precision(Sentiment sentiment) {
         return share(count(sentiment, sentiment), predicted(sentiment));
     }
@@ -49,10 +45,6 @@ public final class Confusion {
 
     public double f1(Sentiment sentiment) {
         return share(2 * count(sentiment, sentiment), actual(sentiment) + predicted(sentiment));
-    }
-
-    public double macroRecall() {
-        return classes().stream().mapToDouble(this::recall).average().orElse(0);
     }
 
     private static double share(long part, long whole) {

@@ -12,10 +12,20 @@ import java.util.Set;
  * @param maxLength tweets are cut after this many tokens, and padded on the left up to it
  * @param training how it was trained, as free text
  */
-public record ModelCard(String name, List<Sentiment> labels, List<String> languages, int maxLength, String training) {
+public record ModelCard(
+        String name,
+        List<Sentiment> labels,
+        List<String> languages,
+        TokenRules tokenizer,
+        int maxLength,
+        String training) {
     /** Twitter's and ISO's codes for a post whose language is not known, or that has only mentions, tags or emoji. */
     private static final Set<String> NO_LANGUAGE =
             Set.of("", "und", "zxx", "mul", "art", "qam", "qct", "qht", "qme", "qst", "nan");
+
+    public ModelCard withTraining(String how) {
+        return new ModelCard(name, labels, languages, tokenizer, maxLength, how);
+    }
 
     /** False only for a tag that clearly names another language, such as {@code pt-BR}. */
     boolean covers(String languageTag) {

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The model file: weights under PyTorch's names, and all else as safetensors metadata. docs/models.md defines it. */
+/** The model file: weights under PyTorch's names, and all else as safetensors metadata. docs/model-file.md defines it. */
 public final class ModelFile {
     static final int MAX_BYTES = 256 << 20;
 
@@ -56,6 +56,15 @@ public final class ModelFile {
         return new LstmModel(id(card, checksum(content(card, vocabulary, weights))), card, vocabulary, weights);
     }
 
+    /** As {@link #assemble}, for parts that may not fit together. */
+    public static LstmModel checked(String origin, ModelCard card, Vocabulary vocabulary, LstmWeights weights) {
+        if (card.labels().size() != weights.classes()) {
+            throw new UserException("model " + origin + " has " + weights.classes() + " outputs and "
+                    + card.labels().size() + " labels");
+        }
+        return parse(origin, content(card, vocabulary, weights).toBytes());
+    }
+
     static LstmModel parse(String origin, byte[] file) {
         try {
             Safetensors content = Safetensors.parse(file);
@@ -69,7 +78,7 @@ public final class ModelFile {
             require(
                     checksum.equals(content.metadata().getOrDefault(CHECKSUM, checksum)),
                     "its checksum does not match");
-            expect(content, "tokenizer", Words.RULES);
+
             expect(content, "padding", "left");
             ModelCard card = card(content);
             Vocabulary vocabulary =
@@ -100,10 +109,17 @@ public final class ModelFile {
                 "its labels must be negative, positive and perhaps neutral, once each");
         int maxLength = Integer.parseInt(text(content, "max_length"));
         require(maxLength >= 1 && maxLength <= MAX_LENGTH, "max_length must be from 1 to " + MAX_LENGTH);
+        String rules = text(content, "tokenizer");
+        TokenRules tokenizer = Arrays.stream(TokenRules.values())
+                .filter(known -> known.word().equals(rules))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "its tokenizer is '" + rules + "', and this release knows thesis and social"));
         return new ModelCard(
                 text(content, "name"),
                 labels,
                 list(content.metadata().getOrDefault("languages", "")),
+                tokenizer,
                 maxLength,
                 content.metadata().getOrDefault("training", ""));
     }
@@ -141,7 +157,7 @@ public final class ModelFile {
                 "name", card.name(),
                 "labels", card.labels().stream().map(Sentiment::label).collect(joining(",")),
                 "languages", String.join(",", card.languages()),
-                "tokenizer", Words.RULES,
+                "tokenizer", card.tokenizer().word(),
                 "max_length", Integer.toString(card.maxLength()),
                 "padding", "left",
                 "training", card.training(),

@@ -8,33 +8,45 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Map;
+import java.util.Set;
 
 /** Finds a model by the name of a bundled one or by its path. */
 public final class Models {
-    private static final Map<String, String> BUNDLED = Map.of("default", "thesis", "thesis", "thesis");
+    private static final Set<String> BUNDLED = Set.of("default", "thesis");
+
+    /** Loading holds the file, its values and an engine's copy at once, beside the tweets. */
+    private static final int HEAP_PER_BYTE = 6;
 
     private Models() {}
 
     public static LstmModel load(String nameOrPath) {
-        return ModelFile.parse(nameOrPath, bytes(nameOrPath));
-    }
-
-    private static byte[] bytes(String nameOrPath) {
-        String bundled = BUNDLED.get(nameOrPath);
-        try (InputStream in = bundled == null
-                ? Files.newInputStream(Path.of(nameOrPath))
-                : requireNonNull(Models.class.getResourceAsStream(bundled + ".safetensors"))) {
-            if (bundled == null && Files.size(Path.of(nameOrPath)) > ModelFile.MAX_BYTES) {
-                throw new UserException(
-                        "model " + nameOrPath + " is past the limit of " + (ModelFile.MAX_BYTES >> 20) + " MiB");
-            }
-            return in.readNBytes(ModelFile.MAX_BYTES);
-        } catch (NoSuchFileException e) {
-            throw new UserException(
-                    "there is no model '" + nameOrPath + "'; give default, thesis or the path of a model file", e);
+        try (InputStream in = open(nameOrPath)) {
+            return read(nameOrPath, in);
         } catch (IOException e) {
             throw UserException.cannot("read model " + nameOrPath, e);
         }
+    }
+
+    /** The bytes of its file. */
+    public static InputStream open(String nameOrPath) throws IOException {
+        try {
+            return BUNDLED.contains(nameOrPath)
+                    ? requireNonNull(Models.class.getResourceAsStream(nameOrPath + ".safetensors"))
+                    : Files.newInputStream(Path.of(nameOrPath));
+        } catch (NoSuchFileException e) {
+            throw new UserException(
+                    "there is no model '" + nameOrPath + "'; give default, thesis or the path of a model file", e);
+        }
+    }
+
+    /** {@code origin} names it in errors. */
+    public static LstmModel read(String origin, InputStream in) throws IOException {
+        int limit = (int) Math.min(ModelFile.MAX_BYTES, Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE);
+        byte[] file = in.readNBytes(limit);
+        if (in.read() >= 0) {
+            throw new UserException("model " + origin + " is past the limit of " + (limit >> 20) + " MiB"
+                    + (limit < ModelFile.MAX_BYTES ? ", a sixth of the heap" : ""));
+        }
+        return ModelFile.parse(origin, file);
     }
 }

@@ -1,10 +1,6 @@
 package dev.tweetstorm.models;
 
-import dev.tweetstorm.tweets.Field;
-import dev.tweetstorm.tweets.Tweets;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Words ranked by frequency. Id 0 is the padding, and id 1 the most frequent word. Any thread may read it. */
 public final class Vocabulary {
@@ -28,34 +24,13 @@ public final class Vocabulary {
         table = new long[slots];
         int id = PADDING;
         for (String word : words) {
-            long hash = Words.hashOf(word);
+            long hash = WordHash.of(word);
             int slot = slotOf(hash);
             if (table[slot] != 0) {
                 throw new IllegalArgumentException("its vocabulary holds '" + word + "' twice");
             }
             table[slot] = (hash & ~ID_BITS) | ++id;
         }
-    }
-
-    /** Ranks the words that the texts hold at least {@code minCount} times; ties go alphabetically. */
-    public static Vocabulary count(List<Tweets> corpus, int minCount) {
-        Map<String, Integer> counts = new HashMap<>();
-        Words cursor = new Words();
-        for (Tweets tweets : corpus) {
-            for (int row = 0; row < tweets.size(); row++) {
-                cursor.reset(tweets.column(Field.TEXT), row);
-                while (cursor.next()) {
-                    counts.merge(cursor.word(), 1, Integer::sum);
-                }
-            }
-        }
-        return new Vocabulary(counts.entrySet().stream()
-                .filter(entry -> entry.getValue() >= minCount)
-                .sorted(Map.Entry.<String, Integer>comparingByValue()
-                        .reversed()
-                        .thenComparing(Map.Entry.comparingByKey()))
-                .map(Map.Entry::getKey)
-                .toList());
     }
 
     /** The words, from id 1 on. */
@@ -68,7 +43,11 @@ public final class Vocabulary {
         return words.size() + 1;
     }
 
-    /** The id of the word with this hash, or {@link #PADDING} if it is unknown. */
+    /** The word's id, or {@link #PADDING} if it is unknown. */
+    public int idOf(String word) {
+        return idOf(WordHash.of(word));
+    }
+
     int idOf(long hash) {
         return (int) (table[slotOf(hash)] & ID_BITS);
     }

@@ -13,33 +13,49 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class BundledModelTest {
+    private static final Model DEFAULT = Models.load("default");
+
     /** Stored tweets name their model by this. */
     @Test
     void theThesisModelNeverChanges() {
         assertThat(Models.load("thesis").id()).isEqualTo("thesis@35211dd450e0");
     }
 
-    @Test
-    void beatsTheThesisOnTheDevFile() {
-        Model model = Models.load("thesis");
+    private static Evaluation evaluate(Model model, String file) {
         Engine engine = TestModels.scalar(model);
-        Confusion confusion = new Confusion();
-        TweetFile.expand(List.of(Samples.publicData("sentiment140-dev.csv.gz").toString()))
+        Evaluation evaluation = new Evaluation(model);
+        TweetFile.expand(List.of(Samples.publicData(file).toString()))
                 .get(0)
                 .read(ReadOptions.DEFAULTS.withLabels(), notice -> {}, chunk -> {
                     Features features = model.encode(chunk.tweets());
-                    Scores scores = Verdicts.of(
-                            model,
-                            features,
-                            engine.probabilities(List.of(features)).get(0));
+                    float[] probabilities =
+                            engine.probabilities(List.of(features)).get(0);
+                    Scores scores = Verdicts.of(model, features, probabilities);
                     for (int row = 0; row < chunk.size(); row++) {
-                        confusion.add(
+                        evaluation.add(
                                 Sentiment.labelled(chunk.tweets().get(Field.LABEL, row))
                                         .orElseThrow(),
-                                scores.sentiment(row));
+                                scores,
+                                probabilities,
+                                row);
                     }
                 });
-        assertThat(confusion.total()).isEqualTo(120_093);
-        assertThat(confusion.accuracy()).isGreaterThan(0.8098);
+        return evaluation;
+    }
+
+    @Test
+    void bothBeatTheThesisOnTheDevFile() {
+        Evaluation thesis = evaluate(Models.load("thesis"), "sentiment140-dev.csv.gz");
+        assertThat(thesis.confusion().total()).isEqualTo(120_093);
+        assertThat(thesis.accuracy().value()).isGreaterThan(0.8098);
+        assertThat(evaluate(DEFAULT, "sentiment140-dev.csv.gz").signAccuracy().value())
+                .isGreaterThan(0.825);
+    }
+
+    @Test
+    void theDefaultBeatsFastTextOnTweetEvalAndIsCalibrated() {
+        Evaluation evaluation = evaluate(DEFAULT, "tweeteval-val.csv");
+        assertThat(evaluation.macroRecall().value()).isGreaterThan(0.664);
+        assertThat(evaluation.calibrationError()).isLessThan(0.05);
     }
 }

@@ -14,11 +14,10 @@ class ConfusionTest {
                 .forEach(verdict -> confusion.add(Sentiment.POSITIVE, verdict));
         confusion.add(Sentiment.NEGATIVE, Sentiment.NEGATIVE);
         assertThat(new double[] {
-                    confusion.accuracy(),
-                    confusion.macroRecall(),
+                    confusion.recall(Sentiment.POSITIVE),
                     confusion.precision(Sentiment.NEGATIVE),
                     confusion.f1(Sentiment.POSITIVE)
                 })
-                .containsExactly(3 / 5.0, 0.75, 0.5, 2 / 3.0);
+                .containsExactly(0.5, 0.5, 2 / 3.0);
     }
 }

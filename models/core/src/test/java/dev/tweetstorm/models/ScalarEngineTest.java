@@ -26,7 +26,8 @@ class ScalarEngineTest {
                 new float[] {0, 3},
                 new float[2]);
         LstmModel model = ModelFile.assemble(
-                new ModelCard("m", List.of(Sentiment.NEGATIVE, Sentiment.POSITIVE), List.of(), 6, ""),
+                new ModelCard(
+                        "m", List.of(Sentiment.NEGATIVE, Sentiment.POSITIVE), List.of(), TokenRules.THESIS, 6, ""),
                 new Vocabulary(List.of("a")),
                 weights);
         double cell = sigmoid(0.3) * Math.tanh(-0.7) * (1 - Math.pow(sigmoid(1), 6)) / (1 - sigmoid(1));

@@ -21,7 +21,7 @@ public final class TestModels {
                 ? List.of(Sentiment.NEGATIVE, Sentiment.POSITIVE)
                 : List.of(Sentiment.NEGATIVE, Sentiment.NEUTRAL, Sentiment.POSITIVE);
         return ModelFile.assemble(
-                new ModelCard("random", labels, List.of(), maxLength, "none"),
+                new ModelCard("random", labels, List.of(), TokenRules.THESIS, maxLength, "none"),
                 new Vocabulary(Samples.numbered("w", WORDS)),
                 weights);
     }

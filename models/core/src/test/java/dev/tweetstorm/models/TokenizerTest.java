@@ -26,16 +26,16 @@ class TokenizerTest {
     private static final Pattern DEFINITION =
             Pattern.compile("(?<link>(?i:https?://|www\\.(?=[\\s\\S]))[!-\\x7f]*)|(?<mention>@\\w+)|\\p{L}[\\p{L}'’]*");
     private static final Vocabulary VOCABULARY = new Vocabulary(List.of("USERNAME", "URL", "good", "day"));
-    private static final ModelCard CARD = new ModelCard("m", List.of(), List.of("en"), 3, "");
+    private static final ModelCard CARD = new ModelCard("m", List.of(), List.of("en"), TokenRules.THESIS, 3, "");
 
     /** The words, each checked against the hash that the vocabulary would file it under. */
     private static List<String> words(String text) {
-        Words cursor = new Words();
+        Words cursor = new ThesisWords();
         // The neighbours' letters must not run into this tweet's.
         cursor.reset(Samples.chunk("before", text, "after and more").tweets().column(Field.TEXT), 1);
         List<String> words = new ArrayList<>();
         while (cursor.next()) {
-            assertThat(cursor.hash()).as(cursor.word()).isEqualTo(Words.hashOf(cursor.word()));
+            assertThat(cursor.hash).as(cursor.word()).isEqualTo(WordHash.of(cursor.word()));
             words.add(cursor.word());
         }
         return words;
@@ -110,8 +110,8 @@ class TokenizerTest {
 
     @Test
     void ranksWordsByFrequency() {
-        assertThat(Vocabulary.count(List.of(Samples.chunk("b c C a", "c a b d").tweets()), 2)
-                        .words())
+        assertThat(TokenRules.THESIS.count(
+                        List.of(Samples.chunk("b c C a", "c a b d").tweets()), 2))
                 .containsExactly("c", "a", "b");
     }
 }

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.EngineUnavailableException;
 import dev.tweetstorm.models.LstmModel;
+import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.TestModels;
 import dev.tweetstorm.models.TokenIds;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -114,6 +117,34 @@ class CudaEngineTest {
             assertThat(driver.doubleFree(0)).isEqualTo(free);
         } finally {
             threads.shutdown();
+        }
+    }
+
+    @Test
+    void aHundredSwapsLeaveTheDevicesMemoryAsItWas() {
+        try (DeviceManager manager = gpus(1, PLENTY)) {
+            Set<Long> free = new HashSet<>();
+            for (int seed = 0; seed < 100; seed++) {
+                LstmModel model = TestModels.random(3, 2, 2, 4, seed);
+                try (Engine engine = new CudaEngine(manager, model)) {
+                    assertScores(engine, "cuda", model, List.of(TestModels.tokens(9, 4, 1)));
+                    free.add(driver.doubleFree(0));
+                }
+            }
+            assertThat(free).hasSize(1);
+        }
+    }
+
+    @Test
+    void runsTheDefaultModel() {
+        LstmModel model = Models.load("default");
+        try (DeviceManager manager = gpus(1, PLENTY);
+                Engine engine = new CudaEngine(manager, model)) {
+            assertScores(
+                    engine,
+                    "cuda",
+                    model,
+                    List.of(TestModels.tokens(99, model.card().maxLength(), 1)));
         }
     }
 

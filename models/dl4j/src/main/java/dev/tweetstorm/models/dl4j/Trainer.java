@@ -7,6 +7,7 @@ import dev.tweetstorm.models.LstmModel;
 import dev.tweetstorm.models.ModelCard;
 import dev.tweetstorm.models.ModelFile;
 import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.TokenRules;
 import dev.tweetstorm.models.Tokenizer;
 import dev.tweetstorm.models.Vocabulary;
 import dev.tweetstorm.tweets.Sentiment;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.deeplearning4j.nn.multilayer.MultiLayerNetwork;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.learning.config.Adam;
@@ -43,16 +43,10 @@ public final class Trainer {
 
     /** There is one label for each tweet, in order. Tweets labelled unknown are left out. */
     public Trainer(String name, List<String> languages, List<Tweets> corpus, List<Sentiment> labels, Recipe recipe) {
-        List<Sentiment> present = Stream.of(Sentiment.NEGATIVE, Sentiment.NEUTRAL, Sentiment.POSITIVE)
-                .filter(labels::contains)
-                .toList();
-        if (!present.containsAll(List.of(Sentiment.NEGATIVE, Sentiment.POSITIVE))) {
-            throw new UserException("training needs both negative and positive tweets, and these are only "
-                    + present.stream().map(Sentiment::label).toList());
-        }
+        List<Sentiment> present = Sentiment.classesAmong(labels);
         this.recipe = recipe;
-        card = new ModelCard(name, present, languages, recipe.maxLength(), "");
-        vocabulary = Vocabulary.count(corpus, recipe.minCount());
+        card = new ModelCard(name, present, languages, TokenRules.THESIS, recipe.maxLength(), "");
+        vocabulary = new Vocabulary(card.tokenizer().count(corpus, recipe.minCount()));
         tokens = TokenIds.join(corpus.stream()
                 .map(tweets -> Tokenizer.encode(card, vocabulary, tweets))
                 .toList());
@@ -98,10 +92,7 @@ public final class Trainer {
                         recipe.seed(),
                         100 * accuracy,
                         heldOut.length);
-                best = ModelFile.assemble(
-                        new ModelCard(card.name(), card.labels(), card.languages(), card.maxLength(), training),
-                        vocabulary,
-                        Networks.weightsOf(network));
+                best = ModelFile.assemble(card.withTraining(training), vocabulary, Networks.weightsOf(network));
             }
         }
         network.close();

@@ -15,7 +15,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** DL4J shares no code with our kernels, and computes the padding instead of looking it up. */
 class AgreementTest {
@@ -50,9 +49,9 @@ class AgreementTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"examples", "sentiment140-dev.csv.gz"})
-    void onTheBundledModel(String name) {
-        Model model = Models.load("thesis");
+    @CsvSource({"thesis,examples", "thesis,sentiment140-dev.csv.gz", "default,examples", "default,tweeteval-val.csv"})
+    void onTheBundledModels(String bundled, String name) {
+        Model model = Models.load(bundled);
         Path file = name.equals("examples") ? Path.of("../../examples/tweets.jsonl") : Samples.publicData(name);
         List<Features> window = new ArrayList<>();
         TweetFile.expand(List.of(file.toString()))

@@ -3,6 +3,9 @@ package dev.tweetstorm.models.simd;
 import dev.tweetstorm.models.LstmWeights;
 import dev.tweetstorm.models.TokenIds;
 import dev.tweetstorm.models.Vocabulary;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 
 /**
  * Lays a block's embeddings out with a tweet in each lane, one step at a time. No vector instruction does that quickly, so it
@@ -10,6 +13,9 @@ import dev.tweetstorm.models.Vocabulary;
  */
 final class Embeddings {
     private static final int WIDTH = Lanes.BLOCK;
+
+    /** By the model's own table, so that all engines on a model share one. */
+    private static final Map<float[], long[]> TABLES = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** A copy of the model's table, in pairs. Where its size is odd, each word ends in a zero. */
     private final long[] table;
@@ -26,17 +32,20 @@ final class Embeddings {
     private int step;
 
     Embeddings(LstmWeights weights) {
-        int size = weights.inputs();
-        float[] embedding = weights.embedding();
-        pairsPerWord = (size + 1) / 2;
-        table = new long[embedding.length / size * pairsPerWord];
+        pairsPerWord = (weights.inputs() + 1) / 2;
+        table = TABLES.computeIfAbsent(weights.embedding(), embedding -> paired(embedding, weights.inputs()));
+        pairs = new long[pairsPerWord * WIDTH];
+    }
+
+    private long[] paired(float[] embedding, int size) {
+        long[] table = new long[embedding.length / size * pairsPerWord];
         for (int from = 0, to = 0; from < embedding.length; from += size, to += pairsPerWord) {
             for (int k = 0; k < size; k++) {
                 table[to + k / 2] |=
                         Integer.toUnsignedLong(Float.floatToRawIntBits(embedding[from + k])) << (k % 2 * Integer.SIZE);
             }
         }
-        pairs = new long[pairsPerWord * WIDTH];
+        return table;
     }
 
     /** The rows that {@link #write} fills. */

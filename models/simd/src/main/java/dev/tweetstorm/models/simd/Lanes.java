@@ -1,5 +1,6 @@
 package dev.tweetstorm.models.simd;
 
+import dev.tweetstorm.models.LstmWeights;
 import dev.tweetstorm.models.Softmax;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.LongVector;
@@ -21,7 +22,7 @@ final class Lanes {
     /** Without the instruction, a fused multiply-add is emulated with BigDecimal. */
     static final boolean FUSED = SimdProvider.option("UseFMA").equals("true");
 
-    static final boolean WIDE = FUSED && COUNT == 16;
+    private static final boolean WIDE = FUSED && COUNT == 16;
 
     // tanh(x) ≈ x·P(x²) / Q(x²), a minimax fit on |x| ≤ 7, and constant beyond. Its error is about 1e-6.
     private static final int LIMIT_BITS = Float.floatToRawIntBits(7f);
@@ -36,8 +37,35 @@ final class Lanes {
 
     private Lanes() {}
 
-    /** gates = weights × inputs, one plane per gate, with the weights as {@code SimdEngine} packs them. */
+    /**
+     * For each unit: its four biases, then its four weights for each input. The sigmoid gates are halved, because
+     * σ(x) = (1 + tanh(x / 2)) / 2 lets one tanh serve all four.
+     */
+    static float[] pack(LstmWeights w) {
+        float[] packed = new float[4 * w.hidden() * (1 + w.inputs() + w.hidden())];
+        int at = 0;
+        for (int unit = 0; unit < w.hidden(); unit++) {
+            for (int k = -1; k < w.inputs() + w.hidden(); k++) {
+                for (int gate = 0; gate < 4; gate++) {
+                    int row = gate * w.hidden() + unit;
+                    float weight = k < 0
+                            ? w.bias()[row]
+                            : k < w.hidden()
+                                    ? w.recurrent()[row * w.hidden() + k]
+                                    : w.input()[row * w.inputs() + k - w.hidden()];
+                    packed[at++] = gate == 2 ? weight : weight / 2;
+                }
+            }
+        }
+        return packed;
+    }
+
+    /** gates = weights × inputs, one plane per gate, with the weights as {@link #pack} lays them out. */
     static void gates(float[] weights, float[] inputs, int rows, float[] gates) {
+        if (WIDE) {
+            WideGates.gates(weights, inputs, rows, gates);
+            return;
+        }
         int plane = gates.length / 4;
         for (int out = 0, at = 0; out < plane; out += BLOCK, at += 4 * (rows + 1)) {
             for (int lane = 0; lane < BLOCK; lane += 2 * COUNT) {
@@ -181,15 +209,15 @@ final class Lanes {
         }
     }
 
-    private static FloatVector load(float[] array, int at) {
+    static FloatVector load(float[] array, int at) {
         return FloatVector.fromArray(SPECIES, array, at);
     }
 
-    private static FloatVector all(float value) {
+    static FloatVector all(float value) {
         return FloatVector.broadcast(SPECIES, value);
     }
 
-    private static FloatVector fma(FloatVector a, FloatVector b, FloatVector c) {
+    static FloatVector fma(FloatVector a, FloatVector b, FloatVector c) {
         return FUSED ? a.fma(b, c) : a.mul(b).add(c);
     }
 }

@@ -1,7 +1,6 @@
 package dev.tweetstorm.models.simd;
 
 import dev.tweetstorm.models.LstmEngine;
-import dev.tweetstorm.models.LstmWeights;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.PaddingStates;
 import dev.tweetstorm.models.TokenIds;
@@ -44,7 +43,7 @@ final class SimdEngine extends LstmEngine {
     SimdEngine(Model model) {
         super(model);
         padding = PaddingStates.of(weights, maxLength);
-        gateWeights = pack(weights);
+        gateWeights = Lanes.pack(weights);
         embeddings = new Embeddings(weights);
         inputs = new float[(weights.hidden() + embeddings.rows()) * WIDTH];
         gates = new float[4 * weights.hidden() * WIDTH];
@@ -55,9 +54,7 @@ final class SimdEngine extends LstmEngine {
         stages = new Runnable[] {
             embeddings::fetch,
             () -> embeddings.write(inputs, cells.length),
-            Lanes.WIDE
-                    ? () -> WideGates.gates(gateWeights, inputs, rows, gates)
-                    : () -> Lanes.gates(gateWeights, inputs, rows, gates),
+            () -> Lanes.gates(gateWeights, inputs, rows, gates),
             () -> Lanes.tanh(gates, gates),
             () -> Lanes.updateCells(gates, cells),
             () -> Lanes.tanh(cells, squashedCells),
@@ -72,29 +69,6 @@ final class SimdEngine extends LstmEngine {
     @Override
     public String name() {
         return SimdProvider.NAME;
-    }
-
-    /**
-     * For each unit: its four biases, then its four weights for each input. The sigmoid gates are halved, because σ(x) =
-     * (1 + tanh(x / 2)) / 2 lets one tanh serve all four.
-     */
-    private static float[] pack(LstmWeights w) {
-        float[] packed = new float[4 * w.hidden() * (1 + w.inputs() + w.hidden())];
-        int at = 0;
-        for (int unit = 0; unit < w.hidden(); unit++) {
-            for (int k = -1; k < w.inputs() + w.hidden(); k++) {
-                for (int gate = 0; gate < 4; gate++) {
-                    int row = gate * w.hidden() + unit;
-                    float weight = k < 0
-                            ? w.bias()[row]
-                            : k < w.hidden()
-                                    ? w.recurrent()[row * w.hidden() + k]
-                                    : w.input()[row * w.inputs() + k - w.hidden()];
-                    packed[at++] = gate == 2 ? weight : weight / 2;
-                }
-            }
-        }
-        return packed;
     }
 
     @Override

@@ -1,0 +1,83 @@
+package dev.tweetstorm.models.deploy;
+
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Tweets;
+import dev.tweetstorm.tweets.Utf8;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * How the model in use and a candidate judged the same tweets.
+ *
+ * @param counts by the live model's verdict, and then by the candidate's
+ * @param liveNanos the time that tokenizing and scoring them took
+ * @param examples the tweets on whose scores they differ most, of those with different verdicts
+ */
+public record Comparison(long[][] counts, long liveNanos, long candidateNanos, List<Example> examples) {
+    private static final int EXAMPLES = 5;
+    private static final int LONGEST_EXAMPLE = 300;
+    private static final int VERDICTS = Sentiment.values().length;
+    static final Comparison NONE = new Comparison(new long[VERDICTS][VERDICTS], 0, 0, List.of());
+
+    public record Example(String text, Sentiment live, float liveScore, Sentiment candidate, float candidateScore) {}
+
+    static Comparison of(Tweets tweets, Scores live, long liveNanos, Scores candidate, long candidateNanos) {
+        long[][] counts = new long[VERDICTS][VERDICTS];
+        List<Example> differing = new ArrayList<>();
+        for (int row = 0; row < tweets.size(); row++) {
+            counts[live.sentiments()[row]][candidate.sentiments()[row]]++;
+            if (live.sentiment(row) != candidate.sentiment(row)) {
+                String text = tweets.get(Field.TEXT, row);
+                differing.add(new Example(
+                        text.length() > LONGEST_EXAMPLE
+                                ? Utf8.wellFormed(text.substring(0, LONGEST_EXAMPLE)) + "…"
+                                : text,
+                        live.sentiment(row),
+                        live.scores()[row],
+                        candidate.sentiment(row),
+                        candidate.scores()[row]));
+            }
+        }
+        return new Comparison(counts, liveNanos, candidateNanos, starkest(differing.stream()));
+    }
+
+    Comparison plus(Comparison other) {
+        long[][] sums = new long[VERDICTS][VERDICTS];
+        for (int live = 0; live < VERDICTS; live++) {
+            for (int candidate = 0; candidate < VERDICTS; candidate++) {
+                sums[live][candidate] = counts[live][candidate] + other.counts[live][candidate];
+            }
+        }
+        return new Comparison(
+                sums,
+                liveNanos + other.liveNanos,
+                candidateNanos + other.candidateNanos,
+                starkest(Stream.concat(examples.stream(), other.examples.stream())));
+    }
+
+    private static List<Example> starkest(Stream<Example> examples) {
+        return examples.distinct()
+                .sorted(Comparator.comparingDouble(example -> -Math.abs(example.liveScore - example.candidateScore)))
+                .limit(EXAMPLES)
+                .toList();
+    }
+
+    public long count(Sentiment live, Sentiment candidate) {
+        return counts[live.ordinal()][candidate.ordinal()];
+    }
+
+    public long tweets() {
+        return Arrays.stream(counts).flatMapToLong(Arrays::stream).sum();
+    }
+
+    public long agreed() {
+        return Arrays.stream(Sentiment.values())
+                .mapToLong(verdict -> count(verdict, verdict))
+                .sum();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.tweetstorm.models.deploy;
+
+import dev.tweetstorm.models.Models;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Changes a topology's plan, and waits for its workers to follow. */
+public record Deployer(Shelf shelf, Duration patience) {
+    private static final long POLL_MILLIS = 100;
+
+    /** The plan, and the reports on it. */
+    public record Status(Plan plan, List<Report> reports) {
+        /** The tasks that have answered. */
+        public long tasks() {
+            return reports.stream()
+                    .flatMap(report -> report.tasks().stream())
+                    .distinct()
+                    .count();
+        }
+
+        public Comparison comparison() {
+            return reports.stream().map(Report::comparison).reduce(Comparison.NONE, Comparison::plus);
+        }
+    }
+
+    /** Lays out the plan of a topology that is about to start. */
+    public static void begin(Shelf shelf, String model, int tasks) throws IOException {
+        Notes.write(shelf, Plan.KEY, Plan.first(tasks, model));
+    }
+
+    /** Checks a model and puts it on the shelf. Returns its id. */
+    public static String upload(Shelf shelf, String nameOrPath) throws IOException {
+        String id = Models.load(nameOrPath).id();
+        try (InputStream file = Models.open(nameOrPath)) {
+            shelf.write(Plan.keyOf(id), file);
+        }
+        return id;
+    }
+
+    public Status deploy(String nameOrPath) throws IOException, InterruptedException {
+        String id = upload(shelf, nameOrPath);
+        return change(plan -> plan.deploying(id));
+    }
+
+    public Status shadow(String nameOrPath, double share) throws IOException, InterruptedException {
+        String id = upload(shelf, nameOrPath);
+        return change(plan -> plan.shadowing(id, share));
+    }
+
+    public Status rollBack() throws IOException, InterruptedException {
+        return change(plan -> {
+            if (plan.models().size() == 1) {
+                throw new UserException("there is no earlier model than " + plan.model() + " to go back to");
+            }
+            return plan.rolledBack();
+        });
+    }
+
+    public Status endShadow() throws IOException, InterruptedException {
+        return change(plan -> plan.shadowing("", 0));
+    }
+
+    public Status status() throws IOException {
+        Plan plan = Notes.plan(shelf);
+        List<Report> reports = new ArrayList<>();
+        for (String key : shelf.keys()) {
+            if (key.startsWith(Report.PREFIX)) {
+                Notes.read(shelf, key, Report.class)
+                        .filter(report -> report.serial().equals(plan.serial()))
+                        .ifPresent(reports::add);
+            }
+        }
+        return new Status(plan, reports);
+    }
+
+    /** All workers take the change, or it is undone. */
+    private Status change(UnaryOperator<Plan> change) throws IOException, InterruptedException {
+        Plan before = Notes.plan(shelf);
+        Plan wanted = change.apply(before);
+        // Each worker that lives writes its report again.
+        remove(key -> key.startsWith(Report.PREFIX));
+        Notes.write(shelf, Plan.KEY, wanted);
+        Instant deadline = Instant.now().plus(patience);
+        while (true) {
+            Status status = status();
+            if (!status.plan.equals(wanted)) {
+                throw new UserException("another command has changed the model meanwhile; see model status");
+            }
+            Optional<String> refusal = status.reports.stream()
+                    .map(Report::refusal)
+                    .filter(why -> !why.isEmpty())
+                    .findFirst();
+            if (refusal.isEmpty() && status.tasks() >= wanted.tasks()) {
+                removeModelsNotIn(wanted);
+                return status;
+            }
+            if (refusal.isPresent() || Instant.now().isAfter(deadline)) {
+                Plan undone = before.shadowing(before.shadow(), before.share());
+                Notes.write(shelf, Plan.KEY, undone);
+                removeModelsNotIn(undone);
+                throw new UserException(refusal.map(why -> "a worker refused it: " + why)
+                                .orElse("only " + status.tasks() + " of " + wanted.tasks() + " tasks answered in "
+                                        + patience.toSeconds() + " s")
+                        + "; model " + before.model() + " goes on");
+            }
+            Thread.sleep(POLL_MILLIS);
+        }
+    }
+
+    private void removeModelsNotIn(Plan plan) throws IOException {
+        List<String> kept = Stream.concat(plan.models().stream(), Stream.of(plan.shadow()))
+                .map(Plan::keyOf)
+                .toList();
+        remove(key -> key.startsWith(Plan.MODEL_PREFIX) && !kept.contains(key));
+    }
+
+    private void remove(Predicate<String> unwanted) throws IOException {
+        for (String key : shelf.keys()) {
+            if (unwanted.test(key)) {
+                shelf.delete(key);
+            }
+        }
+    }
+}

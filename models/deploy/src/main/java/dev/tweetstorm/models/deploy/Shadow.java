@@ -1,0 +1,62 @@
+package dev.tweetstorm.models.deploy;
+
+import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.Tweets;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+
+/** Scores a sample of the traffic with both the live model and a candidate, on a thread that nothing waits for. */
+final class Shadow implements AutoCloseable {
+    private final Scorer live;
+    private final Scorer candidate;
+    private final double share;
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(LiveModel.daemon("shadow"));
+
+    /** Chunks that find no room are passed over, so a slow candidate gets a smaller sample. */
+    private final Semaphore room = new Semaphore(8);
+
+    private long seen;
+    private long sampled;
+    private volatile Comparison comparison = Comparison.NONE;
+
+    /** It closes both scorers. */
+    Shadow(Scorer live, Scorer candidate, double share) {
+        this.live = live;
+        this.candidate = candidate;
+        this.share = share;
+    }
+
+    synchronized void offer(Tweets tweets) {
+        if (sampled <= share * seen && !thread.isShutdown() && room.tryAcquire()) {
+            sampled += tweets.size();
+            thread.execute(() -> compare(tweets));
+        }
+        seen += tweets.size();
+    }
+
+    private void compare(Tweets tweets) {
+        try {
+            long start = System.nanoTime();
+            Scores byLive = live.score(tweets);
+            long between = System.nanoTime();
+            Scores byCandidate = candidate.score(tweets);
+            Comparison more = Comparison.of(tweets, byLive, between - start, byCandidate, System.nanoTime() - between);
+            comparison = more.plus(comparison());
+        } finally {
+            room.release();
+        }
+    }
+
+    Comparison comparison() {
+        return comparison;
+    }
+
+    @Override
+    public synchronized void close() {
+        thread.execute(live::close);
+        thread.execute(candidate::close);
+        thread.shutdown();
+    }
+}

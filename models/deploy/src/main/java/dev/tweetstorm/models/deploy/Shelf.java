@@ -1,0 +1,31 @@
+package dev.tweetstorm.models.deploy;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Named contents that a command and a topology's workers share. Keys are letters, digits and hyphens. Any thread may call it. */
+public interface Shelf extends AutoCloseable {
+    /** Tells a worker where its shelf is. */
+    interface Address extends Serializable {
+        Shelf open(Map<String, Object> stormConfiguration);
+    }
+
+    /** Replaces the content whole or not at all. */
+    void write(String key, InputStream content) throws IOException;
+
+    Optional<InputStream> read(String key) throws IOException;
+
+    /** Changes when the content does, and is cheaper to ask for. */
+    long version(String key) throws IOException;
+
+    List<String> keys() throws IOException;
+
+    void delete(String key) throws IOException;
+
+    @Override
+    default void close() {}
+}

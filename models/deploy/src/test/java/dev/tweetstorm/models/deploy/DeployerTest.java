@@ -1,0 +1,159 @@
+package dev.tweetstorm.models.deploy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.ModelFile;
+import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.TestModels;
+import dev.tweetstorm.tweets.Samples;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Tweets;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A command and one worker of two tasks, on a folder. */
+class DeployerTest {
+    private static final Model FIRST = Models.load("thesis");
+
+    @TempDir
+    Path folder;
+
+    private final List<String> notices = new CopyOnWriteArrayList<>();
+    private FolderShelf shelf;
+    private Deployer deployer;
+    private LiveModel live;
+
+    @BeforeEach
+    void start() throws IOException {
+        shelf = FolderShelf.create(folder, "t");
+        deployer = new Deployer(shelf, Duration.ofSeconds(20));
+        Deployer.begin(shelf, FIRST.id(), 2);
+        join("worker", "scalar", 1);
+        live = join("worker", "scalar", 2);
+    }
+
+    private LiveModel join(String worker, String engine, int task) {
+        return LiveModel.join(
+                Deployment.of("thesis", FIRST).on(shelf), folder + worker, engine, Map.of(), task, notices::add);
+    }
+
+    @AfterEach
+    void stop() {
+        live.leave(1);
+        live.leave(2);
+        await().until(() -> Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().startsWith("tweetstorm-")));
+    }
+
+    private String file(long seed) {
+        Path file = folder.resolve(seed + ".safetensors");
+        ModelFile.write(TestModels.random(4, 4, 3, 9, seed), file);
+        return file.toString();
+    }
+
+    @Test
+    void rollingBackGoesThroughTheEarlierModelsEvenWhenTheirFilesAreGone() throws Exception {
+        String second = deployer.deploy(file(1)).plan().model();
+        assertThat(live.current().id()).isEqualTo(second).startsWith("random@");
+        deployer.deploy(file(2));
+        Files.delete(Path.of(file(1)));
+        deployer.rollBack();
+        assertThat(live.current().id()).isEqualTo(second);
+        deployer.rollBack();
+        assertThat(live.current().id()).isEqualTo(FIRST.id());
+        assertThatThrownBy(deployer::rollBack).hasMessageContaining("no earlier model");
+    }
+
+    @Test
+    void aDamagedFileIsRefusedBeforeAnyWorkerSeesIt() throws Exception {
+        Path file = Path.of(file(1));
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[bytes.length - 3] ^= 1;
+        Files.write(file, bytes);
+        assertThatThrownBy(() -> deployer.deploy(file.toString())).hasMessageContaining("checksum");
+        assertThat(deployer.status().plan().model()).isEqualTo(FIRST.id());
+    }
+
+    @Test
+    void aChangeThatNotEveryTaskTakesIsUndone() throws Exception {
+        Deployer.begin(shelf, FIRST.id(), 3);
+        assertThatThrownBy(() -> new Deployer(shelf, Duration.ofSeconds(2)).deploy(file(1)))
+                .hasMessageContaining("of 3 tasks answered")
+                .hasMessageEndingWith(FIRST.id() + " goes on");
+        await().until(() -> live.current().id().equals(FIRST.id()));
+    }
+
+    @Test
+    void aWorkerThatCannotRunAModelRefusesItForAll() throws Exception {
+        Deployer.begin(shelf, FIRST.id(), 3);
+        LiveModel other = join("other", "cuda", 3);
+        assertThatThrownBy(() -> deployer.deploy(file(1))).hasMessageContaining("a worker refused it");
+        other.leave(3);
+        await().until(() -> live.current().id().equals(FIRST.id()));
+    }
+
+    @Test
+    void aWorkerThatStartsLateTakesTheDeployedModel() throws Exception {
+        deployer.deploy(file(1));
+        LiveModel late = join("late", "scalar", 3);
+        assertThat(late.current().id()).isEqualTo(live.current().id()).startsWith("random@");
+        late.leave(3);
+    }
+
+    @Test
+    void aShadowIsComparedOnItsShareAndChangesNothing() throws Exception {
+        deployer.shadow("default", 0.5);
+        Tweets tweets = Samples.chunk("I love it", "I hate it", "The council meets on Tuesday at 10am")
+                .tweets();
+        for (int i = 0; i < 8; i++) {
+            live.offer(tweets);
+        }
+        await().until(() -> deployer.status().comparison().tweets() == 12);
+        Comparison comparison = deployer.status().comparison();
+        assertThat(comparison.agreed()).isEqualTo(8);
+        assertThat(comparison.examples())
+                .extracting(Comparison.Example::candidate)
+                .containsExactly(Sentiment.NEUTRAL);
+        assertThat(live.current().id()).isEqualTo(FIRST.id());
+        assertThat(deployer.endShadow().comparison().tweets()).isZero();
+    }
+
+    @Test
+    void aHundredSwapsLeaveNoModelOrThreadBehindAndTenFiles() throws Exception {
+        List<WeakReference<Model>> used = new ArrayList<>();
+        deployer.shadow(file(0), 1);
+        for (int seed = 1; seed <= 100; seed++) {
+            String id = Deployer.upload(shelf, file(seed));
+            Notes.write(shelf, Plan.KEY, Notes.plan(shelf).deploying(id));
+            live.lookNow();
+            await().pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofMillis(2))
+                    .until(() -> live.current().id().equals(id));
+            used.add(new WeakReference<>(live.current()));
+        }
+        deployer.endShadow();
+        await().untilAsserted(() -> {
+            System.gc();
+            assertThat(used.stream().filter(model -> model.get() != null)).hasSize(1);
+            assertThat(Thread.getAllStackTraces().keySet())
+                    .noneMatch(thread -> thread.getName().equals("tweetstorm-shadow"));
+        });
+        assertThat(shelf.keys())
+                .filteredOn(key -> key.startsWith(Plan.MODEL_PREFIX))
+                .hasSize(Plan.KEPT_MODELS);
+    }
+}

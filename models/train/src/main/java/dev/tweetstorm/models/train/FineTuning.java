@@ -1,0 +1,159 @@
+package dev.tweetstorm.models.train;
+
+import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.LstmModel;
+import dev.tweetstorm.models.LstmWeights;
+import dev.tweetstorm.models.ModelCard;
+import dev.tweetstorm.models.ModelFile;
+import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.Vocabulary;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Goes on training a model with other tweets. It takes their classes, and adds their recurring words to its vocabulary. */
+public final class FineTuning {
+    private static final int MOST_EPOCHS = 16;
+    private static final double TRIAL_SHARE = 0.2;
+
+    /** With fewer tweets a trial says nothing, and with more one pass is enough. */
+    private static final int FEWEST_FOR_TRIALS = 200;
+
+    private static final int MOST_FOR_TRIALS = 200_000;
+
+    private static final int MIN_COUNT = 3;
+    private static final long SHORTEST_EPOCH = 2_000;
+
+    /** Halfway between counting every tweet and every class the same. */
+    private static final double BALANCE = 0.5;
+
+    private final LstmModel base;
+    private final ModelCard card;
+    private final Vocabulary vocabulary;
+    private final List<Labelled> files;
+    private final Corpus corpus;
+
+    /** With no {@code languages}, the base's stand. */
+    public FineTuning(LstmModel base, String name, List<String> languages, List<Labelled> files) {
+        this.base = base;
+        this.files = files;
+        ModelCard old = base.card();
+        card = new ModelCard(
+                name,
+                Corpus.classesOf(files),
+                languages.isEmpty() ? old.languages() : languages,
+                old.tokenizer(),
+                old.maxLength(),
+                "");
+        vocabulary = new Vocabulary(Stream.concat(
+                        base.vocabulary().words().stream(),
+                        card.tokenizer().count(Corpus.texts(files), MIN_COUNT).stream())
+                .distinct()
+                .toList());
+        corpus = new Corpus(card, vocabulary, files);
+    }
+
+    /** Doubles the passes while that lowers the loss on a part of the tweets: a model that is nearly right needs few. */
+    public int bestEpochs(long seed) {
+        if (corpus.full.length < FEWEST_FOR_TRIALS || corpus.size() > MOST_FOR_TRIALS) {
+            return 1;
+        }
+        Corpus shown = new Corpus(
+                card,
+                vocabulary,
+                files.stream().map(file -> file.part(TRIAL_SHARE, ~seed, true)).toList());
+        int[] tested =
+                Arrays.stream(corpus.full).filter(row -> shown.label(row) < 0).toArray();
+        double least = Double.POSITIVE_INFINITY;
+        for (int epochs = 1; epochs <= MOST_EPOCHS; epochs *= 2) {
+            double loss = loss(fit(shown, epochs, seed, done -> {}), tested);
+            if (loss > least) {
+                return epochs / 2;
+            }
+            least = loss;
+        }
+        return MOST_EPOCHS;
+    }
+
+    private double loss(LstmWeights weights, int[] rows) {
+        TokenIds tweets = Lesson.of(Arrays.stream(rows).mapToObj(corpus::tweet).toList(), corpus.classes)
+                .tokens();
+        float[] probabilities = Engines.openOnCpu(new LstmModel("trial", card, vocabulary, weights))
+                .probabilities(List.of(tweets))
+                .get(0);
+        return IntStream.range(0, rows.length)
+                .mapToDouble(i -> -Math.log(probabilities[i * corpus.classes + corpus.label(rows[i])] + 1e-6))
+                .sum();
+    }
+
+    /** {@code progress} hears the share that is done. */
+    public LstmModel train(int epochs, long seed, DoubleConsumer progress) {
+        String training = String.format(
+                Locale.ROOT,
+                "fine-tuned from %s; %d tweets; epochs: %d; seed %d",
+                base.id(),
+                corpus.size(),
+                epochs,
+                seed);
+        return ModelFile.assemble(card.withTraining(training), vocabulary, fit(corpus, epochs, seed, progress));
+    }
+
+    private LstmWeights fit(Corpus shown, int epochs, long seed, DoubleConsumer progress) {
+        SplittableRandom random = new SplittableRandom(seed);
+        Drills drills = new Drills(shown, random);
+        Network network = new Network(
+                start(), card.tokenizer().standIns(vocabulary), card.maxLength(), new Network.Rates(0.005f, 0.5f, 10));
+        long tweets = (long) epochs * Math.max(SHORTEST_EPOCH, shown.size());
+        AtomicLong done = new AtomicLong();
+        network.study(
+                tweets,
+                size -> lesson(size, shown, drills),
+                random,
+                size -> progress.accept(Math.min(1, (double) done.addAndGet(size) / tweets)));
+        return network.weights();
+    }
+
+    private static Lesson lesson(int size, Corpus corpus, Drills drills) {
+        int polar = (int) ((long) size * corpus.polar.length / corpus.size());
+        return Lesson.join(List.of(drills.polar(polar), drills.full(size - polar, BALANCE)));
+    }
+
+    /** A new word starts as the token that stood in for it, and a new class as the mean of the others. */
+    private LstmWeights start() {
+        LstmWeights old = base.weights();
+        float[] embedding = Arrays.copyOf(old.embedding(), vocabulary.size() * old.inputs());
+        for (int token = old.tokens(); token < vocabulary.size(); token++) {
+            int standIn = card.tokenizer().standIn(vocabulary.words().get(token - 1), base.vocabulary());
+            System.arraycopy(old.embedding(), standIn * old.inputs(), embedding, token * old.inputs(), old.inputs());
+        }
+        float[] output = new float[corpus.classes * old.hidden()];
+        float[] outputBias = new float[corpus.classes];
+        for (int k = 0; k < corpus.classes; k++) {
+            int same = base.labels().indexOf(card.labels().get(k));
+            int[] sources = same >= 0
+                    ? new int[] {same}
+                    : IntStream.range(0, old.classes()).toArray();
+            for (int source : sources) {
+                outputBias[k] += old.outputBias()[source] / sources.length;
+                for (int unit = 0; unit < old.hidden(); unit++) {
+                    output[k * old.hidden() + unit] += old.output()[source * old.hidden() + unit] / sources.length;
+                }
+            }
+        }
+        return new LstmWeights(
+                old.inputs(),
+                old.hidden(),
+                corpus.classes,
+                embedding,
+                old.input(),
+                old.recurrent(),
+                old.bias(),
+                output,
+                outputBias);
+    }
+}

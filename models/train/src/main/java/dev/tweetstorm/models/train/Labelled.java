@@ -1,0 +1,27 @@
+package dev.tweetstorm.models.train;
+
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Tweets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** The tweets of one file, with one label each. Those labelled unknown are not learned from. */
+public record Labelled(List<Tweets> tweets, List<Sentiment> labels) {
+    /**
+     * The same tweets, with the labels of about {@code share} of them kept, or of all the others. Equal texts fall on the same side, so
+     * a repeated tweet is never both learned from and tested on.
+     */
+    public Labelled part(double share, long seed, boolean others) {
+        List<Sentiment> kept = new ArrayList<>(labels.size());
+        for (Tweets each : tweets) {
+            for (int row = 0; row < each.size(); row++) {
+                long hash = 31L * each.column(Field.TEXT).get(row).hashCode() + seed;
+                boolean drawn = new SplittableRandom(hash).nextDouble() < share;
+                kept.add(drawn != others ? labels.get(kept.size()) : Sentiment.UNKNOWN);
+            }
+        }
+        return new Labelled(tweets, kept);
+    }
+}

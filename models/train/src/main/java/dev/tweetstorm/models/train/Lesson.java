@@ -1,0 +1,64 @@
+package dev.tweetstorm.models.train;
+
+import dev.tweetstorm.models.TokenIds;
+import java.nio.FloatBuffer;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Tweets, and what a learner should say of them. A tweet has two targets, and the sum of each is its weight in the loss.
+ *
+ * @param classes tweets × classes, for the cross-entropy of the whole softmax
+ * @param polarity tweets × (negative, positive), for that of those two classes alone. A corpus with no neutral class says
+ *     which way a tweet leans, and nothing of how far
+ */
+public record Lesson(TokenIds tokens, float[] classes, float[] polarity) {
+    private static final float TINY = 1e-20f;
+
+    /** With no targets yet. */
+    static Lesson of(List<int[]> tweets, int classes) {
+        int[] offsets = new int[tweets.size() + 1];
+        for (int row = 0; row < tweets.size(); row++) {
+            offsets[row + 1] = offsets[row] + tweets.get(row).length;
+        }
+        int[] ids = new int[offsets[tweets.size()]];
+        for (int row = 0; row < tweets.size(); row++) {
+            System.arraycopy(tweets.get(row), 0, ids, offsets[row], tweets.get(row).length);
+        }
+        return new Lesson(new TokenIds(ids, offsets), new float[tweets.size() * classes], new float[tweets.size() * 2]);
+    }
+
+    static Lesson join(List<Lesson> parts) {
+        return new Lesson(
+                TokenIds.join(parts.stream().map(Lesson::tokens).toList()),
+                concat(parts, Lesson::classes),
+                concat(parts, Lesson::polarity));
+    }
+
+    private static float[] concat(List<Lesson> parts, Function<Lesson, float[]> targets) {
+        FloatBuffer all = FloatBuffer.allocate(
+                parts.stream().mapToInt(part -> targets.apply(part).length).sum());
+        parts.forEach(part -> all.put(targets.apply(part)));
+        return all.array();
+    }
+
+    /**
+     * Writes the gradient of a tweet's loss by its logits, which for cross-entropy is (Σ target)·p − target. In both arrays the
+     * classes start at {@code first}, and are {@code stride} apart.
+     */
+    void compare(int row, float[] probabilities, float[] gradient, int first, int stride) {
+        int count = classes.length / tokens.size();
+        float weight = 0;
+        for (int k = 0; k < count; k++) {
+            weight += classes[row * count + k];
+        }
+        for (int k = 0; k < count; k++) {
+            gradient[first + k * stride] = weight * probabilities[first + k * stride] - classes[row * count + k];
+        }
+        int last = first + (count - 1) * stride;
+        float positive = (probabilities[last] + TINY) / (probabilities[last] + probabilities[first] + 2 * TINY);
+        float error = (polarity[2 * row] + polarity[2 * row + 1]) * positive - polarity[2 * row + 1];
+        gradient[last] += error;
+        gradient[first] -= error;
+    }
+}

@@ -1,0 +1,173 @@
+package dev.tweetstorm.models.train;
+
+import dev.tweetstorm.models.LstmWeights;
+import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.simd.Backprop;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/** One network under training, by minibatches of tweets of like length. For one thread. */
+public final class Network implements Learner {
+    private static final int BLOCK = Backprop.BLOCK;
+    private static final float FORGET_BIAS = 2;
+
+    /**
+     * @param dense Adam's step size
+     * @param words Adagrad's, for the embedding
+     * @param prior the sum of squares that a word starts with. It keeps one that is seen a few times near where it started
+     */
+    public record Rates(float dense, float words, float prior) {}
+
+    private final Rates rates;
+    private final int maxLength;
+    private final LstmWeights weights;
+    private final LstmWeights gradient;
+    private final WordVectors words;
+    private final Backprop backprop;
+    private final List<Adam> optimisers;
+    private final int[] tokens;
+    private final float[] dLogits;
+
+    /**
+     * With a padding vector of zeros and no bias on the cell gate, padding leaves the state at zero. Training keeps a network
+     * that way, and can then leave the padding out.
+     */
+    private final boolean ignoresPadding;
+
+    /** The classes run from negative to positive. {@code start} is left as it is. */
+    public Network(LstmWeights start, int[] standIns, int maxLength, Rates rates) {
+        this.maxLength = maxLength;
+        this.rates = rates;
+        weights = copy(start, new float[0]);
+        gradient = copy(start, new float[0]);
+        words = new WordVectors(start.embedding(), start.inputs(), standIns, rates.prior);
+        backprop = new Backprop(weights, maxLength);
+        optimisers = List.of(
+                new Adam(weights.input(), gradient.input()),
+                new Adam(weights.recurrent(), gradient.recurrent()),
+                new Adam(weights.bias(), gradient.bias()),
+                new Adam(weights.output(), gradient.output()),
+                new Adam(weights.outputBias(), gradient.outputBias()));
+        tokens = new int[maxLength * BLOCK];
+        dLogits = new float[start.classes() * BLOCK];
+        ignoresPadding = IntStream.range(0, start.inputs()).allMatch(k -> start.embedding()[k] == 0)
+                && IntStream.range(0, start.hidden()).allMatch(unit -> start.bias()[2 * start.hidden() + unit] == 0);
+    }
+
+    /** Weights to start from, which ignore padding and at first forget little. */
+    static LstmWeights fresh(int tokens, int inputs, int hidden, int classes, SplittableRandom random) {
+        float[] bias = new float[4 * hidden];
+        Arrays.fill(bias, hidden, 2 * hidden, FORGET_BIAS);
+        return new LstmWeights(
+                inputs,
+                hidden,
+                classes,
+                new float[tokens * inputs],
+                uniform(4 * hidden * inputs, inputs, random),
+                uniform(4 * hidden * hidden, hidden, random),
+                bias,
+                uniform(classes * hidden, hidden, random),
+                new float[classes]);
+    }
+
+    private static float[] uniform(int count, int fanIn, SplittableRandom random) {
+        float[] values = new float[count];
+        for (int i = 0; i < count; i++) {
+            values[i] = (float) (random.nextDouble(-1, 1) / Math.sqrt(fanIn));
+        }
+        return values;
+    }
+
+    private static LstmWeights copy(LstmWeights w, float[] embedding) {
+        return new LstmWeights(
+                w.inputs(),
+                w.hidden(),
+                w.classes(),
+                embedding,
+                w.input().clone(),
+                w.recurrent().clone(),
+                w.bias().clone(),
+                w.output().clone(),
+                w.outputBias().clone());
+    }
+
+    public LstmWeights weights() {
+        return copy(weights, words.table());
+    }
+
+    /** Takes one step for each block of the lesson. */
+    @Override
+    public void learn(Lesson lesson, float pace, SplittableRandom random) {
+        int size = lesson.tokens().size();
+        int[] order = new int[size];
+        lesson.tokens().sortByLength(0, size, maxLength, order);
+        Deck blocks = new Deck(IntStream.range(0, (size + BLOCK - 1) / BLOCK).toArray(), random);
+        for (int i = 0; i < blocks.size(); i++) {
+            int first = blocks.draw() * BLOCK;
+            int steps = differentiate(lesson, Arrays.copyOfRange(order, first, Math.min(size, first + BLOCK)));
+            if (ignoresPadding) {
+                Arrays.fill(gradient.bias(), 2 * weights.hidden(), 3 * weights.hidden(), 0);
+            }
+            optimisers.forEach(optimiser -> optimiser.step(pace * rates.dense));
+            descendWords(steps, pace * rates.words);
+        }
+    }
+
+    /** The gradient of the summed loss of one block of tweets, for checking against another implementation. */
+    public LstmWeights gradient(Lesson lesson) {
+        int steps =
+                differentiate(lesson, IntStream.range(0, lesson.tokens().size()).toArray());
+        float[] table = new float[words.table().length];
+        for (int at = 0; at < steps * BLOCK; at++) {
+            for (int k = 0; k < weights.inputs(); k++) {
+                table[tokens[at] * weights.inputs() + k] +=
+                        backprop.embeddingGradient(at / BLOCK)[backprop.embeddingStart() + k * BLOCK + at % BLOCK];
+            }
+        }
+        return copy(gradient, table);
+    }
+
+    /** Returns the number of steps. */
+    private int differentiate(Lesson lesson, int[] rows) {
+        TokenIds tweets = lesson.tokens();
+        int steps =
+                ignoresPadding ? Arrays.stream(rows).map(tweets::length).max().orElse(0) : maxLength;
+        Arrays.fill(tokens, 0, steps * BLOCK, Vocabulary.PADDING);
+        for (int lane = 0; lane < rows.length; lane++) {
+            int end = tweets.offsets()[rows[lane] + 1];
+            for (int at = tweets.offsets()[rows[lane]]; at < end; at++) {
+                tokens[(steps - end + at) * BLOCK + lane] = tweets.ids()[at];
+            }
+        }
+        for (int step = 0; step < steps; step++) {
+            embed(step);
+        }
+        float[] probabilities = backprop.forward(steps);
+        Arrays.fill(dLogits, 0);
+        for (int lane = 0; lane < rows.length; lane++) {
+            lesson.compare(rows[lane], probabilities, dLogits, lane, BLOCK);
+        }
+        backprop.backward(dLogits, gradient);
+        return steps;
+    }
+
+    private void embed(int step) {
+        for (int lane = 0; lane < BLOCK; lane++) {
+            words.read(tokens[step * BLOCK + lane], backprop.embedded(step), backprop.embeddingStart() + lane, BLOCK);
+        }
+    }
+
+    private void descendWords(int steps, float rate) {
+        for (int at = 0; at < steps * BLOCK; at++) {
+            words.descend(
+                    tokens[at],
+                    backprop.embeddingGradient(at / BLOCK),
+                    backprop.embeddingStart() + at % BLOCK,
+                    BLOCK,
+                    rate);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.tweetstorm.models.train;
+
+import dev.tweetstorm.models.Engine;
+import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.LstmModel;
+import java.util.List;
+
+/** An ensemble that is too slow to serve, and labels tweets for the model that is served (Hinton et al. 2015). For one thread. */
+final class Teachers {
+    /** The regression's share of the vote. */
+    private static final float LINEAR = 0.3f;
+
+    private final List<Engine> networks;
+    private final Regression regression;
+
+    Teachers(List<LstmModel> networks, Regression regression) {
+        this.networks = networks.stream().map(Engines::openOnCpu).toList();
+        this.regression = regression;
+    }
+
+    /** Makes their probabilities the lesson's targets, with this weight. */
+    Lesson label(Lesson lesson, float weight) {
+        float[] targets = lesson.classes();
+        add(regression.probabilities(lesson.tokens()), weight * LINEAR, targets);
+        for (Engine network : networks) {
+            add(
+                    network.probabilities(List.of(lesson.tokens())).get(0),
+                    weight * (1 - LINEAR) / networks.size(),
+                    targets);
+        }
+        return lesson;
+    }
+
+    private static void add(float[] probabilities, float weight, float[] targets) {
+        for (int i = 0; i < targets.length; i++) {
+            targets[i] += weight * probabilities[i];
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.tweetstorm.models.train;
+
+import dev.tweetstorm.models.Vocabulary;
+import java.util.Arrays;
+
+/**
+ * The embedding table while it is trained. A token's vector is the sum of its own row and its stand-in's vector, and only the
+ * rows that a tweet uses are touched, by Adagrad (Duchi et al. 2011) with one sum of squares for each row.
+ */
+final class WordVectors {
+    private final int size;
+    private final float[] rows;
+    private final float[] squares;
+    private final int[] standIns;
+    private final float[] vector;
+
+    /** {@code standIns} gives each token's, or the padding for none. */
+    WordVectors(float[] table, int size, int[] standIns, float prior) {
+        this.size = size;
+        this.standIns = standIns;
+        rows = table.clone();
+        for (int token = 0; token < standIns.length; token++) {
+            for (int k = 0; k < size && standIns[token] != Vocabulary.PADDING; k++) {
+                rows[token * size + k] -= table[standIns[token] * size + k];
+            }
+        }
+        squares = new float[standIns.length];
+        Arrays.fill(squares, prior);
+        vector = new float[size];
+    }
+
+    /** Writes the token's vector to {@code out}, its values {@code stride} apart. */
+    void read(int token, float[] out, int first, int stride) {
+        System.arraycopy(rows, token * size, vector, 0, size);
+        for (int row = standIns[token]; row != Vocabulary.PADDING; row = standIns[row]) {
+            for (int k = 0; k < size; k++) {
+                vector[k] += rows[row * size + k];
+            }
+        }
+        for (int k = 0; k < size; k++) {
+            out[first + k * stride] = vector[k];
+        }
+    }
+
+    void descend(int token, float[] gradient, int first, int stride, float rate) {
+        float square = 0;
+        for (int k = 0; k < size; k++) {
+            vector[k] = gradient[first + k * stride];
+            square += vector[k] * vector[k];
+        }
+        for (int row = token; row != Vocabulary.PADDING; row = standIns[row]) {
+            squares[row] += square;
+            float step = rate / (float) Math.sqrt(squares[row]);
+            for (int k = 0; k < size; k++) {
+                rows[row * size + k] -= step * vector[k];
+            }
+        }
+    }
+
+    float[] table() {
+        float[] table = new float[rows.length];
+        for (int token = 0; token < standIns.length; token++) {
+            read(token, table, token * size, 1);
+        }
+        return table;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.tweetstorm.models.train;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tweetstorm.models.LstmModel;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.tweets.Samples;
+import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.Sentiment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TrainingTest {
+    private static final List<List<String>> WORDS = List.of(
+            List.of("vile", "grim", "dire"), List.of("table", "noon", "street"), List.of("lovely", "grand", "sweet"));
+
+    /** Each tweet has one word of its class among fillers. "not" before it turns a polar one round. */
+    private static Labelled file(int count, List<Sentiment> classes, long seed) {
+        Random random = new Random(seed);
+        List<String> texts = new ArrayList<>();
+        List<Sentiment> labels = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            Sentiment label = classes.get(random.nextInt(classes.size()));
+            boolean negated = random.nextInt(3) == 0;
+            String word =
+                    WORDS.get(negated ? 2 - label.ordinal() : label.ordinal()).get(random.nextInt(3));
+            texts.add("it is f" + random.nextInt(20) + (negated ? " not " : " ") + word + " f" + random.nextInt(20));
+            labels.add(label);
+        }
+        return labelled(texts, labels);
+    }
+
+    private static Labelled labelled(List<String> texts, List<Sentiment> labels) {
+        return new Labelled(List.of(Samples.chunk(texts.toArray(String[]::new)).tweets()), labels);
+    }
+
+    private static double accuracy(Model model, Labelled file) {
+        Scores scores = Scorer.open(model, "scalar").score(file.tweets().get(0));
+        return IntStream.range(0, file.labels().size())
+                        .filter(row -> scores.sentiment(row) == file.labels().get(row))
+                        .count()
+                / (double) file.labels().size();
+    }
+
+    @Test
+    void learnsWordOrderAndNeutralFromFilesOfTwoAndThreeClassesAndRepeatsItself() {
+        Distillation recipe = new Distillation(
+                "m", List.of(), List.of(file(900, Sentiment.classes(2), 1), file(600, Sentiment.classes(3), 2)));
+        LstmModel model = recipe.train(2, 1, done -> {});
+        assertThat(accuracy(model, file(300, Sentiment.classes(3), 3))).isGreaterThan(0.97);
+        assertThat(recipe.train(2, 1, done -> {}).id()).isEqualTo(model.id());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"default,2", "default,3", "thesis,2", "thesis,3"})
+    void fineTuningLearnsNewWordsAndTakesTheClassesOfTheData(String name, int classes) {
+        List<String> jargon = List.of("the batch is zorped", "the batch is quenned", "the batch is blivvy");
+        List<Sentiment> labels = IntStream.range(0, 300)
+                .mapToObj(i -> Sentiment.classes(classes).get(i % classes))
+                .toList();
+        Labelled file = labelled(
+                labels.stream().map(label -> jargon.get(label.ordinal())).toList(), labels);
+        LstmModel base = Models.load(name);
+        LstmModel tuned = new FineTuning(base, "m", List.of(), List.of(file)).train(4, 1, done -> {});
+        assertThat(accuracy(base, file)).isLessThan(0.7);
+        assertThat(accuracy(tuned, file)).isEqualTo(1);
+        assertThat(tuned.labels()).isEqualTo(Sentiment.classes(classes));
+        assertThat(accuracy(
+                        tuned,
+                        labelled(
+                                List.of("I love it, thank you so much", "I hate this, so sad"),
+                                List.of(Sentiment.POSITIVE, Sentiment.NEGATIVE))))
+                .as("what it knew before")
+                .isEqualTo(1);
+    }
+
+    @Test
+    void fineTuningStopsEarlyOnLabelsThatTeachNothing() {
+        Labelled sound = file(1_000, Sentiment.classes(3), 1);
+        Labelled noise = labelled(
+                IntStream.range(0, 1_000)
+                        .mapToObj(i -> "it is x" + i % 331 + " y" + i % 317)
+                        .toList(),
+                sound.labels());
+        LstmModel base = Models.load("default");
+        assertThat(new FineTuning(base, "m", List.of(), List.of(noise)).bestEpochs(1))
+                .isLessThan(4);
+        assertThat(new FineTuning(base, "m", List.of(), List.of(sound)).bestEpochs(1))
+                .isGreaterThan(4);
+    }
+
+    @Test
+    void aRepeatedTextIsNeverOnBothSidesOfTheSplit() {
+        List<String> texts =
+                IntStream.range(0, 1_000).mapToObj(i -> "text " + i % 500).toList();
+        Labelled file = labelled(texts, Collections.nCopies(1_000, Sentiment.POSITIVE));
+        List<Sentiment> heldOut = file.part(0.2, 1, false).labels();
+        List<Sentiment> shown = file.part(0.2, 1, true).labels();
+        assertThat(Collections.frequency(heldOut, Sentiment.POSITIVE)).isBetween(140, 260);
+        assertThat(IntStream.range(0, 1_000))
+                .allMatch(row -> heldOut.get(row) != shown.get(row) && heldOut.get(row) == heldOut.get(row % 500));
+    }
+
+    @Test
+    void tooFewTweetsOrOneClassIsRefused() {
+        assertThatThrownBy(() -> new Distillation("m", List.of(), List.of(file(10, Sentiment.classes(2), 1))))
+                .hasMessageContaining("at least 20");
+        assertThatThrownBy(() -> new Distillation("m", List.of(), List.of(file(100, List.of(Sentiment.POSITIVE), 1))))
+                .hasMessageContaining("both negative and positive");
+    }
+}
