@@ -27,6 +27,7 @@
     <module>models/dl4j</module>
     <module>asterixdb/client</module>
     <module>asterixdb/server</module>
+    <module>asterixdb/udf</module>
     <module>metrics</module>
     <module>spouts</module>
     <module>bolts</module>
@@ -185,7 +186,7 @@
               </goals>
               <configuration>
                 <createDependencyReducedPom>false</createDependencyReducedPom>
-                <outputFile>${maven.multiModuleProjectDirectory}/topology/target/${topology.jar}.jar</outputFile>
+                <outputFile>${shaded.jar}</outputFile>
                 <artifactSet>
                   <!-- Storm's workers have their own. -->
                   <excludes>

@@ -81,6 +81,19 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that its jar is built first. -->
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-asterixdb-udf</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -142,6 +155,7 @@
             </goals>
             <configuration>
               <target>
+                <copy file="../asterixdb/udf/target/tweetstorm-udf.jar" todir="${project.build.directory}"/>
                 <!-- The classes of a short run, ready parsed, save a third of a second. A JVM that cannot use them ignores them. -->
                 <exec executable="${java.home}/bin/java" dir="${project.build.directory}" outputproperty="unused">
                   <arg value="-XX:+UseParallelGC"/>

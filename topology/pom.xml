@@ -13,7 +13,7 @@
   <description>The wiring of the topology, local mode, and the jar for a cluster</description>
 
   <properties>
-    <topology.jar>tweetstorm-topology</topology.jar>
+    <shaded.jar>${project.build.directory}/tweetstorm-topology.jar</shaded.jar>
   </properties>
 
   <dependencies>

@@ -26,7 +26,7 @@
   </dependencies>
 
   <properties>
-    <topology.jar>tweetstorm-topology-${dl4j.build}</topology.jar>
+    <shaded.jar>${project.basedir}/../target/tweetstorm-topology-${dl4j.build}.jar</shaded.jar>
   </properties>
 
   <build>

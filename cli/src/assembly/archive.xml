@@ -14,6 +14,10 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>target/tweetstorm-udf.jar</source>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>../topology/target/tweetstorm-topology.jar</source>
       <fileMode>0644</fileMode>
     </file>

@@ -11,7 +11,8 @@ import java.util.stream.DoubleStream;
 
 /** Two columns of a report as an SVG line chart from zero, with a line for each value of a third. */
 public record Plot(Report report, String series, String x, String y, String xLabel, String yLabel) {
-    private static final List<String> COLOURS = List.of("#0072b2", "#d55e00", "#009e73", "#cc79a7");
+    private static final List<String> COLOURS =
+            List.of("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#555555");
     private static final int LEFT = 70;
     private static final int BOTTOM = 330;
     private static final int WIDTH = 480;

@@ -2,6 +2,7 @@ package dev.tweetstorm.bench;
 
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
+import dev.tweetstorm.asterixdb.client.FunctionLibrary;
 import dev.tweetstorm.asterixdb.client.Schema;
 import dev.tweetstorm.asterixdb.server.DataFolder;
 import dev.tweetstorm.asterixdb.server.EmbeddedServer;
@@ -13,6 +14,8 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +71,17 @@ public final class Rig implements AutoCloseable {
         return client;
     }
 
+    /** Puts the scoring functions into a dataverse. */
+    void install(FunctionLibrary.Content functions, String dataverse) throws IOException {
+        new FunctionLibrary(client(), server.nodeApi(), dataverse).install(functions);
+    }
+
+    long number(String query) throws IOException {
+        List<Long> results = new ArrayList<>();
+        client().run(Statement.of(query), Duration.ZERO, result -> results.add(result.asLong()));
+        return results.get(0);
+    }
+
     /** The statement that puts the latest dataverse in use. */
     String use() {
         return Schema.use("Bench" + dataverses);
@@ -79,15 +93,13 @@ public final class Rig implements AutoCloseable {
 
     /** Fails unless the latest dataverse holds this many tweets: a rate counts only if nothing was lost. */
     void requireStored(long count) throws IOException {
-        client().run(
-                        Statement.of(use() + "SELECT VALUE sum(len(b.tweets)) FROM TweetBatches b;"),
-                        Duration.ZERO,
-                        found -> {
-                            if (found.asLong() != count) {
-                                throw new IllegalStateException(
-                                        count + " tweets were sent, and " + found + " are stored");
-                            }
-                        });
+        require(count, number(use() + "SELECT VALUE sum(len(b.tweets)) FROM TweetBatches b;"));
+    }
+
+    static void require(long sent, long found) {
+        if (found != sent) {
+            throw new IllegalStateException(sent + " tweets were sent, and " + found + " came out");
+        }
     }
 
     Duration serverCpu() {

@@ -8,33 +8,46 @@ import java.util.List;
 import java.util.Locale;
 
 /** The thesis's experiment on stored data (section 5.4.2): from one dataset of AsterixDB, through the model, into another. */
-public record StoredBench(Rig rig, Workload workload, long step) {
+public record StoredBench(Rig rig, Workload workload, InDatabase functions, long step) {
     public static final long THESIS_STEP = 2_400_000;
 
     /** Its table 5.3, for one to four steps. */
     private static final List<Double> THESIS_SECONDS = List.of(41.09, 80.41, 123.76, 160.89);
 
+    public static final List<Build> BUILDS =
+            List.of(Build.TWEETSTORM, Build.UDF_SINGLES, Build.UDF_BATCHES, Build.UDF_STORING, Build.BASELINE);
+
     private static final String DATASET = "Stored.Posts";
 
-    public Report run() throws IOException, InterruptedException {
+    public Report run(List<Build> builds) throws IOException, InterruptedException {
         Report report = new Report(workload.title("From a dataset into AsterixDB")
                 + "\nThe thesis had a Xeon E5-2650 v4 and two P100s, and timed its function alone."
                 + "\nThe baseline is handed its tweets over a socket, which spares the server the scan.");
-        for (int steps = 1; steps <= THESIS_SECONDS.size(); steps++) {
+        List<Build> onData =
+                builds.stream().filter(build -> build != Build.BASELINE).toList();
+        for (int steps = 1; steps <= THESIS_SECONDS.size() && !onData.isEmpty(); steps++) {
             load(steps * step);
-            if (steps == 1) {
-                rig.notices().accept("Warming up");
-                score(step);
+            for (Build build : onData) {
+                if (steps == 1) {
+                    rig.notices().accept("Warming up");
+                    time(build, step);
+                }
+                add(report, build.label(), steps * step, time(build, steps * step));
             }
-            add(report, "tweetstorm", steps * step, score(steps * step));
         }
-        rig.notices().accept("Timing the baseline");
-        Delays baseline = new Sender(rig, workload).toBaseline(Double.POSITIVE_INFINITY, step, Duration.ofHours(1));
-        add(report, "baseline", baseline.count(), baseline.seconds());
+        if (builds.contains(Build.BASELINE)) {
+            rig.notices().accept("Timing the baseline");
+            Delays baseline = new Sender(rig, workload).toBaseline(Double.POSITIVE_INFINITY, step, Duration.ofHours(1));
+            add(report, Build.BASELINE.label(), baseline.count(), baseline.seconds());
+        }
         for (int i = 0; i < THESIS_SECONDS.size(); i++) {
             add(report, "thesis", (i + 1) * THESIS_STEP, THESIS_SECONDS.get(i));
         }
         return report;
+    }
+
+    private double time(Build build, long count) throws IOException, InterruptedException {
+        return build == Build.TWEETSTORM ? score(count) : functions.query(build, DATASET, count);
     }
 
     private void load(long count) throws IOException {

@@ -5,9 +5,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The thesis's experiment on streams (section 5.4.3): steady rates, each build's until it no longer keeps up. */
-public record StreamBench(Rig rig, Workload workload, List<Integer> rates, Duration length) {
+public record StreamBench(Rig rig, Workload workload, InDatabase functions, List<Integer> rates, Duration length) {
     /** The thesis's four, and then on. */
     public static final List<Integer> RATES =
             List.of(10_000, 25_000, 50_000, 75_000, 150_000, 300_000, 450_000, 600_000, 900_000, 1_200_000, 2_400_000);
@@ -17,11 +18,8 @@ public record StreamBench(Rig rig, Workload workload, List<Integer> rates, Durat
 
     private static final double KEEPING_UP = 0.95;
 
-    public enum Build {
-        SINGLES,
-        BATCHES,
-        BASELINE
-    }
+    public static final List<Build> BUILDS =
+            List.of(Build.SINGLES, Build.BATCHES, Build.UDF_SINGLES, Build.UDF_BATCHES, Build.BASELINE);
 
     public Report run(List<Build> builds) throws IOException, InterruptedException {
         Report report = new Report(
@@ -32,19 +30,23 @@ public record StreamBench(Rig rig, Workload workload, List<Integer> rates, Durat
         measure(Build.SINGLES, 300_000);
         measure(Build.SINGLES, 75_000);
         for (Build build : builds) {
-            String name = build.name().toLowerCase(Locale.ROOT);
+            boolean inDatabase = build == Build.UDF_SINGLES || build == Build.UDF_BATCHES;
+            if (inDatabase) {
+                functions.feed(build, 150_000, length);
+            }
             for (int rate : rates) {
-                rig.notices().accept(String.format(Locale.ROOT, "Sending %,d a second: %s", rate, name));
-                Delays delays = measure(build, rate);
-                boolean keptUp = delays.perSecond() >= KEEPING_UP * rate;
-                report.add(
-                        "build", name,
-                        "offered", rate,
-                        "tweetsPerSecond", Report.figure(delays.perSecond()),
-                        "p50Millis", delays.percentile(0.5),
-                        "p99Millis", delays.percentile(0.99),
-                        "result", keptUp ? "kept up" : "saturated",
-                        "thesis", thesis(build, rate));
+                rig.notices().accept(String.format(Locale.ROOT, "Sending %,d a second: %s", rate, build.label()));
+                Delays delays = inDatabase ? null : measure(build, rate);
+                double perSecond = delays == null ? functions.feed(build, rate, length) : delays.perSecond();
+                boolean keptUp = perSecond >= KEEPING_UP * rate;
+                Map<String, Object> row = report.add(
+                        "build", build.label(), "offered", rate, "tweetsPerSecond", Report.figure(perSecond));
+                if (delays != null) {
+                    row.put("p50Millis", delays.percentile(0.5));
+                    row.put("p99Millis", delays.percentile(0.99));
+                }
+                row.put("result", keptUp ? "kept up" : "saturated");
+                row.put("thesis", thesis(build, rate));
                 if (!keptUp) {
                     break;
                 }
@@ -60,7 +62,7 @@ public record StreamBench(Rig rig, Workload workload, List<Integer> rates, Durat
         return switch (build) {
             case SINGLES -> sender.toTopology(rate, 0, count, limit);
             case BATCHES -> sender.toTopology(rate, Math.min(rate, MAX_BATCH), count, limit);
-            case BASELINE -> sender.toBaseline(rate, count, limit);
+            default -> sender.toBaseline(rate, count, limit);
         };
     }
 
@@ -69,7 +71,9 @@ public record StreamBench(Rig rig, Workload workload, List<Integer> rates, Durat
         if (build == Build.BASELINE || !RATES.subList(0, 4).contains(rate)) {
             return "";
         }
-        return build == Build.SINGLES || rate <= 25_000 ? "kept up" : rate == 75_000 ? "behind singles" : "not stated";
+        return build == Build.SINGLES || build == Build.UDF_SINGLES || rate <= 25_000
+                ? "kept up"
+                : rate == 75_000 ? "behind singles" : "not stated";
     }
 
     public static Plot plot(Report report) {

@@ -3,9 +3,11 @@ package dev.tweetstorm.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.bench.BetweenBench;
+import dev.tweetstorm.bench.Build;
 import dev.tweetstorm.bench.ClassifyBench;
 import dev.tweetstorm.bench.Corpus;
 import dev.tweetstorm.bench.EngineBench;
+import dev.tweetstorm.bench.InDatabase;
 import dev.tweetstorm.bench.MemoryBench;
 import dev.tweetstorm.bench.Peer;
 import dev.tweetstorm.bench.PipelineBench;
@@ -23,6 +25,7 @@ import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -98,8 +101,11 @@ final class BenchCommand implements Callable<Integer> {
             names = "--build",
             paramLabel = "NAME",
             split = ",",
-            description = "Of stream: singles, batches or baseline, instead of all.")
-    List<StreamBench.Build> builds = new ArrayList<>();
+            description = {
+                "Of stream: singles, batches, udf-singles, udf-batches or baseline.",
+                "Of stored: tweetstorm, udf-singles, udf-batches, udf-storing or baseline."
+            })
+    List<String> builds = new ArrayList<>();
 
     @Option(names = "--plot", paramLabel = "FILE", description = "Where stream or stored draws (default: NAME.svg).")
     @Nullable
@@ -186,7 +192,10 @@ final class BenchCommand implements Callable<Integer> {
         Engines.open(settings.get(Keys.ENGINE), model).engine().close();
         int size = name == Name.MEMORY || input == null ? MEMORY_CORPUS : MAX_CORPUS;
         Workload workload = Workload.of(corpus(model, (int) Math.min(size, tweets)), model);
-        try (Rig rig = new Rig(settings, Terminal::say)) {
+        List<Build> chosen = Build.among(name == Name.STORED ? StoredBench.BUILDS : StreamBench.BUILDS, builds);
+        try (Rig rig = new Rig(settings, Terminal::say);
+                InputStream modelFile = Models.open(settings.get(Keys.MODEL))) {
+            InDatabase functions = new InDatabase(rig, workload, UdfCommand.jar(), modelFile.readAllBytes());
             return switch (name) {
                 case CLASSIFY ->
                     new ClassifyBench(rig, workload, tweets, rounds)
@@ -194,9 +203,9 @@ final class BenchCommand implements Callable<Integer> {
                 case TOPOLOGY -> new PipelineBench(rig, workload, tweets, rounds).discarding();
                 case STORE -> new PipelineBench(rig, workload, tweets, rounds).storing();
                 case STREAM ->
-                    new StreamBench(rig, workload, rates.isEmpty() ? StreamBench.RATES : rates, length())
-                            .run(builds.isEmpty() ? List.of(StreamBench.Build.values()) : builds);
-                case STORED -> new StoredBench(rig, workload, tweets).run();
+                    new StreamBench(rig, workload, functions, rates.isEmpty() ? StreamBench.RATES : rates, length())
+                            .run(chosen);
+                case STORED -> new StoredBench(rig, workload, functions, tweets).run(chosen);
                 case MEMORY -> new MemoryBench(rig, workload, tweets, length()).run();
                 case BETWEEN -> new BetweenBench(rig, workload, tweets, rounds).run();
                 case ENGINES -> throw new IllegalStateException("engines needs no pipeline");

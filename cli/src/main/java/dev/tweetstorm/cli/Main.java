@@ -36,6 +36,7 @@ public final class Main {
             DeadLettersCommand.class,
             DeleteCommand.class,
             DbCommand.class,
+            UdfCommand.class,
             DoctorCommand.class,
             BenchCommand.class,
             CompletionCommand.class);

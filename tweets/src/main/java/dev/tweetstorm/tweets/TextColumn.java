@@ -10,7 +10,7 @@ import java.util.Arrays;
  * @param ends where each string ends in {@code bytes}; of length zero when every string is empty
  */
 public record TextColumn(byte[] bytes, int[] ends) {
-    private static final TextColumn BLANK = new TextColumn(new byte[0], new int[0]);
+    public static final TextColumn BLANK = new TextColumn(new byte[0], new int[0]);
 
     public int start(int row) {
         return row == 0 ? 0 : end(row - 1);

@@ -146,9 +146,11 @@ final class Cluster implements AutoCloseable {
         assertThat(submit.waitFor()).as(Files.readString(log)).isZero();
     }
 
-    String nimbusAddress() { return "127.0.0.1:" + settings.get("nimbus.thrift.port"); }
+    String nimbusAddress() {
+        return "127.0.0.1:" + settings.get("nimbus.thrift.port");
+    }
 
-void awaitNimbus() {
+    void awaitNimbus() {
         await().atMost(Launch.PATIENCE)
                 .pollInterval(Duration.ofSeconds(1))
                 .ignoreExceptions()

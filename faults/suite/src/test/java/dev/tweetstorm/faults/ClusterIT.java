@@ -1,11 +1,10 @@
 package dev.tweetstorm.faults;
 
-import com.fasterxml.jackson.databind.JsonNode;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.cli.Launch;
 import dev.tweetstorm.cli.Listeners;
 import dev.tweetstorm.metrics.Thousands;
@@ -235,29 +234,42 @@ class ClusterIT {
     }
 
     @Test
-void theModelChangesThroughTheBlobStoreWhileTweetsFlow() throws Exception {
-Script script = Stage.script("Swapped");
-try (Topic topic = new Topic("swapped", script)) {
-topic.send(5_000);
-submit(JAR, "swapped", script, "kafka://" + kafka.plain + "/swapped");
-topic.awaitCommitted();
-topic.flow();
-assertThat(model("deploy", "default").get("workers").findValuesAsText("model")).hasSize(2).allMatch(id -> id.startsWith("default@"));
-await().atMost(Launch.PATIENCE).until(() -> scrape.values("scorer", "model=\"default").size() == 2);
-assertThat(model("rollback").get("model").asText()).startsWith("thesis@");
-topic.stop();
-topic.awaitCommitted();
-assertThat(script.query("SELECT VALUE count(DISTINCT t.id) FROM Tweets t").get(0).asInt()).isEqualTo(topic.sent());
-assertThat(script.query("SELECT DISTINCT VALUE b.model FROM TweetBatches b")).hasSize(2);
-}
-}
+    void theModelChangesThroughTheBlobStoreWhileTweetsFlow() throws Exception {
+        Script script = Stage.script("Swapped");
+        try (Topic topic = new Topic("swapped", script)) {
+            topic.send(5_000);
+            submit(JAR, "swapped", script, "kafka://" + kafka.plain + "/swapped");
+            topic.awaitCommitted();
+            topic.flow();
+            assertThat(model("deploy", "default").get("workers").findValuesAsText("model"))
+                    .hasSize(2)
+                    .allMatch(id -> id.startsWith("default@"));
+            await().atMost(Launch.PATIENCE)
+                    .until(() -> scrape.values("scorer", "model=\"default").size() == 2);
+            assertThat(model("rollback").get("model").asText()).startsWith("thesis@");
+            topic.stop();
+            topic.awaitCommitted();
+            assertThat(script.query("SELECT VALUE count(DISTINCT t.id) FROM Tweets t")
+                            .get(0)
+                            .asInt())
+                    .isEqualTo(topic.sent());
+            assertThat(script.query("SELECT DISTINCT VALUE b.model FROM TweetBatches b"))
+                    .hasSize(2);
+        }
+    }
 
-private JsonNode model(String... arguments) throws Exception {
-String[] all = Stream.of(List.of("model"), List.of(arguments), List.of("--name", "swapped", "--nimbus", cluster.nimbusAddress(), "--json")).flatMap(List::stream).toArray(String[]::new);
-return Launch.ok(Stage.FOLDER, all).json().get(0);
-}
+    private JsonNode model(String... arguments) throws Exception {
+        String[] all = Stream.of(
+                        List.of("model"),
+                        List.of(arguments),
+                        List.of("--name", "swapped", "--nimbus", cluster.nimbusAddress(), "--json"))
+                .flatMap(List::stream)
+                .toArray(String[]::new);
+        return Launch.ok(Stage.FOLDER, all).json().get(0);
+    }
 
-@Test void theDl4jJarScoresAlike() throws Exception {
+    @Test
+    void theDl4jJarScoresAlike() throws Exception {
         Script script = Stage.script("Dl4j");
         try (Topic topic = new Topic("dl4j", script)) {
             topic.send(5_000);

@@ -15,6 +15,12 @@ public final class Engines {
     /** Every engine's name, in the order in which {@code auto} tries them; scalar always works. */
     public static final List<String> NAMES = List.of("cuda", "simd", "scalar", "dl4j");
 
+    /** Found once, as AsterixDB may close the class loader under a feed that goes on running. */
+    private static final List<EngineProvider> PROVIDERS =
+            ServiceLoader.load(EngineProvider.class, Engines.class.getClassLoader()).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .toList();
+
     private Engines() {}
 
     /**
@@ -65,7 +71,7 @@ public final class Engines {
         if (!NAMES.contains(name)) {
             throw new UsageException("there is no engine '" + name + "'; use auto, " + String.join(", ", NAMES));
         }
-        for (EngineProvider provider : ServiceLoader.load(EngineProvider.class, Engines.class.getClassLoader())) {
+        for (EngineProvider provider : PROVIDERS) {
             if (provider.name().equals(name)) {
                 return provider;
             }

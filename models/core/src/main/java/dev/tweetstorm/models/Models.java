@@ -27,10 +27,14 @@ public final class Models {
         }
     }
 
+    public static boolean isBundled(String nameOrPath) {
+        return BUNDLED.contains(nameOrPath);
+    }
+
     /** The bytes of its file. */
     public static InputStream open(String nameOrPath) throws IOException {
         try {
-            return BUNDLED.contains(nameOrPath)
+            return isBundled(nameOrPath)
                     ? requireNonNull(Models.class.getResourceAsStream(nameOrPath + ".safetensors"))
                     : Files.newInputStream(Path.of(nameOrPath));
         } catch (NoSuchFileException e) {

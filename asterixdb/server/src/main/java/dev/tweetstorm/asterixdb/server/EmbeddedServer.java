@@ -1,5 +1,6 @@
 package dev.tweetstorm.asterixdb.server;
 
+import dev.tweetstorm.asterixdb.client.NodeApi;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * for a folder at a time.
  */
 public final class EmbeddedServer implements AutoCloseable {
-    public record Address(long pid, String url) {}
+    public record Address(long pid, String url, String nodeUrl) {}
 
     private final Path dataFolder;
     private final ServerFolder folder;
@@ -56,6 +57,12 @@ public final class EmbeddedServer implements AutoCloseable {
     /** Keeps the server that is in use up until {@link #stop}. */
     public void keep() {
         behindGate(() -> Files.writeString(folder.keep(), ""));
+    }
+
+    /** Of a server that is running. */
+    public NodeApi nodeApi() {
+        return behindGate(() -> new NodeApi(
+                process.find().orElseThrow().nodeUrl(), ServerProcess.USER, Files.readString(folder.password())));
     }
 
     public Optional<Address> status() {

@@ -40,6 +40,16 @@ record ServerFolder(Path root) {
         return root.resolve("asterixdb.conf");
     }
 
+    /** The password with which libraries are uploaded, new at each start. */
+    Path password() {
+        return root.resolve("password");
+    }
+
+    /** Its hash, for the server. */
+    Path credentials() {
+        return root.resolve("credentials");
+    }
+
     Path output() {
         return root.resolve("console.log");
     }

@@ -14,6 +14,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,13 +22,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.mindrot.jbcrypt.BCrypt;
 
 /** Starts, finds and ends the server of one folder. The caller holds the folder's gate. */
 final class ServerProcess {
     /** What has been confirmed is in the transaction log, so a server that is slow to stop can be killed. */
     static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
+
+    static final String USER = "tweetstorm";
 
     /** Long, because after a crash the server first replays its log. */
     private static final Duration START_TIMEOUT = Duration.ofMinutes(10);
@@ -53,6 +58,10 @@ final class ServerProcess {
             "-XX:FreqInlineSize=100",
             "-XX:InlineSmallCode=1000");
 
+    /** For the functions' simd engine. Its kernel is left to the thresholds above: compiled any earlier, it boxes its vectors. */
+    private static final List<String> VECTORS =
+            List.of("--add-modules=jdk.incubator.vector", "-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0");
+
     private final ServerFolder folder;
 
     ServerProcess(ServerFolder folder) {
@@ -69,8 +78,8 @@ final class ServerProcess {
         }
         Properties saved = new Properties();
         saved.load(new StringReader(Files.readString(folder.address())));
-        return Optional.of(
-                new EmbeddedServer.Address(Long.parseLong(saved.getProperty("pid")), saved.getProperty("url")));
+        return Optional.of(new EmbeddedServer.Address(
+                Long.parseLong(saved.getProperty("pid")), saved.getProperty("url"), saved.getProperty("node", "")));
     }
 
     /** Starts the server, on the port that it last had if that is free, so that clients find it again after a crash. */
@@ -78,6 +87,10 @@ final class ServerProcess {
         int[] ports = freePorts(
                 lastAddress().map(last -> URI.create(last.url()).getPort()).orElse(0));
         Files.writeString(folder.configuration(), configuration(ports));
+        String password = UUID.randomUUID().toString();
+        writePrivately(folder.password(), password);
+        // The password is random, so its hash need not be slow.
+        writePrivately(folder.credentials(), USER + ":" + BCrypt.hashpw(password, BCrypt.gensalt(4)) + "\n");
         Files.deleteIfExists(folder.keep());
         Process process = new ProcessBuilder(command(heapBytes, ports[1]))
                 .directory(folder.root().toFile())
@@ -85,11 +98,21 @@ final class ServerProcess {
                 .redirectOutput(folder.output().toFile())
                 .start();
         process.getOutputStream().close();
-        EmbeddedServer.Address address = new EmbeddedServer.Address(process.pid(), "http://127.0.0.1:" + ports[0]);
+        EmbeddedServer.Address address = new EmbeddedServer.Address(
+                process.pid(), "http://127.0.0.1:" + ports[0], "http://127.0.0.1:" + ports[7]);
         Path part = Files.writeString(
-                folder.root().resolve("server.part"), "pid=" + address.pid() + "\nurl=" + address.url() + "\n");
+                folder.root().resolve("server.part"),
+                "pid=" + address.pid() + "\nurl=" + address.url() + "\nnode=" + address.nodeUrl() + "\n");
         Files.move(part, folder.address(), StandardCopyOption.ATOMIC_MOVE);
         return address;
+    }
+
+    private static void writePrivately(Path file, String text) throws IOException {
+        Files.deleteIfExists(file);
+        Files.writeString(
+                Files.createFile(
+                        file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))),
+                text);
     }
 
     void awaitReady(EmbeddedServer.Address address) throws IOException {
@@ -150,6 +173,7 @@ final class ServerProcess {
                 "-Duser.language=en",
                 "-Duser.country=US"));
         command.addAll(TUNING);
+        command.addAll(VECTORS);
         for (String open : List.of(
                 "java.base/java.net",
                 "java.base/java.lang",
@@ -186,6 +210,8 @@ final class ServerProcess {
                 active.port=%d
                 web.queryinterface.port=%d
 
+                [nc]
+                credential.file=credentials
                 [nc/nc1]
                 address=127.0.0.1
                 cluster.address=127.0.0.1

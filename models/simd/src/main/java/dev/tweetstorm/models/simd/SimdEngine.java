@@ -17,7 +17,11 @@ final class SimdEngine extends LstmEngine {
     /** Sorting this many at a time leaves little padding in a block, while their token ids stay in the cache. */
     private static final int SORTED_TOGETHER = 8192;
 
+    /** Up to this many tweets are quicker one at a time. */
+    private static final int FEW = 12;
+
     private final PaddingStates padding;
+    private final OneTweet single;
     private final Embeddings embeddings;
     private final float[] gateWeights;
     private final int[] order = new int[SORTED_TOGETHER];
@@ -43,6 +47,7 @@ final class SimdEngine extends LstmEngine {
     SimdEngine(Model model) {
         super(model);
         padding = PaddingStates.of(weights, maxLength);
+        single = new OneTweet(weights, padding, maxLength);
         gateWeights = Lanes.pack(weights);
         embeddings = new Embeddings(weights);
         inputs = new float[(weights.hidden() + embeddings.rows()) * WIDTH];
@@ -73,6 +78,12 @@ final class SimdEngine extends LstmEngine {
 
     @Override
     protected void score(TokenIds tweets, float[] probabilities) {
+        if (tweets.size() <= FEW) {
+            for (int row = 0; row < tweets.size(); row++) {
+                single.score(tweets, row, probabilities);
+            }
+            return;
+        }
         for (int from = 0; from < tweets.size(); from += SORTED_TOGETHER) {
             int count = Math.min(SORTED_TOGETHER, tweets.size() - from);
             tweets.sortByLength(from, from + count, maxLength, order);
