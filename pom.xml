@@ -28,6 +28,7 @@
     <module>asterixdb/client</module>
     <module>asterixdb/server</module>
     <module>asterixdb/udf</module>
+    <module>overload</module>
     <module>metrics</module>
     <module>spouts</module>
     <module>bolts</module>

@@ -57,5 +57,10 @@
       <artifactId>kafka-clients</artifactId>
       <version>${kafka.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-overload</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -4,7 +4,7 @@ import dev.tweetstorm.tweets.UsageException;
 import java.util.List;
 import java.util.Locale;
 
-/** A way to do the thesis's job. Those named udf do it inside AsterixDB. */
+/** A way to do a benchmark's job. Those named udf do it inside AsterixDB, and the last four are ways to meet overload. */
 public enum Build {
     TWEETSTORM,
     SINGLES,
@@ -12,7 +12,11 @@ public enum Build {
     UDF_SINGLES,
     UDF_BATCHES,
     UDF_STORING,
-    BASELINE;
+    BASELINE,
+    DILOS,
+    NO_FEEDBACK,
+    NO_MANAGER,
+    DEFER;
 
     String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -1,5 +1,7 @@
 package dev.tweetstorm.bench;
 
+import java.util.Arrays;
+
 /**
  * When a stream's tweets became durable. A delay counts from when the tweet's line was due to be sent, so a sender that is held
  * back hides nothing. Any thread may call it.
@@ -57,6 +59,12 @@ final class Delays {
 
     /** The milliseconds within which this share of the tweets was durable. */
     synchronized int percentile(double share) {
+        return percentile(byMillis, share);
+    }
+
+    /** The same of any counts by millisecond. */
+    static int percentile(int[] byMillis, double share) {
+        long count = Arrays.stream(byMillis).asLongStream().sum();
         int millis = 0;
         for (long seen = byMillis[0]; seen < share * count; seen += byMillis[millis]) {
             millis++;

@@ -29,15 +29,15 @@ final class Job implements AutoCloseable {
     private final LocalStorm storm;
     private final LocalRun run;
 
-    private Job(Rig rig, Settings settings, String source, Function<String, IRichBolt> sink) {
+    private Job(Rig rig, Settings settings, List<String> sources, Function<String, IRichBolt> sink) {
         String model = settings.get(Keys.MODEL);
         storm = new LocalStorm(settings.get(Keys.WORKERS));
         run = storm.submit(
-                new Sources(List.of(source), settings), Deployment.of(model, Models.load(model)), rig.notices(), sink);
+                new Sources(sources, settings), Deployment.of(model, Models.load(model)), rig.notices(), sink);
     }
 
     static Job discarding(Rig rig, String source) {
-        return new Job(rig, rig.settings(), source, run -> new BasicBoltExecutor(new DiscardingBolt(run)));
+        return new Job(rig, rig.settings(), List.of(source), run -> new BasicBoltExecutor(new DiscardingBolt(run)));
     }
 
     static Job storing(Rig rig, Settings settings, String source) {
@@ -46,7 +46,11 @@ final class Job implements AutoCloseable {
 
     /** {@code durable} is given each chunk as soon as AsterixDB has confirmed it. */
     static Job storing(Rig rig, Settings settings, String source, Consumer<Chunk> durable) {
-        return new Job(rig, settings, source, run -> new AsterixSinkBolt(settings, tap(run, durable)));
+        return storing(rig, settings, List.of(source), durable);
+    }
+
+    static Job storing(Rig rig, Settings settings, List<String> sources, Consumer<Chunk> durable) {
+        return new Job(rig, settings, sources, run -> new AsterixSinkBolt(settings, tap(run, durable)));
     }
 
     /** Gives the id of an observer that stands between a sink and the observer of its run. */
@@ -77,6 +81,20 @@ final class Job implements AutoCloseable {
             watch.run();
         }
         watch.run();
+        return run.progress();
+    }
+
+    /** Waits until this many records are stored or dropped, and then for the run to end. */
+    Progress finish(long count) throws InterruptedException {
+        while (!run.await(TICK)) {
+            Progress now = run.progress();
+            if (now.totals().read() + now.shed().total() >= count && now.shed().spooled() == 0 && now.pending() == 0) {
+                run.stop();
+            }
+        }
+        run.failure().ifPresent(cause -> {
+            throw new UserException("the topology failed: " + cause.getMessage(), cause);
+        });
         return run.progress();
     }
 

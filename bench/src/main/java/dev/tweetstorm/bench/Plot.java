@@ -67,6 +67,24 @@ public record Plot(Report report, String series, String x, String y, String xLab
         return svg.append("</svg>\n").toString();
     }
 
+    /** Rows of plots as one picture. */
+    static String grid(List<List<Plot>> rows) {
+        int width = 680 * rows.stream().mapToInt(List::size).max().orElse(1);
+        StringBuilder svg = new StringBuilder();
+        line(svg, "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d'>", width, 380 * rows.size());
+        for (int row = 0; row < rows.size(); row++) {
+            for (int column = 0; column < rows.get(row).size(); column++) {
+                line(
+                        svg,
+                        "<g transform='translate(%d %d)'>%s</g>",
+                        680 * column,
+                        380 * row,
+                        rows.get(row).get(column).svg());
+            }
+        }
+        return svg.append("</svg>\n").toString();
+    }
+
     /** The least round step of which the axis's ticks reach the column's largest value. */
     private double tick(String column) {
         double least = Math.max(

@@ -51,6 +51,15 @@ public final class Replay {
         bytes += out.size() + 2L * Integer.BYTES * ends.length;
     }
 
+    /** The same tweets for another thread, with ids that no other fork has. */
+    Replay fork(int number) {
+        Replay fork = new Replay();
+        fork.blocks.addAll(blocks);
+        fork.round = (number + 1) * 100_000;
+        fork.suffix = ("~" + fork.round).getBytes(UTF_8);
+        return fork;
+    }
+
     public long size() {
         return size;
     }

@@ -46,11 +46,15 @@ public record Report(String title, List<Map<String, Object>> rows) {
     }
 
     public String json() {
+        return json(this);
+    }
+
+    static String json(Object value) {
         try {
             return JsonMapper.builder()
                     .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
                     .build()
-                    .writeValueAsString(this);
+                    .writeValueAsString(value);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

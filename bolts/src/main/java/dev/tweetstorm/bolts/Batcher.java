@@ -7,6 +7,7 @@ import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.Window;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ import java.util.function.Supplier;
 final class Batcher<T> {
     private final int size;
     private final long maxBytes;
-    private final long maxWaitNanos;
+    private final long[] waitNanos;
     private final Supplier<String> ids;
     private final BiConsumer<Window, List<T>> out;
     private final Map<Integer, Open> open = new HashMap<>();
@@ -40,11 +41,11 @@ final class Batcher<T> {
         }
     }
 
-    /** {@code maxBytes} closes a window of long texts before it has used up all that the spout may hold. */
-    Batcher(int size, long maxBytes, Duration maxWait, Supplier<String> ids, BiConsumer<Window, List<T>> out) {
+    /** {@code maxBytes} closes a window of long texts before it has used up all that the spout may hold. The waits are by class. */
+    Batcher(int size, long maxBytes, List<Duration> waits, Supplier<String> ids, BiConsumer<Window, List<T>> out) {
         this.size = size;
         this.maxBytes = maxBytes;
-        this.maxWaitNanos = maxWait.toNanos();
+        this.waitNanos = waits.stream().mapToLong(Duration::toNanos).toArray();
         this.ids = ids;
         this.out = out;
     }
@@ -67,9 +68,9 @@ final class Batcher<T> {
 
     /** Flushes the windows that have waited long enough, and returns the nanoseconds until it must be called again. */
     long flushDue(long nowNanos) {
-        long next = maxWaitNanos;
+        long next = Arrays.stream(waitNanos).min().orElseThrow();
         for (Map.Entry<Integer, Open> entry : Map.copyOf(open).entrySet()) {
-            long left = entry.getValue().openedAt + maxWaitNanos - nowNanos;
+            long left = entry.getValue().openedAt + waitNanos[entry.getKey()] - nowNanos;
             if (left <= 0) {
                 flush(entry.getKey());
             } else {

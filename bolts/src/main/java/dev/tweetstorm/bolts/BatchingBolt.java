@@ -46,7 +46,7 @@ public final class BatchingBolt extends BaseRichBolt {
         batcher = new Batcher<>(
                 size,
                 Limits.of(settings).pendingBytes() / 2,
-                settings.get(Keys.BATCH_MAX_WAIT),
+                Limits.of(settings).windowWaits(),
                 () -> UUID.randomUUID().toString(),
                 (window, anchors) -> {
                     fill.add(window.chunks().stream()

@@ -14,7 +14,11 @@ import org.junit.jupiter.api.Test;
 class BatcherTest {
     private final List<String> windows = new ArrayList<>();
     private final Batcher<String> batcher = new Batcher<>(
-            10, 100_000, Duration.ofNanos(100), () -> "id", (window, names) -> windows.add(window.model() + names));
+            10,
+            100_000,
+            List.of(Duration.ofNanos(100), Duration.ofNanos(100), Duration.ofNanos(300)),
+            () -> "id",
+            (window, names) -> windows.add(window.model() + names));
 
     private void add(String name, int tweets, String model, int priority, long now) {
         Chunk plain = Samples.chunks(Samples.numbered(name, tweets)).get(0);
@@ -55,5 +59,15 @@ class BatcherTest {
     void longTextsCloseAWindowEarly() {
         add("a".repeat(100_000), 1, "m", 0, 0);
         assertThat(windows).containsExactly("m[a]");
+    }
+
+    @Test
+    void eachClassHasItsOwnWait() {
+        add("a", 1, "m", 2, 0);
+        add("b", 1, "m", 0, 50);
+        batcher.flushDue(299);
+        assertThat(windows).containsExactly("m[b]");
+        batcher.flushDue(300);
+        assertThat(windows).containsExactly("m[b]", "m[a]");
     }
 }

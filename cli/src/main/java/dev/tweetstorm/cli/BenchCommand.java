@@ -8,9 +8,12 @@ import dev.tweetstorm.bench.ClassifyBench;
 import dev.tweetstorm.bench.Corpus;
 import dev.tweetstorm.bench.EngineBench;
 import dev.tweetstorm.bench.InDatabase;
+import dev.tweetstorm.bench.Load;
 import dev.tweetstorm.bench.MemoryBench;
+import dev.tweetstorm.bench.OverloadBench;
 import dev.tweetstorm.bench.Peer;
 import dev.tweetstorm.bench.PipelineBench;
+import dev.tweetstorm.bench.Plot;
 import dev.tweetstorm.bench.Report;
 import dev.tweetstorm.bench.Rig;
 import dev.tweetstorm.bench.StoredBench;
@@ -33,6 +36,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -54,6 +58,7 @@ final class BenchCommand implements Callable<Integer> {
         STORE,
         STREAM,
         STORED,
+        OVERLOAD,
         MEMORY,
         BETWEEN
     }
@@ -66,6 +71,7 @@ final class BenchCommand implements Callable<Integer> {
                 "topology: a file into a sink that discards.",
                 "store: a file into AsterixDB, beside a bare feed.",
                 "stream, stored: the thesis's experiments, beside a plain Storm build.",
+                "overload: priority classes under more than can be stored, beside no load manager.",
                 "memory: the heap over a long run, and the CPU when idle.",
                 "between: TweetsBetween on a hundredth of what is stored."
             })
@@ -90,7 +96,7 @@ final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--seconds",
             paramLabel = "N",
-            description = "For each engine (default: 1), rate or rest (default: 10).")
+            description = "For each engine (default: 1), rate or rest (default: 10), or load (default: 20).")
     @Nullable
     Integer seconds;
 
@@ -103,11 +109,22 @@ final class BenchCommand implements Callable<Integer> {
             split = ",",
             description = {
                 "Of stream: singles, batches, udf-singles, udf-batches or baseline.",
-                "Of stored: tweetstorm, udf-singles, udf-batches, udf-storing or baseline."
+                "Of stored: tweetstorm, udf-singles, udf-batches, udf-storing or baseline.",
+                "Of overload: dilos, no-feedback, no-manager or defer."
             })
     List<String> builds = new ArrayList<>();
 
-    @Option(names = "--plot", paramLabel = "FILE", description = "Where stream or stored draws (default: NAME.svg).")
+    @Option(
+            names = "--load",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Of overload: constant, steps, bursts or halving. With --json it is constant.")
+    List<Load> loads = new ArrayList<>();
+
+    @Option(
+            names = "--plot",
+            paramLabel = "FILE",
+            description = "Where stream, stored or overload draws (default: NAME.svg).")
     @Nullable
     Path plot;
 
@@ -139,20 +156,17 @@ final class BenchCommand implements Callable<Integer> {
                 || rates.stream().anyMatch(rate -> rate < 1)) {
             throw new UsageException("--tweets, --rounds, --seconds and --rate must be 1 or more");
         }
-        if (plot != null && name != Name.STREAM && name != Name.STORED) {
-            throw new UsageException("only stream and stored draw a plot");
+        if (plot != null && name != Name.STREAM && name != Name.STORED && name != Name.OVERLOAD) {
+            throw new UsageException("only stream, stored and overload draw a plot");
         }
         Outputs.requireNotInput(plot, input == null ? List.of() : TweetFile.expand(List.of(input)));
         Settings settings = flags.settings();
         LstmModel model = Models.load(settings.get(Keys.MODEL));
         try {
-            Report report = name == Name.ENGINES ? engines(settings, model) : pipeline(settings, model);
-            Terminal.result(flags.json ? report.json() : report.table());
-            if (name == Name.STREAM || name == Name.STORED) {
-                Path file = requireNonNullElse(plot, Path.of(name.name().toLowerCase(Locale.ROOT) + ".svg"));
-                Files.writeString(
-                        file, (name == Name.STREAM ? StreamBench.plot(report) : StoredBench.plot(report)).svg());
-                Terminal.say("The plot is in " + file);
+            if (name == Name.ENGINES) {
+                print(engines(settings, model));
+            } else {
+                pipeline(settings, model);
             }
             return 0;
         } catch (IOException e) {
@@ -160,8 +174,32 @@ final class BenchCommand implements Callable<Integer> {
         }
     }
 
+    private void print(Report report) {
+        Terminal.result(flags.json ? report.json() : report.table());
+    }
+
+    private void print(Report report, Function<Report, Plot> plotter) throws IOException {
+        print(report);
+        draw(plotter.apply(report).svg());
+    }
+
+    private void draw(String svg) throws IOException {
+        Terminal.say("The plot is in "
+                + Files.writeString(
+                        requireNonNullElse(plot, Path.of(name.name().toLowerCase(Locale.ROOT) + ".svg")), svg));
+    }
+
     private Duration length() {
-        return Duration.ofSeconds(requireNonNullElse(seconds, name == Name.ENGINES ? 1 : 10));
+        return Duration.ofSeconds(
+                requireNonNullElse(seconds, name == Name.ENGINES ? 1 : name == Name.OVERLOAD ? 20 : 10));
+    }
+
+    private void overload(OverloadBench bench, List<Build> chosen) throws IOException, InterruptedException {
+        Report report = flags.json
+                ? bench.run(List.of(Build.DILOS), List.of(Load.CONSTANT))
+                : bench.run(chosen, loads.isEmpty() ? List.of(Load.values()) : loads);
+        Terminal.result(flags.json ? bench.json() : report.table());
+        draw(bench.svg());
     }
 
     private Corpus corpus(LstmModel model, int size) {
@@ -185,31 +223,43 @@ final class BenchCommand implements Callable<Integer> {
         return bench.report();
     }
 
-    private Report pipeline(Settings settings, LstmModel model) throws IOException, InterruptedException {
+    private void pipeline(Settings settings, LstmModel model) throws IOException, InterruptedException {
         System.setProperty(
                 "tweetstorm.log",
                 settings.get(Keys.DATA_DIR).resolve("logs/bench.log").toString());
         Engines.open(settings.get(Keys.ENGINE), model).engine().close();
         int size = name == Name.MEMORY || input == null ? MEMORY_CORPUS : MAX_CORPUS;
         Workload workload = Workload.of(corpus(model, (int) Math.min(size, tweets)), model);
-        List<Build> chosen = Build.among(name == Name.STORED ? StoredBench.BUILDS : StreamBench.BUILDS, builds);
+        List<Build> chosen = Build.among(
+                name == Name.STORED
+                        ? StoredBench.BUILDS
+                        : name == Name.OVERLOAD ? OverloadBench.BUILDS : StreamBench.BUILDS,
+                builds);
         try (Rig rig = new Rig(settings, Terminal::say);
                 InputStream modelFile = Models.open(settings.get(Keys.MODEL))) {
             InDatabase functions = new InDatabase(rig, workload, UdfCommand.jar(), modelFile.readAllBytes());
-            return switch (name) {
+            switch (name) {
                 case CLASSIFY ->
-                    new ClassifyBench(rig, workload, tweets, rounds)
-                            .run(System.getProperty("tweetstorm.command", "tweetstorm"));
-                case TOPOLOGY -> new PipelineBench(rig, workload, tweets, rounds).discarding();
-                case STORE -> new PipelineBench(rig, workload, tweets, rounds).storing();
+                    print(new ClassifyBench(rig, workload, tweets, rounds)
+                            .run(System.getProperty("tweetstorm.command", "tweetstorm")));
+                case TOPOLOGY -> print(new PipelineBench(rig, workload, tweets, rounds).discarding());
+                case STORE -> print(new PipelineBench(rig, workload, tweets, rounds).storing());
                 case STREAM ->
-                    new StreamBench(rig, workload, functions, rates.isEmpty() ? StreamBench.RATES : rates, length())
-                            .run(chosen);
-                case STORED -> new StoredBench(rig, workload, functions, tweets).run(chosen);
-                case MEMORY -> new MemoryBench(rig, workload, tweets, length()).run();
-                case BETWEEN -> new BetweenBench(rig, workload, tweets, rounds).run();
+                    print(
+                            new StreamBench(
+                                            rig,
+                                            workload,
+                                            functions,
+                                            rates.isEmpty() ? StreamBench.RATES : rates,
+                                            length())
+                                    .run(chosen),
+                            StreamBench::plot);
+                case STORED -> print(new StoredBench(rig, workload, functions, tweets).run(chosen), StoredBench::plot);
+                case OVERLOAD -> overload(new OverloadBench(rig, workload, length()), chosen);
+                case MEMORY -> print(new MemoryBench(rig, workload, tweets, length()).run());
+                case BETWEEN -> print(new BetweenBench(rig, workload, tweets, rounds).run());
                 case ENGINES -> throw new IllegalStateException("engines needs no pipeline");
-            };
+            }
         }
     }
 }

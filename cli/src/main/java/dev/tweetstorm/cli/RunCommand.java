@@ -125,8 +125,11 @@ final class RunCommand implements Callable<Integer> {
         while (!run.await(TICK)) {
             Progress now = run.progress();
             Terminal.progress(Terminal.format(
-                    "%,d read  %,d stored  %,d rejected  %,d tweets/s",
-                    now.read(), now.totals().stored(), now.totals().rejected(), now.tweetsPerSecond()));
+                            "%,d read  %,d stored  %,d rejected  %,d tweets/s",
+                            now.read(), now.totals().stored(), now.totals().rejected(), now.tweetsPerSecond())
+                    + (now.shed().total() > 0
+                            ? Terminal.format("  %,d shed", now.shed().total())
+                            : ""));
             if (run.isStopping() && deadline.equals(Instant.MAX)) {
                 deadline = Instant.now().plus(drainTimeout);
             }

@@ -16,18 +16,20 @@ import java.util.List;
 record Summary(Progress progress, Engines.Choice choice, Model model, Settings settings) {
     void print(boolean json, String database) {
         Totals totals = progress.totals();
+        long shed = progress.shed().total();
         progress.examples().forEach(letter -> Terminal.say("Rejected " + letter.describe()));
         if (json) {
+            shedding().forEach(Terminal::say);
             if (choice.isFallback()) {
                 Terminal.say("Engine: " + choice.describe());
             }
             Terminal.result(JsonNodeFactory.instance
                     .objectNode()
-                    .put("read", totals.read())
+                    .put("read", totals.read() + shed)
                     .put("stored", totals.stored())
                     .put("rejected", totals.rejected())
                     .put("skipped", totals.skipped())
-                    .put("shed", 0)
+                    .put("shed", shed)
                     .put("seconds", progress.seconds())
                     .put("tweetsPerSecond", progress.tweetsPerSecond())
                     .put("engine", engines())
@@ -36,8 +38,9 @@ record Summary(Progress progress, Engines.Choice choice, Model model, Settings s
         }
         List<String> lines = new ArrayList<>();
         lines.add(Terminal.format(
-                "Read %,d records: %,d stored, %,d rejected, %,d skipped",
-                totals.read(), totals.stored(), totals.rejected(), totals.skipped()));
+                        "Read %,d records: %,d stored, %,d rejected, %,d skipped",
+                        totals.read() + shed, totals.stored(), totals.rejected(), totals.skipped())
+                + (shed > 0 ? Terminal.format(", %,d shed", shed) : ""));
         for (Sentiment sentiment : Sentiment.values()) {
             if (totals.count(sentiment) > 0) {
                 lines.add(Terminal.format(
@@ -45,6 +48,7 @@ record Summary(Progress progress, Engines.Choice choice, Model model, Settings s
                         sentiment.label(), totals.count(sentiment), 100.0 * totals.count(sentiment) / totals.stored()));
             }
         }
+        lines.addAll(shedding());
         lines.add(Terminal.format("Rate:   %,d tweets/s over %.1f s", progress.tweetsPerSecond(), progress.seconds()));
         lines.add("Engine: " + (engines().equals(choice.engine().name()) ? choice.describe() : engines()) + ", model "
                 + Terminal.oneLine(
@@ -55,6 +59,22 @@ record Summary(Progress progress, Engines.Choice choice, Model model, Settings s
             lines.add(command("dead-letters list --format table"));
         }
         Terminal.result(String.join("\n", lines));
+    }
+
+    private List<String> shedding() {
+        List<String> lines = new ArrayList<>();
+        progress.shed()
+                .dropped()
+                .forEach((name, tweets) -> lines.add(Terminal.format("Class %s dropped %,d", name, tweets)));
+        progress.shed()
+                .deferred()
+                .forEach((name, tweets) -> lines.add(Terminal.format("Class %s deferred %,d", name, tweets)));
+        if (progress.shed().spooled() > 0) {
+            lines.add(Terminal.format(
+                    "%,d are still in the spool; the next run with this name and corpus stores them",
+                    progress.shed().spooled()));
+        }
+        return lines;
     }
 
     private String engines() {

@@ -69,6 +69,9 @@ public final class Keys {
             add("topology.message-timeout", "auto", Parsers.orAuto(Parsers::duration));
     public static final Setting<Duration> DRAIN_TIMEOUT = add("topology.drain-timeout", "60s", Parsers::duration);
 
+    public static final Setting<Policy> POLICY = add("overload.policy", "shares", Parsers.oneOf(Policy.class));
+    public static final Setting<Boolean> FEEDBACK = add("overload.feedback", "true", Parsers::flag);
+
     public static final Setting<String> URL = add(
             "asterixdb.url",
             "",
@@ -95,6 +98,12 @@ public final class Keys {
         AUTO,
         HTTP,
         FEED
+    }
+
+    /** How the capacity is divided among priority classes. */
+    public enum Policy {
+        SHARES,
+        STRICT
     }
 
     private Keys() {}

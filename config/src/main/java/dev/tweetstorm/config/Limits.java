@@ -3,14 +3,18 @@ package dev.tweetstorm.config;
 import dev.tweetstorm.tweets.UsageException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The limits that must fit the batch settings. They are derived from those unless they are set, and checked if they are.
  *
  * @param pendingBytes what one spout task may hold, from reading a chunk until it is acked
+ * @param windowWaits how long a window waits to fill, by priority class; the last is for chunks of none
  */
-public record Limits(long pendingBytes, Duration messageTimeout) {
+public record Limits(long pendingBytes, Duration messageTimeout, List<Duration> windowWaits) {
     /** What a tweet of ordinary length takes in a chunk. */
     private static final long TWEET_BYTES = 128;
 
@@ -43,7 +47,24 @@ public record Limits(long pendingBytes, Duration messageTimeout) {
         if (!errors.isEmpty()) {
             throw new UsageException(String.join("; ", errors));
         }
-        return new Limits(pending, timeout);
+        return new Limits(pending, timeout, windowWaits(PriorityClass.all(settings), wait));
+    }
+
+    /** A window that waits takes up room on the way to the database, so the tightest target bounds them all. */
+    private static List<Duration> windowWaits(List<PriorityClass> classes, Duration maxWait) {
+        Duration longest = Stream.concat(Stream.of(maxWait), classes.stream().map(each -> tenthOf(each.target())))
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        return Stream.concat(
+                        classes.stream()
+                                .map(each -> Collections.min(
+                                        List.of(longest, tenthOf(each.target().dividedBy(2))))),
+                        Stream.of(longest))
+                .toList();
+    }
+
+    private static Duration tenthOf(Duration time) {
+        return Duration.ofMillis(Math.max(1, time.toMillis() / 10));
     }
 
     /** Refuses limits that a heap of this size cannot hold: token ids and requests take about as much again as the chunks. */

@@ -43,6 +43,11 @@ public final class Parsers {
         return text -> text.equalsIgnoreCase("auto") ? Optional.empty() : Optional.of(parser.apply(text));
     }
 
+    static boolean flag(String text) {
+        require(text.matches("(?i)true|false|yes|no|on|off"), "true or false");
+        return text.matches("(?i)true|yes|on");
+    }
+
     static double share(String text) {
         require(text.matches("0(\\.\\d+)?|1(\\.0+)?"), "a number from 0 to 1");
         return Double.parseDouble(text);

@@ -1,5 +1,6 @@
 package dev.tweetstorm.config;
 
+import java.util.Map;
 import java.util.function.Function;
 
 /**
@@ -7,4 +8,8 @@ import java.util.function.Function;
  *
  * @param parser throws {@link IllegalArgumentException} with what a value must be
  */
-public record Setting<T>(String key, String defaultValue, Function<String, T> parser) {}
+public record Setting<T>(String key, String defaultValue, Function<String, T> parser) {
+    T in(Map<String, String> values) {
+        return parser.apply(values.getOrDefault(key, defaultValue));
+    }
+}

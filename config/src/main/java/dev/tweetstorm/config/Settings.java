@@ -1,5 +1,7 @@
 package dev.tweetstorm.config;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.read.ReadOptions;
 import dev.tweetstorm.tweets.read.Role;
@@ -27,7 +29,7 @@ public final class Settings implements Serializable {
     }
 
     public <T> T get(Setting<T> setting) {
-        return setting.parser().apply(values.getOrDefault(setting.key(), setting.defaultValue()));
+        return setting.in(values);
     }
 
     public Settings with(Setting<?> setting, String value) {
@@ -38,7 +40,7 @@ public final class Settings implements Serializable {
     public Settings with(Map<String, String> overrides) {
         List<String> errors = new ArrayList<>();
         new TreeMap<>(overrides).forEach((key, value) -> {
-            Setting<?> setting = Keys.all().get(key);
+            Setting<?> setting = PriorityClass.field(key).orElse(Keys.all().get(key));
             if (setting == null && key.startsWith(Keys.KAFKA_CLIENT)) {
                 return;
             }
@@ -83,6 +85,10 @@ public final class Settings implements Serializable {
     }
 
     private static String nearMiss(String key) {
+        if (key.startsWith(PriorityClass.PREFIX)) {
+            return " (a class has a name of letters, digits, - and _, and under that "
+                    + PriorityClass.FIELDS.stream().map(Setting::key).collect(joining(", ")) + ")";
+        }
         LevenshteinDistance distance = new LevenshteinDistance(3);
         String typed = key.toLowerCase(Locale.ROOT);
         return Keys.all().keySet().stream()

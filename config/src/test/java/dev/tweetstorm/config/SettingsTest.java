@@ -89,7 +89,8 @@ class SettingsTest {
     @Test
     void limitsFollowTheBatchSettingsUnlessSet() {
         Settings slow = Settings.DEFAULTS.with(Map.of("batch.size", "1000000", "batch.max-wait", "2m"));
-        assertThat(Limits.of(slow)).isEqualTo(new Limits(512_000_000, Duration.ofSeconds(253)));
+        assertThat(Limits.of(slow))
+                .isEqualTo(new Limits(512_000_000, Duration.ofSeconds(253), List.of(Duration.ofMinutes(2))));
         assertThatThrownBy(() -> Limits.of(slow).requireHeap(1L << 30)).hasMessageContaining("raise it to 1560 MiB");
         assertThatThrownBy(() ->
                         Limits.of(slow.with(Map.of("topology.max-pending", "1MiB", "topology.message-timeout", "30s"))))

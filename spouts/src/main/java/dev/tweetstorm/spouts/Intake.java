@@ -4,23 +4,27 @@ import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.RunObserver;
 import java.time.Duration;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Passes chunks from the sources' threads to the spout's, within a budget of bytes that is freed as they are acked. */
-final class Intake {
-    /** A chunk, and what its source wants done once it is stored. That runs on the spout's thread, and must be quick. */
+class Intake {
+    /** A chunk, and what its source wants done once it is stored. Any thread may run that, and it must be quick. */
     record Entry(Chunk chunk, long bytes, Runnable whenStored) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
 
     private final Queue<String> alarms = new ConcurrentLinkedQueue<>();
     private final long budget;
-    private final RunObserver observer;
+    final RunObserver observer;
+    private final Set<String> alarmed = ConcurrentHashMap.newKeySet();
     private final Queue<Entry> waiting = new ConcurrentLinkedQueue<>();
     private long nextSerial;
     private long held;
@@ -38,18 +42,39 @@ final class Intake {
      */
     synchronized void admit(Chunk chunk, Runnable whenStored) {
         long bytes = chunk.footprint();
+        waitUntil(() -> held == 0 || held + bytes <= budget);
+        waiting.add(number(hold(chunk, whenStored)));
+    }
+
+    /** The same for a chunk of a stream, whose worth falls as it waits. */
+    void admitLive(Chunk chunk, Runnable whenStored) {
+        admit(chunk, whenStored);
+    }
+
+    /** Waits for this, or for a stop. */
+    final synchronized void waitUntil(BooleanSupplier room) {
         try {
-            while (held > 0 && held + bytes > budget && !stopped) {
+            while (!room.getAsBoolean() && !stopped) {
                 wait();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException();
         }
-        held += bytes;
-        Chunk numbered = chunk.numbered(nextSerial++);
+    }
+
+    /** Counts a chunk as held, until it is {@link #stored}. */
+    final synchronized Entry hold(Chunk chunk, Runnable whenStored) {
+        Entry entry = new Entry(chunk, chunk.footprint(), whenStored);
+        held += entry.bytes;
+        return entry;
+    }
+
+    /** Makes an entry ready for the spout. */
+    final synchronized Entry number(Entry entry) {
+        Chunk numbered = entry.chunk.numbered(nextSerial++);
         observer.admitted(numbered);
-        waiting.add(new Entry(numbered, bytes, whenStored));
+        return new Entry(numbered, entry.bytes, entry.whenStored);
     }
 
     /** For a source that keeps no position: takes the chunk, and ends the reading if the intake has stopped. */
@@ -76,6 +101,12 @@ final class Intake {
     void alarm(String message) {
         notice(message);
         alarms.add(message);
+    }
+
+    void alarmOnce(String message) {
+        if (alarmed.add(message)) {
+            alarm(message);
+        }
     }
 
     @Nullable

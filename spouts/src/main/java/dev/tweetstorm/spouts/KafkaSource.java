@@ -3,6 +3,7 @@ package dev.tweetstorm.spouts;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tweetstorm.config.PriorityClass;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.read.ReadOptions;
@@ -40,6 +41,10 @@ final class KafkaSource implements Source {
     private final Map<TopicPartition, Partition> partitions = new HashMap<>();
     private @Nullable KafkaConsumer<byte[], byte[]> connected;
     private boolean troubled;
+
+    /** When the last poll but one began, and the last. */
+    private final long[] polledAt = new long[2];
+
     private volatile Lag lag = Lag.NONE;
 
     private static final class Partition {
@@ -51,13 +56,31 @@ final class KafkaSource implements Source {
 
         long committed = -1;
 
-        Partition(TopicPartition id, long start, StreamGate gate, ReadOptions options) {
+        /** When the record that is being read came to Kafka, and when the first one in the open chunk did. */
+        long arrivedAt;
+
+        long chunkArrivedAt;
+
+        /** A time at which nothing was left to read. No later record has waited longer, whatever clock has stamped it. */
+        long caughtUpAt;
+
+        /** @param timed whether a chunk's arrival is that in Kafka, and not here */
+        Partition(TopicPartition id, long start, StreamGate gate, ReadOptions options, boolean timed) {
             next = start;
-            chunks = new ChunkBuilder(
-                    "kafka:" + id.topic() + "/" + id.partition(),
-                    InstantSource.system(),
-                    chunk -> gate.admit(chunk, ledger.expect(next)));
+            chunks = new ChunkBuilder("kafka:" + id.topic() + "/" + id.partition(), InstantSource.system(), chunk -> {
+                gate.admit(
+                        timed ? chunk.arrived(Math.min(chunk.arrivedAt(), chunkArrivedAt)) : chunk,
+                        ledger.expect(next));
+                chunkArrivedAt = arrivedAt;
+            });
             reader = new TweetReader(chunks, options, gate::notice);
+        }
+
+        void read(ConsumerRecord<byte[], byte[]> record) {
+            arrivedAt = record.timestamp() > 0 ? Math.max(record.timestamp(), caughtUpAt) : Long.MAX_VALUE;
+            chunkArrivedAt = chunks.isHolding() ? chunkArrivedAt : arrivedAt;
+            reader.readMessage(record.offset(), requireNonNullElse(record.value(), TOMBSTONE));
+            next = record.offset() + 1;
         }
 
         void flushIfOlderThan(Duration age) {
@@ -102,9 +125,12 @@ final class KafkaSource implements Source {
                     continue;
                 }
                 boolean holding = partitions.values().stream().anyMatch(partition -> partition.chunks.isHolding());
+                polledAt[0] = polledAt[1];
+                polledAt[1] = System.currentTimeMillis();
                 ConsumerRecords<byte[], byte[]> records = consumer.poll(holding ? TweetReader.LINGER : idle);
                 lag = lagAt(records, consumer);
                 take(records, intake);
+                noteCaughtUp(consumer);
                 if (commit.isDue()) {
                     commit(consumer, intake);
                 }
@@ -114,6 +140,15 @@ final class KafkaSource implements Source {
                 report(e, intake);
             }
         }
+    }
+
+    /** What a poll returns may have been fetched as early as the poll before. */
+    private void noteCaughtUp(KafkaConsumer<byte[], byte[]> consumer) {
+        partitions.forEach((id, partition) -> {
+            if (consumer.currentLag(id).orElse(1) == 0) {
+                partition.caughtUpAt = polledAt[0];
+            }
+        });
     }
 
     /** It is noted before the records are taken, so that its seconds go on growing while they wait for room. */
@@ -141,8 +176,7 @@ final class KafkaSource implements Source {
                 if (intake.isStopped()) {
                     return;
                 }
-                partition.reader.readMessage(record.offset(), requireNonNullElse(record.value(), TOMBSTONE));
-                partition.next = record.offset() + 1;
+                partition.read(record);
             }
         }
         // These are past transaction markers, aborted records and the gaps that compaction leaves.
@@ -169,7 +203,14 @@ final class KafkaSource implements Source {
                         ? requireNonNull(beginnings.get(id))
                         : committed.get(id).offset();
                 consumer.seek(id, start);
-                partitions.put(id, new Partition(id, start, gate, settings.readOptions()));
+                partitions.put(
+                        id,
+                        new Partition(
+                                id,
+                                start,
+                                gate,
+                                settings.readOptions(),
+                                !PriorityClass.all(settings).isEmpty()));
             }
         }
     }

@@ -1,41 +1,34 @@
 package dev.tweetstorm.spouts;
 
-import static java.util.stream.Collectors.joining;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tweetstorm.tweets.Keywords;
+import dev.tweetstorm.tweets.Languages;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Takes the posts that have one of some keywords, as a whole word in any letter case, and are in one of some languages. */
+/** Takes the posts that have one of some keywords, and are in one of some languages. */
 final class PostFilter {
-    /** Scripts that put no spaces between words have no word boundaries to look for. */
-    private static final String WORD =
-            "[\\p{L}\\p{N}_&&[^\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsThai}\\p{IsHangul}]]";
-
-    private final Pattern keywords;
-    private final List<String> languages;
+    private final @Nullable Keywords keywords;
+    private final Languages languages;
 
     /** An empty list lets everything through. */
     PostFilter(List<String> keywords, List<String> languages) {
-        this.keywords = Pattern.compile(
-                keywords.stream().map(PostFilter::wholeWord).collect(joining("|")),
-                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
-        this.languages = languages.stream()
-                .map(code -> code.toLowerCase(Locale.ROOT) + "-")
-                .toList();
-    }
-
-    private static String wholeWord(String keyword) {
-        return (keyword.matches(WORD + ".*") ? "(?<!" + WORD + ")" : "")
-                + Pattern.quote(keyword)
-                + (keyword.matches(".*" + WORD) ? "(?!" + WORD + ")" : "");
+        this.keywords = keywords.isEmpty() ? null : new Keywords(List.of(keywords));
+        this.languages = new Languages(languages);
     }
 
     boolean takes(String text, List<String> tags) {
-        return (languages.isEmpty()
-                        || tags.stream()
-                                .map(tag -> tag.toLowerCase(Locale.ROOT) + "-")
-                                .anyMatch(tag -> languages.stream().anyMatch(tag::startsWith)))
-                && keywords.matcher(text).find();
+        if (!languages.isEmpty() && tags.stream().noneMatch(languages::has)) {
+            return false;
+        }
+        if (keywords == null) {
+            return true;
+        }
+        byte[] bytes = text.getBytes(UTF_8);
+        BitSet found = new BitSet();
+        keywords.find(bytes, 0, bytes.length, found);
+        return !found.isEmpty();
     }
 }

@@ -1,13 +1,16 @@
 package dev.tweetstorm.spouts;
 
 import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.PriorityClass;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.storm.task.TopologyContext;
 
@@ -79,7 +82,34 @@ public record Sources(List<String> names, Settings settings) implements Serializ
                 .filter(name -> !name.equals(JetstreamSource.NAME))
                 .forEach(JetstreamSource::subscription);
         named(Kind.DATASET).forEach(DatasetSource::sqlName);
+        checkClasses(notices);
         groups().forEach(group -> group.check(notices));
+    }
+
+    private void checkClasses(Consumer<String> notices) {
+        List<PriorityClass> classes = PriorityClass.all(settings);
+        if (!classes.isEmpty() && !isClassed()) {
+            notices.accept("Priority classes are for streams; nothing is shed from files and datasets, which can wait");
+            return;
+        }
+        Set<String> known = new HashSet<>(names);
+        for (KafkaGroup group : groups()) {
+            group.address
+                    .topics()
+                    .forEach(topic ->
+                            known.addAll(List.of(topic, KafkaAddress.SCHEME + group.address.brokers() + "/" + topic)));
+        }
+        named(Kind.JETSTREAM).forEach(name -> known.add(JetstreamSource.NAME));
+        classes.forEach(each -> each.sources().stream()
+                .filter(source -> !known.contains(source))
+                .forEach(source -> notices.accept("Class " + each.name() + " names " + source
+                        + ", which is neither a source of this run nor one of its Kafka topics")));
+    }
+
+    /** Whether there are priority classes, and a stream for them. */
+    boolean isClassed() {
+        return !PriorityClass.all(settings).isEmpty()
+                && names.stream().map(Sources::kindOf).anyMatch(kind -> kind != Kind.FILE && kind != Kind.DATASET);
     }
 
     private void requireFor(Kind kind, boolean given, String otherwise) {

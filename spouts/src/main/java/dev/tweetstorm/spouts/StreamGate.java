@@ -22,7 +22,7 @@ final class StreamGate {
     }
 
     synchronized void admit(Chunk chunk, Runnable whenStored) {
-        intake.admit(chunk, whenStored);
+        intake.admitLive(chunk, whenStored);
         guard.observe(chunk).filter(alarm -> !intake.isStopped()).ifPresent(alarm -> {
             intake.alarm("PAUSED for " + pause.toSeconds() + " s, as " + alarm);
             intake.rest(pause);

@@ -3,13 +3,16 @@ package dev.tweetstorm.spouts;
 import static java.util.Objects.requireNonNull;
 
 import com.codahale.metrics.Counter;
+import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.metrics.Meters;
 import dev.tweetstorm.metrics.Metric;
 import dev.tweetstorm.metrics.Thousands;
+import dev.tweetstorm.overload.Spool;
 import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.UserException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.spout.SpoutOutputCollector;
@@ -35,6 +38,7 @@ public final class TweetSpout extends BaseRichSpout {
     private transient SpoutOutputCollector collector;
     private transient RunObserver observer;
     private transient Intake intake;
+    private transient Spool spool;
     private transient volatile SourceThreads threads;
     private transient Replays replays;
     private transient Dealer dealer;
@@ -70,10 +74,13 @@ public final class TweetSpout extends BaseRichSpout {
                 .iterator()
                 .next();
         dealer = new Dealer(context.getComponentTasks(next));
-        intake = new Intake(
-                Limits.of(sources.settings()).pendingBytes(), (long) context.getThisTaskId() << 44, observer);
-        threads = openSources();
         meters = new Meters(context, sources.settings(), observer::notice);
+        long firstSerial = (long) context.getThisTaskId() << 44;
+        intake = sources.isClassed()
+                ? new ClassedIntake(sources.settings(), firstSerial, observer, meters)
+                : new Intake(Limits.of(sources.settings()).pendingBytes(), firstSerial, observer);
+        spool = new Spool(sources.settings());
+        threads = openSources();
         read = meters.counter(Metric.RECORDS_READ);
         replayed = meters.counter(Metric.REPLAYS);
         meters.gauge(Metric.PENDING_RATIO, intake::heldShare);
@@ -83,7 +90,17 @@ public final class TweetSpout extends BaseRichSpout {
     }
 
     private SourceThreads openSources() {
-        return new SourceThreads(sources.open(context, model), intake, cause -> {
+        List<Source> all = new ArrayList<>(sources.open(context, model));
+        if (intake instanceof ClassedIntake classed) {
+            all.addAll(classed.helpers(spool));
+        }
+        if (!sources.settings().get(Keys.URL).isEmpty()) {
+            all.add(new SpoolSource(
+                    spool,
+                    sources.isClassed(),
+                    sources.settings().get(Keys.DRAIN_TIMEOUT).dividedBy(2)));
+        }
+        return new SourceThreads(all, intake, cause -> {
             failure = cause;
             observer.failed(cause);
         });
@@ -187,6 +204,7 @@ public final class TweetSpout extends BaseRichSpout {
     @Override
     public void close() {
         threads.close(Duration.ofMillis(500));
+        spool.close();
         meters.close();
         if (!drained) {
             observer.failed(new IllegalStateException("Storm closed the spout before it had drained"));

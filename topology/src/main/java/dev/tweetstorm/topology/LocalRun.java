@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -34,6 +35,10 @@ public final class LocalRun implements RunObserver {
     private final Set<String> models = new LinkedHashSet<>();
     private final List<DeadLetter> examples = new ArrayList<>();
     private final CountDownLatch drained;
+    private final Map<String, Long> dropped = new TreeMap<>();
+    private final Map<String, Long> deferred = new TreeMap<>();
+    private final long startedAt = System.currentTimeMillis();
+    private long recalled;
     private long read;
     private Totals totals = Totals.NONE;
     private long firstReadAt = Long.MAX_VALUE;
@@ -59,7 +64,14 @@ public final class LocalRun implements RunObserver {
 
     public synchronized Progress progress() {
         double seconds = totals.read() == 0 ? 0 : Math.max(1, lastWrittenAt - firstReadAt) / 1e3;
-        return new Progress(read, totals, seconds, new TreeSet<>(engines), List.copyOf(models), List.copyOf(examples));
+        return new Progress(
+                read,
+                totals,
+                seconds,
+                new TreeSet<>(engines),
+                List.copyOf(models),
+                List.copyOf(examples),
+                new Progress.Shed(new TreeMap<>(dropped), new TreeMap<>(deferred), recalled));
     }
 
     public synchronized Optional<Throwable> failure() {
@@ -79,7 +91,21 @@ public final class LocalRun implements RunObserver {
     public synchronized void admitted(Chunk chunk) {
         pending.put(chunk.serial(), Optional.empty());
         read += chunk.records();
-        firstReadAt = Math.min(firstReadAt, chunk.arrivedAt());
+        // What comes from the spool, or has waited in Kafka, may have arrived before this run.
+        firstReadAt =
+                Math.min(firstReadAt, chunk.arrivedAt() < startedAt ? System.currentTimeMillis() : chunk.arrivedAt());
+    }
+
+    @Override
+    public synchronized void shed(String priorityClass, boolean isDeferred, int tweets) {
+        (isDeferred ? deferred : dropped).merge(priorityClass, (long) tweets, Long::sum);
+        read += tweets;
+    }
+
+    @Override
+    public synchronized void recalled(int tweets) {
+        recalled += tweets;
+        read -= tweets;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.tweetstorm.topology;
 import dev.tweetstorm.tweets.DeadLetter;
 import dev.tweetstorm.tweets.Totals;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -14,15 +15,39 @@ import java.util.Set;
  * @param engines those that scored any of them
  * @param models likewise, in the order of their first use
  * @param examples the first few dead letters
+ * @param shed what the priority classes have shed
  */
 public record Progress(
-        long read, Totals totals, double seconds, Set<String> engines, List<String> models, List<DeadLetter> examples) {
+        long read,
+        Totals totals,
+        double seconds,
+        Set<String> engines,
+        List<String> models,
+        List<DeadLetter> examples,
+        Shed shed) {
+    /**
+     * @param dropped by class
+     * @param deferred by class, whether or not they have been stored since
+     * @param recalled those that have
+     */
+    public record Shed(Map<String, Long> dropped, Map<String, Long> deferred, long recalled) {
+        /** Those that are dropped, or still in the spool. */
+        public long total() {
+            return spooled()
+                    + dropped.values().stream().mapToLong(Long::longValue).sum();
+        }
+
+        public long spooled() {
+            return deferred.values().stream().mapToLong(Long::longValue).sum() - recalled;
+        }
+    }
+
     public long tweetsPerSecond() {
         return seconds == 0 ? 0 : Math.round(totals.stored() / seconds);
     }
 
     /** The records that are read and not yet durable. */
     public long pending() {
-        return read - totals.read();
+        return read - totals.read() - shed.total();
     }
 }

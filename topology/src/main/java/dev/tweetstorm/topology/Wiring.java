@@ -11,6 +11,7 @@ import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.deploy.Deployment;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.spouts.TweetSpout;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
@@ -77,7 +78,9 @@ record Wiring(StormTopology topology, Config configuration) {
                 "--add-modules=jdk.incubator.vector -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0 -XX:+UseParallelGC -Xmx"
                         + (settings.get(Keys.WORKER_HEAP) >> 20) + "m");
         // An idle executor sleeps at once instead of spinning: tuples are few and large, and the cores are needed.
-        long nap = Math.max(1, Math.min(10, settings.get(Keys.BATCH_MAX_WAIT).toMillis() / 5));
+        long nap = Math.max(
+                1,
+                Math.min(10, Collections.min(Limits.of(settings).windowWaits()).toMillis() / 5));
         for (String waiter : List.of("spout", "bolt", "backpressure")) {
             config.put("topology." + waiter + ".wait.strategy", WaitStrategyProgressive.class.getName());
             config.put("topology." + waiter + ".wait.progressive.level1.count", 0);

@@ -17,6 +17,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -209,5 +211,36 @@ class KafkaIT extends OnSharedStorm {
         assertThat(awaitNotice("PAUSED")).contains("kafka:renamed/0", "--text-column");
         await().during(Duration.ofSeconds(2)).until(() -> run.progress().read() <= 2_000);
         assertThat(stopAfter(run, 5_000).rejected()).isEqualTo(1_500);
+    }
+
+    @Test
+    void timeInKafkaCountsAsDelayButAWrongClockDoesNot() throws Exception {
+        String source = kafka.create("stale", 1, Map.of());
+        try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
+            IntConsumer sendOld = id -> producer.send(
+                    new ProducerRecord<>("stale", 0, System.currentTimeMillis() - 600_000, null, Runs.line(id, "old")));
+            IntStream.range(0, 500).forEach(sendOld);
+            producer.flush();
+            LocalRun run = start(
+                    source,
+                    Map.of(
+                            "kafka.group",
+                            "fresh",
+                            "classes.all.priority",
+                            "1",
+                            "classes.all.target",
+                            "10s",
+                            "classes.all.shed",
+                            "drop",
+                            "classes.all.sources",
+                            "stale"));
+            await().atMost(Runs.PATIENCE).until(() -> kafka.committed("fresh").equals(Map.of(0, 500L)));
+            IntStream.range(500, 520).forEach(sendOld);
+            producer.flush();
+
+            assertThat(stopAfter(run, 20).stored()).isEqualTo(20);
+            assertThat(run.progress().shed().dropped()).isEqualTo(Map.of("all", 500L));
+        }
+        assertThat(kafka.committed("fresh")).isEqualTo(Map.of(0, 520L));
     }
 }

@@ -38,4 +38,26 @@ public record Chunk(
     public Chunk numbered(long number) {
         return new Chunk(number, origin, arrivedAt, priorityClass, tweets, rejected, skipped);
     }
+
+    public Chunk inClass(int number) {
+        return new Chunk(serial, origin, arrivedAt, number, tweets, rejected, skipped);
+    }
+
+    public Chunk arrived(long millis) {
+        return new Chunk(serial, origin, millis, priorityClass, tweets, rejected, skipped);
+    }
+
+    /** These tweets alone, with no rejected or skipped record. The rows are in ascending order. */
+    public Chunk select(int[] rows) {
+        return new Chunk(serial, origin, arrivedAt, priorityClass, tweets.select(rows), List.of(), 0);
+    }
+
+    public Chunk withoutTweets() {
+        return new Chunk(serial, origin, arrivedAt, priorityClass, tweets.select(new int[0]), rejected, skipped);
+    }
+
+    /** A post's own time where it has one, and else its arrival. */
+    public long timeOf(int row) {
+        return tweets.createdAt()[row] == Tweets.NO_TIME ? arrivedAt : tweets.createdAt()[row];
+    }
 }

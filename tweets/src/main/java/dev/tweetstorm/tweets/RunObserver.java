@@ -26,6 +26,12 @@ public interface RunObserver {
 
     default void acked(long serial) {}
 
+    /** A priority class has dropped or deferred tweets, which were never {@link #admitted}. */
+    default void shed(String priorityClass, boolean deferred, int tweets) {}
+
+    /** Tweets that this run deferred have been admitted after all, and are acked. */
+    default void recalled(int tweets) {}
+
     /** The sources have ended or stopped, and all that they read is acked. */
     default void drained() {}
 

@@ -32,6 +32,23 @@ public record TextColumn(byte[] bytes, int[] ends) {
         return new String(bytes, start(row), length(row), UTF_8);
     }
 
+    TextColumn select(int[] rows) {
+        if (isBlank()) {
+            return this;
+        }
+        int[] newEnds = new int[rows.length];
+        int used = 0;
+        for (int i = 0; i < rows.length; i++) {
+            used += length(rows[i]);
+            newEnds[i] = used;
+        }
+        byte[] newBytes = new byte[used];
+        for (int i = 0; i < rows.length; i++) {
+            System.arraycopy(bytes, start(rows[i]), newBytes, newEnds[i] - length(rows[i]), length(rows[i]));
+        }
+        return used == 0 ? BLANK : new TextColumn(newBytes, newEnds);
+    }
+
     long footprint() {
         return bytes.length + (long) Integer.BYTES * ends.length;
     }

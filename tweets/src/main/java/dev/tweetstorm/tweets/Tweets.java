@@ -29,4 +29,18 @@ public record Tweets(List<TextColumn> columns, long[] createdAt, long[] position
         return 2L * Long.BYTES * size()
                 + columns.stream().mapToLong(TextColumn::footprint).sum();
     }
+
+    /** The rows are in ascending order. */
+    public Tweets select(int[] rows) {
+        if (rows.length == size()) {
+            return this;
+        }
+        long[] times = new long[rows.length];
+        long[] places = new long[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            times[i] = createdAt[rows[i]];
+            places[i] = positions[rows[i]];
+        }
+        return new Tweets(columns.stream().map(column -> column.select(rows)).toList(), times, places);
+    }
 }

@@ -30,8 +30,9 @@ final class LingeringInput extends FilterInputStream {
     }
 
     private void linger() throws IOException {
-        while (chunks.isHolding() && in.available() == 0) {
-            LockSupport.parkNanos(POLL_NANOS);
+        // A quick first look keeps a pipe flowing, and longer ones spare the processor.
+        for (long nap = POLL_NANOS; chunks.isHolding() && in.available() == 0; nap = TweetReader.LINGER.toNanos()) {
+            LockSupport.parkNanos(nap);
             chunks.flushIfOlderThan(TweetReader.LINGER);
         }
     }

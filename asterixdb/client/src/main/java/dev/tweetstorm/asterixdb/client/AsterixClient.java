@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import okhttp3.Call;
 import okhttp3.ConnectionSpec;
@@ -123,6 +124,21 @@ public final class AsterixClient implements AutoCloseable {
         List<JsonNode> results = new ArrayList<>();
         run(Statement.of(sql), QUICK, results::add);
         return results;
+    }
+
+    /**
+     * Runs an UPSERT that reads its rows from {@code parse_json($p)}, and returns something for each. The server answers "success" to a
+     * string that it cannot parse, so they are counted. It reads only ASCII there.
+     */
+    public void upsert(String sql, List<?> rows) throws IOException {
+        AtomicInteger confirmed = new AtomicInteger();
+        String json = JSON.writer()
+                .with(com.fasterxml.jackson.core.json.JsonWriteFeature.ESCAPE_NON_ASCII)
+                .writeValueAsString(rows);
+        run(Statement.of(sql, Map.of("p", json)), QUICK.multipliedBy(3), result -> confirmed.incrementAndGet());
+        if (confirmed.get() != rows.size()) {
+            throw new StatementException("it confirmed only " + confirmed + " of " + rows.size() + " records");
+        }
     }
 
     /**

@@ -61,9 +61,7 @@ record BatchRecord(String id, String corpus, ScoredChunk scored, int from, int t
         long earliest = Long.MAX_VALUE;
         long latest = Long.MIN_VALUE;
         for (int row = from; row < to; row++) {
-            long time = chunk.tweets().createdAt()[row] == Tweets.NO_TIME
-                    ? chunk.arrivedAt()
-                    : chunk.tweets().createdAt()[row];
+            long time = chunk.timeOf(row);
             earliest = Math.min(earliest, time);
             latest = Math.max(latest, time);
         }

@@ -26,6 +26,8 @@ public final class Schema {
             "DeadLetters",
             "SourceCursor",
             "SourceCursors",
+            "ShedCount",
+            "Shed",
             "Trend",
             "Trends",
             "TweetLog",

@@ -1,0 +1,181 @@
+package dev.tweetstorm.overload;
+
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.PriorityClass;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * DILoS: a queue and a load manager for each class, under one scheduler. One more lane, after the classes', is for work that can
+ * wait, and gets only the capacity that they leave. For one thread at a time.
+ *
+ * @param <T> what is queued
+ */
+public final class Governor<T> {
+    private static final long PERIOD = 100;
+
+    /** The share of the tightest target that is left for the way from the spout into the database. */
+    private static final double TRANSIT_SHARE = 0.7;
+
+    /** Work that can wait leaves some room, so that live tweets need not wait for it. */
+    private static final double LEFT_BY_SPARE = 0.1;
+
+    /** What a class has under way swings about its mean, which is its load times the transit. */
+    private static final double CLAIM_MARGIN = 1.4;
+
+    public record Ticket<T>(int lane, int tweets, long arrivedAt, long sentAt, T item) {}
+
+    private final List<PriorityClass> classes;
+    private final boolean feedback;
+    private final Scheduler scheduler;
+    private final Pipeline pipeline;
+    private final List<LoadManager> managers;
+    private final List<Deque<Ticket<T>>> queues;
+    private final long[] queued;
+    private final long[] underWay;
+    private long reviewedAt;
+
+    /** @param feedback whether the load managers tell the scheduler what their classes need */
+    public Governor(List<PriorityClass> classes, Keys.Policy policy, boolean feedback, long now) {
+        this.classes = classes;
+        this.feedback = feedback;
+        scheduler = new Scheduler(classes, policy);
+        pipeline = new Pipeline(TRANSIT_SHARE
+                * classes.stream()
+                        .mapToLong(each -> each.target().toMillis())
+                        .min()
+                        .orElseThrow());
+        managers = classes.stream().map(each -> new LoadManager(each.target())).toList();
+        queues = Stream.<Deque<Ticket<T>>>generate(ArrayDeque::new)
+                .limit(classes.size() + 1L)
+                .toList();
+        queued = new long[queues.size()];
+        underWay = new long[queues.size()];
+        reviewedAt = now;
+    }
+
+    /** Notes that tweets of a class have been read, and returns the share of them to {@link #enqueue}. */
+    public double arrive(int k, int tweets, long arrivedAt, long now) {
+        reviewIfDue(now);
+        LoadManager manager = managers.get(k);
+        manager.arrived(tweets, now - arrivedAt);
+        if (!sheds(k)) {
+            return 1;
+        }
+        return now - arrivedAt > manager.patience(pipeline.transit())
+                ? 0
+                : manager.keep(tweets, queued[k], pipeline.transit());
+    }
+
+    private boolean sheds(int k) {
+        return classes.get(k).shed() != PriorityClass.Shedding.NEVER;
+    }
+
+    public void enqueue(int lane, int tweets, long arrivedAt, T item) {
+        queues.get(lane).add(new Ticket<>(lane, tweets, arrivedAt, 0, item));
+        queued[lane] += tweets;
+    }
+
+    /** Takes out of the queues what has waited too long, and is to be shed. */
+    public void expire(long now, Consumer<T> shed) {
+        reviewIfDue(now);
+        for (int k = 0; k < classes.size(); k++) {
+            while (sheds(k) && waited(k, now) > managers.get(k).patience(pipeline.transit())) {
+                shed.accept(dequeue(k).item);
+            }
+        }
+    }
+
+    private long waited(int lane, long now) {
+        Ticket<T> oldest = queues.get(lane).peek();
+        return oldest == null ? 0 : now - oldest.arrivedAt;
+    }
+
+    /** What to send now, if there is room for it. Give it to {@link #done} when it is durable. */
+    public @Nullable Ticket<T> next(long now) {
+        int k = scheduler.choose(
+                lane -> !queues.get(lane).isEmpty() && (keptFor(lane) > 0 || pipeline.hasRoom(reserved())));
+        int spare = classes.size();
+        boolean idle = k < 0
+                && !queues.get(spare).isEmpty()
+                && scheduler.choose(lane -> !queues.get(lane).isEmpty()) < 0;
+        return k >= 0 ? send(k, now) : idle && pipeline.hasRoom(reserved() + LEFT_BY_SPARE) ? send(spare, now) : null;
+    }
+
+    /**
+     * Room comes in bursts, as writes end. A class with a tight target has too short a queue to fill its part of a burst, so that part
+     * is kept for what it will bring next. This is the share of the limit that is so kept for a class, and not in use.
+     */
+    private double keptFor(int k) {
+        double wanted = CLAIM_MARGIN * managers.get(k).load() * pipeline.transit() / 1e3;
+        return Math.max(
+                0, Math.min(scheduler.weight(k), wanted / pipeline.limit()) - (double) underWay[k] / pipeline.limit());
+    }
+
+    private double reserved() {
+        // Claims lag behind the loads, and must never stop an empty pipeline.
+        return pipeline.isEmpty()
+                ? 0
+                : IntStream.range(0, classes.size()).mapToDouble(this::keptFor).sum();
+    }
+
+    /** The same, room or not. */
+    public @Nullable Ticket<T> force(long now) {
+        int k = scheduler.choose(lane -> !queues.get(lane).isEmpty());
+        return k >= 0 ? send(k, now) : queues.get(classes.size()).isEmpty() ? null : send(classes.size(), now);
+    }
+
+    private Ticket<T> send(int lane, long now) {
+        Ticket<T> ticket = dequeue(lane);
+        if (lane < classes.size()) {
+            scheduler.charge(lane, ticket.tweets, pipeline.limit());
+            managers.get(lane).served(ticket.tweets);
+        }
+        underWay[lane] += ticket.tweets;
+        pipeline.sent(ticket.tweets);
+        return new Ticket<>(lane, ticket.tweets, ticket.arrivedAt, now, ticket.item);
+    }
+
+    private Ticket<T> dequeue(int lane) {
+        Ticket<T> ticket = queues.get(lane).remove();
+        queued[lane] -= ticket.tweets;
+        return ticket;
+    }
+
+    public void done(Ticket<T> ticket, long now) {
+        underWay[ticket.lane] -= ticket.tweets;
+        pipeline.done(ticket.tweets, now - ticket.sentAt);
+    }
+
+    private void reviewIfDue(long now) {
+        if (now - reviewedAt < PERIOD) {
+            return;
+        }
+        double seconds = (now - reviewedAt) / 1e3;
+        reviewedAt = now;
+        pipeline.review(seconds);
+        managers.forEach(manager -> manager.measure(seconds));
+        double[] before = IntStream.range(0, classes.size())
+                .mapToDouble(scheduler::allotted)
+                .toArray();
+        if (feedback) {
+            scheduler.replan(IntStream.range(0, classes.size())
+                    .mapToDouble(k -> managers.get(k).need(queued[k]) / pipeline.capacity())
+                    .toArray());
+        }
+        for (int k = 0; k < classes.size(); k++) {
+            managers.get(k).reallotted(scheduler.allotted(k) / before[k]);
+            managers.get(k)
+                    .review(
+                            scheduler.allotted(k) * pipeline.capacity(),
+                            queued[k],
+                            (double) waited(k, now),
+                            pipeline.transit());
+        }
+    }
+}

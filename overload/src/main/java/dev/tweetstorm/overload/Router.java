@@ -1,0 +1,87 @@
+package dev.tweetstorm.overload;
+
+import dev.tweetstorm.config.PriorityClass;
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Keywords;
+import dev.tweetstorm.tweets.Languages;
+import dev.tweetstorm.tweets.Tweets;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Gives each post to the class of the highest priority whose conditions it meets. Any thread may call it. */
+public final class Router {
+    private final List<PriorityClass> classes;
+    private final Keywords keywords;
+    private final List<Languages> languages;
+    private final List<Set<String>> authors;
+    private final int rest;
+
+    public Router(List<PriorityClass> classes) {
+        this.classes = classes;
+        keywords = new Keywords(classes.stream().map(PriorityClass::keywords).toList());
+        languages =
+                classes.stream().map(each -> new Languages(each.languages())).toList();
+        authors = classes.stream()
+                .map(each -> each.authors().stream().map(Router::handle).collect(Collectors.toSet()))
+                .toList();
+        rest = IntStream.range(0, classes.size())
+                .filter(k -> classes.get(k).takesAll())
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static String handle(String author) {
+        return author.substring(author.startsWith("@") ? 1 : 0).toLowerCase(Locale.ROOT);
+    }
+
+    /** Whether a source as the user names it, or a Kafka topic, is where a chunk of this origin comes from. */
+    static boolean isFrom(String origin, String named) {
+        if (origin.startsWith("kafka:")) {
+            String topic = origin.substring("kafka:".length(), origin.lastIndexOf('/'));
+            return named.equals(topic) || (named.startsWith("kafka://") && named.endsWith("/" + topic));
+        }
+        return origin.startsWith("ws")
+                ? named.equals("jetstream") || named.startsWith(origin)
+                : origin.startsWith(named + " from ");
+    }
+
+    /** The chunk's rows, by class. */
+    public int[][] split(Chunk chunk) {
+        int[] candidates = IntStream.range(0, classes.size())
+                .filter(k -> k != rest)
+                .filter(k -> classes.get(k).sources().isEmpty()
+                        || classes.get(k).sources().stream()
+                                .anyMatch(named -> isFrom(chunk.origin().source(), named)))
+                .toArray();
+        int[] chosen = new int[chunk.size()];
+        int[] counts = new int[classes.size()];
+        BitSet found = new BitSet();
+        for (int row = 0; row < chosen.length; row++) {
+            keywords.find(chunk.tweets().column(Field.TEXT), row, found);
+            chosen[row] = choose(candidates, found, chunk.tweets(), row);
+            counts[chosen[row]]++;
+        }
+        int[][] rows = Arrays.stream(counts).mapToObj(int[]::new).toArray(int[][]::new);
+        for (int row = chosen.length - 1; row >= 0; row--) {
+            rows[chosen[row]][--counts[chosen[row]]] = row;
+        }
+        return rows;
+    }
+
+    private int choose(int[] candidates, BitSet found, Tweets tweets, int row) {
+        for (int k : candidates) {
+            if ((classes.get(k).keywords().isEmpty() || found.get(k))
+                    && (languages.get(k).isEmpty() || languages.get(k).has(tweets.get(Field.LANG, row)))
+                    && (authors.get(k).isEmpty() || authors.get(k).contains(handle(tweets.get(Field.AUTHOR, row))))) {
+                return k;
+            }
+        }
+        return rest;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.tweetstorm.overload;
+
+import java.util.Arrays;
+import java.util.random.RandomGenerator;
+
+/** Some rows, parted at random. Both parts keep their order. */
+public record Sample(int[] kept, int[] shed) {
+    /** Each row is kept with this probability, whatever becomes of the others. */
+    public static Sample of(int[] rows, double share, RandomGenerator random) {
+        int[] kept = new int[rows.length];
+        int[] shed = new int[rows.length];
+        int keptCount = 0;
+        for (int i = 0; i < rows.length; i++) {
+            if (random.nextDouble() < share) {
+                kept[keptCount++] = rows[i];
+            } else {
+                shed[i - keptCount] = rows[i];
+            }
+        }
+        return new Sample(Arrays.copyOf(kept, keptCount), Arrays.copyOf(shed, rows.length - keptCount));
+    }
+}

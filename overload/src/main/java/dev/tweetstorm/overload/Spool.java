@@ -1,0 +1,193 @@
+package dev.tweetstorm.overload;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.Digest;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deferred tweets on disk, in files of a few megabytes. Whoever writes or reads a file holds its lock, so any number of processes can
+ * share the folder, and each takes over what a dead one has left. Any thread may call it.
+ */
+public final class Spool implements AutoCloseable {
+    private static final long SEGMENT_BYTES = 2 << 20;
+    private static final String SUFFIX = ".spool";
+
+    /** Closing any channel to a file frees all of this process's locks on it, so a file that is locked here is not even opened. */
+    private static final Set<Path> IN_USE = ConcurrentHashMap.newKeySet();
+
+    /** A file's tweets, which nobody else reads until this spool is closed. {@code own} says whether this spool wrote them. */
+    public record Claim(Path file, List<Chunk> chunks, boolean own) {}
+
+    private final Path folder;
+    private final String writer = UUID.randomUUID().toString();
+    private final Map<Path, FileChannel> locked = new ConcurrentHashMap<>();
+    private final Deque<Path> listed = new ArrayDeque<>();
+    private @Nullable Path writing;
+    private long segments;
+
+    /** The spool of the runs with this name, dataverse and corpus. Its folder is made when something is deferred. */
+    public Spool(Settings settings) {
+        folder = settings.get(Keys.DATA_DIR)
+                .resolve("spool")
+                .resolve(settings.get(Keys.NAME) + "-"
+                        + new Digest()
+                                .add(settings.get(Keys.DATAVERSE))
+                                .add(settings.get(Keys.CORPUS))
+                                .finish()
+                                .substring(0, 12));
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    /** Returns once the tweets are on the disk. */
+    public synchronized void append(List<Chunk> chunks) throws IOException {
+        try {
+            for (Chunk chunk : chunks) {
+                FileChannel channel = forWriting();
+                write(channel, Segment.record(chunk));
+                if (channel.position() >= SEGMENT_BYTES) {
+                    channel.force(false);
+                    seal();
+                }
+            }
+            if (writing != null && !chunks.isEmpty()) {
+                forWriting().force(false);
+            }
+        } catch (IOException e) {
+            seal();
+            throw e;
+        }
+    }
+
+    private FileChannel forWriting() throws IOException {
+        while (writing == null) {
+            Path file = Files.createDirectories(folder)
+                    .resolve(String.format(
+                            Locale.ROOT, "%013d-%s-%09d%s", System.currentTimeMillis(), writer, segments++, SUFFIX));
+            FileChannel channel = lock(Files.createFile(file));
+            if (channel != null) {
+                writing = file;
+                write(channel, Segment.header());
+                try (FileChannel names = FileChannel.open(folder)) {
+                    names.force(true);
+                }
+            }
+        }
+        return requireNonNull(locked.get(writing));
+    }
+
+    private static void write(FileChannel channel, ByteBuffer bytes) throws IOException {
+        while (bytes.hasRemaining()) {
+            channel.write(bytes);
+        }
+    }
+
+    /** Ends the file that is being written, so that it can be read. */
+    public synchronized void seal() {
+        if (writing != null) {
+            unlock(writing);
+            writing = null;
+        }
+    }
+
+    /** Takes the oldest file that nobody else has. A damaged one is set aside, and gives what can be read of it. */
+    public synchronized Optional<Claim> claim(Consumer<String> alarms) throws IOException {
+        Optional<Claim> claim = claimListed(alarms);
+        if (claim.isEmpty() && Files.isDirectory(folder)) {
+            seal();
+            try (Stream<Path> files = Files.list(folder)) {
+                files.filter(file -> file.toString().endsWith(SUFFIX)).sorted().forEach(listed::add);
+            }
+            return claimListed(alarms);
+        }
+        return claim;
+    }
+
+    private Optional<Claim> claimListed(Consumer<String> alarms) throws IOException {
+        for (Path file; (file = listed.poll()) != null; ) {
+            FileChannel channel = lock(file);
+            if (channel == null) {
+                continue;
+            }
+            byte[] bytes = Channels.newInputStream(channel).readAllBytes();
+            Segment segment = Segment.parse(ByteBuffer.wrap(bytes), file);
+            if (segment.damaged()) {
+                alarms.accept("some deferred tweets cannot be read; their file is kept as "
+                        + Files.write(Path.of(file + ".damaged"), bytes));
+            }
+            if (!segment.chunks().isEmpty()) {
+                return Optional.of(
+                        new Claim(file, segment.chunks(), file.toString().contains(writer)));
+            }
+            discard(file, alarms);
+        }
+        return Optional.empty();
+    }
+
+    /** Removes a claimed file, once all of its tweets are stored. */
+    public void discard(Path file, Consumer<String> notices) {
+        try {
+            Files.deleteIfExists(file);
+            unlock(file);
+        } catch (IOException e) {
+            notices.accept(
+                    "cannot remove " + file + ", so the next run will store its tweets again: " + e.getMessage());
+        }
+    }
+
+    private @Nullable FileChannel lock(Path file) throws IOException {
+        if (!IN_USE.add(file)) {
+            return null;
+        }
+        boolean mine = false;
+        try {
+            FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE);
+            locked.put(file, channel);
+            mine = channel.tryLock() != null && Files.exists(file);
+            return mine ? channel : null;
+        } catch (NoSuchFileException stored) {
+            return null;
+        } finally {
+            if (!mine) {
+                unlock(file);
+            }
+        }
+    }
+
+    private void unlock(Path file) {
+        IOUtils.closeQuietly(locked.remove(file));
+        IN_USE.remove(file);
+    }
+
+    @Override
+    public synchronized void close() {
+        seal();
+        List.copyOf(locked.keySet()).forEach(this::unlock);
+    }
+}

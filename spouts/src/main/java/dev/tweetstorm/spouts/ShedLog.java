@@ -1,0 +1,89 @@
+package dev.tweetstorm.spouts;
+
+import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.client.ShedStore;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** Counts shed tweets by class and by the interval of their own time, and writes the counts to AsterixDB on a thread of its own. */
+final class ShedLog implements Source {
+    private static final Duration PERIOD = Duration.ofSeconds(5);
+    private static final long INTERVAL_MILLIS = 10_000;
+
+    private record Key(String priorityClass, boolean deferred, long startsAt) {}
+
+    private final Settings settings;
+    private Map<Key, Long> counts = new HashMap<>();
+
+    /** Rows keep their ids until they are confirmed, so a write that is tried again counts nothing twice. */
+    private List<ShedStore.Row> unconfirmed = List.of();
+
+    ShedLog(Settings settings) {
+        this.settings = settings;
+    }
+
+    synchronized void add(String priorityClass, boolean deferred, Chunk chunk, int[] rows) {
+        for (int row = 0, end; row < rows.length; row = end) {
+            long interval = Math.floorDiv(chunk.timeOf(rows[row]), INTERVAL_MILLIS);
+            for (end = row + 1;
+                    end < rows.length && Math.floorDiv(chunk.timeOf(rows[end]), INTERVAL_MILLIS) == interval; ) {
+                end++;
+            }
+            counts.merge(new Key(priorityClass, deferred, interval * INTERVAL_MILLIS), (long) end - row, Long::sum);
+        }
+    }
+
+    private synchronized List<ShedStore.Row> take() {
+        Map<Key, Long> taken = counts;
+        counts = new HashMap<>();
+        return taken.entrySet().stream()
+                .map(each -> new ShedStore.Row(
+                        UUID.randomUUID().toString(),
+                        settings.get(Keys.CORPUS),
+                        each.getKey().priorityClass,
+                        each.getKey().startsAt,
+                        INTERVAL_MILLIS / 1_000,
+                        each.getKey().deferred ? 0 : each.getValue(),
+                        each.getKey().deferred ? each.getValue() : 0))
+                .toList();
+    }
+
+    @Override
+    public void read(Intake intake) {
+        while (!intake.isStopped()) {
+            intake.rest(PERIOD);
+            try {
+                write();
+            } catch (IOException outage) {
+                // The sink tells of that, and the counts wait for the next write.
+            }
+        }
+    }
+
+    private void write() throws IOException {
+        try (AsterixClient client = new AsterixClient(settings.get(Keys.URL))) {
+            ShedStore store = new ShedStore(client, settings.get(Keys.DATAVERSE));
+            store.save(unconfirmed);
+            unconfirmed = take();
+            store.save(unconfirmed);
+            unconfirmed = List.of();
+        }
+    }
+
+    @Override
+    public void finish() {
+        try {
+            write();
+        } catch (IOException e) {
+            throw UserException.cannot("store the counts of shed tweets", e);
+        }
+    }
+}
