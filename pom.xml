@@ -29,10 +29,12 @@
     <module>asterixdb/server</module>
     <module>asterixdb/udf</module>
     <module>overload</module>
+    <module>trends</module>
     <module>metrics</module>
     <module>spouts</module>
     <module>bolts</module>
     <module>topology</module>
+    <module>dashboard</module>
     <module>bench</module>
     <module>cli</module>
   </modules>

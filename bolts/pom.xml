@@ -52,5 +52,10 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-trends</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -7,6 +7,7 @@ import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.metrics.Meters;
 import dev.tweetstorm.metrics.Thousands;
+import dev.tweetstorm.trends.Stored;
 import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.ScoredWindow;
@@ -14,12 +15,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseRichBolt;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.Values;
+import org.apache.storm.utils.TupleUtils;
 
 /** Acks a window once AsterixDB has confirmed all of it. */
 public final class AsterixSinkBolt extends BaseRichBolt {
@@ -39,6 +44,12 @@ public final class AsterixSinkBolt extends BaseRichBolt {
     private transient SinkMeters measured;
     private transient Thousands thousands;
     private transient Backlog backlog;
+    private transient OutputCollector collector;
+    private transient Helpers pulse;
+    private transient boolean withTrends;
+
+    /** When each write that is under way began. */
+    private transient Map<Thread, Long> writing;
 
     public AsterixSinkBolt(Settings settings, String run) {
         this.settings = settings;
@@ -68,12 +79,32 @@ public final class AsterixSinkBolt extends BaseRichBolt {
                     Thread.sleep(pause.toMillis());
                 },
                 outages::report);
+        this.collector = collector;
+        withTrends = settings.get(Keys.FILTER) != Keys.Filter.OFF;
+        writing = new ConcurrentHashMap<>();
+        pulse = new Helpers("pulse", 1, new Pulse(settings, meters, client, context.getThisTaskIndex())::beat);
         backlog = new Backlog(collector, "writer", settings.get(Keys.WRITERS), this::write);
     }
 
     @Override
     public void execute(Tuple tuple) {
+        pulse.rethrow();
         backlog.accept(tuple);
+        if (TupleUtils.isTick(tuple)) {
+            backlog.finish(List.of(), () -> tellTrends(List.of(), new Stored[0]));
+        }
+    }
+
+    /** All that this task stored before the time that goes with it has been told, now or earlier. */
+    private void tellTrends(List<Tuple> anchors, Stored[] chunks) {
+        writing.remove(Thread.currentThread());
+        if (withTrends) {
+            long now = System.currentTimeMillis();
+            collector.emit(
+                    CollectBolt.STORED,
+                    anchors,
+                    new Values(chunks, writing.values().stream().reduce(now, Math::min)));
+        }
     }
 
     private void write(Tuple first) throws InterruptedException {
@@ -86,6 +117,7 @@ public final class AsterixSinkBolt extends BaseRichBolt {
             chunks.addAll(window.chunks());
             tweets += window.size();
         }
+        writing.put(Thread.currentThread(), System.currentTimeMillis());
         long start = System.nanoTime();
         List<TweetStore.Receipt> receipts = store.store(chunks);
         measured.wrote(start);
@@ -95,14 +127,21 @@ public final class AsterixSinkBolt extends BaseRichBolt {
             observer.written(
                     chunks.get(i), receipts.get(i).totals(), receipts.get(i).refused());
         }
-        backlog.finish(
-                tuples,
-                () -> receipts.forEach(receipt -> thousands.add(receipt.totals().stored())));
+        int perRecord = settings.get(Keys.TWEETS_PER_RECORD);
+        Stored[] stored = IntStream.range(0, withTrends ? chunks.size() : 0)
+                .filter(i -> !chunks.get(i).chunk().origin().span().isEmpty())
+                .mapToObj(i -> Stored.of(chunks.get(i), receipts.get(i), perRecord))
+                .toArray(Stored[]::new);
+        backlog.finish(tuples, () -> {
+            receipts.forEach(receipt -> thousands.add(receipt.totals().stored()));
+            tellTrends(tuples, stored);
+        });
     }
 
     @Override
     public void cleanup() {
         backlog.helpers.stop();
+        pulse.stop();
         meters.close();
         store.close();
         client.close();
@@ -116,5 +155,6 @@ public final class AsterixSinkBolt extends BaseRichBolt {
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
         declarer.declareStream(Thousands.STORED, new Fields());
+        declarer.declareStream(CollectBolt.STORED, new Fields("chunks", "settledBefore"));
     }
 }

@@ -6,6 +6,7 @@ import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.metrics.Meters;
 import dev.tweetstorm.metrics.Metric;
 import dev.tweetstorm.metrics.Spread;
+import dev.tweetstorm.trends.Keeper;
 import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.RunObserver;
 import java.util.Map;
@@ -42,12 +43,13 @@ public final class BatchingBolt extends BaseRichBolt {
         meters = new Meters(context, settings, RunObserver.of(run)::notice);
         Spread fill = meters.spread(Metric.WINDOW_FILL_RATIO);
         Spread wait = meters.spread(Metric.STAGE_SECONDS, "batch");
+        String counter = Keeper.nameOf(settings);
         int size = settings.get(Keys.BATCH_SIZE);
         batcher = new Batcher<>(
                 size,
                 Limits.of(settings).pendingBytes() / 2,
                 Limits.of(settings).windowWaits(),
-                () -> UUID.randomUUID().toString(),
+                () -> counter + ":" + UUID.randomUUID(),
                 (window, anchors) -> {
                     fill.add(window.chunks().stream()
                                     .mapToInt(each -> each.chunk().size())

@@ -74,6 +74,9 @@ final class DeleteCommand implements Runnable {
                 Deletion.Counts counts = deletion.count(client, settings.get(Keys.DATAVERSE));
                 if (!dryRun) {
                     deletion.apply(client, settings.get(Keys.DATAVERSE));
+                    if (counts.tweets() > 0 && !flags.json) {
+                        Terminal.say("The trends still count them, until you run: tweetstorm trends rebuild");
+                    }
                 }
                 Terminal.result(
                         flags.json

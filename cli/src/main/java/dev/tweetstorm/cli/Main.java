@@ -27,6 +27,9 @@ public final class Main {
 
     private static final List<Class<?>> COMMANDS = List.of(
             RunCommand.class,
+            DemoCommand.class,
+            DashboardCommand.class,
+            TrendsCommand.class,
             ClassifyCommand.class,
             QueryCommand.class,
             TrainCommand.class,

@@ -1,27 +1,9 @@
 package dev.tweetstorm.cli;
 
-import dev.tweetstorm.asterixdb.server.DataFolder;
-import dev.tweetstorm.asterixdb.server.Signals;
 import dev.tweetstorm.config.Keys;
-import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.models.Engines;
-import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.Models;
-import dev.tweetstorm.models.deploy.Deployment;
-import dev.tweetstorm.models.deploy.FolderShelf;
-import dev.tweetstorm.spouts.Sources;
-import dev.tweetstorm.topology.LocalRun;
-import dev.tweetstorm.topology.LocalStorm;
-import dev.tweetstorm.topology.Progress;
-import dev.tweetstorm.tweets.UserException;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,8 +12,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "run", description = "Score tweets on Storm in this process, and store them in AsterixDB.")
 final class RunCommand implements Callable<Integer> {
-    private static final Duration TICK = Duration.ofMillis(250);
-
     @Parameters(
             arity = "1..*",
             paramLabel = "SOURCE",
@@ -65,79 +45,20 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     SettingFlags.Streams streams;
 
-    private final AtomicInteger interrupts = new AtomicInteger();
+    @Mixin
+    SettingFlags.Track track;
+
+    @Option(names = "--only-tracked", description = "Store only the posts that have a tracked topic.")
+    boolean onlyTracked;
+
+    @Option(names = "--dashboard", description = "Serve the live page of trends while it runs.")
+    boolean dashboard;
 
     @Override
     public Integer call() throws InterruptedException {
         Settings settings = flags.settings();
-        Limits.of(settings).requireHeap(Runtime.getRuntime().maxMemory());
-        Path log = settings.get(Keys.DATA_DIR).resolve("logs/run.log");
-        System.setProperty("tweetstorm.log", log.toString());
-        new Sources(names, settings).check(Terminal::say);
-        Model model = Models.load(settings.get(Keys.MODEL));
-        Engines.Choice choice = Engines.open(settings.get(Keys.ENGINE), model);
-        choice.engine().close();
-        DataFolder.open(settings.get(Keys.DATA_DIR));
-
-        FolderShelf shelf = LocalStorm.shelf(settings, model);
-        try (Database database = new Database(settings)) {
-            CompletableFuture<String> url = database.isEmbedded()
-                    ? CompletableFuture.supplyAsync(database::connect)
-                    : CompletableFuture.completedFuture(database.connect());
-            Terminal.progress("Starting Storm");
-            try (LocalStorm storm = new LocalStorm(settings.get(Keys.WORKERS))) {
-                url.join();
-                Sources sources = new Sources(names, database.forSink());
-                LocalRun run = storm.submit(
-                        sources, Deployment.of(settings.get(Keys.MODEL), model).on(shelf), Terminal::say);
-                watchForEnd(run, log);
-                boolean drained = follow(run, database, settings.get(Keys.DRAIN_TIMEOUT));
-                Summary summary = new Summary(run.progress(), choice, model, settings);
-                summary.print(flags.json, database.describe());
-                if (!drained) {
-                    throw new UserException(Terminal.format(
-                            "gave up waiting for AsterixDB: %,d records that were read are not stored; run this again to store them",
-                            run.progress().pending()));
-                }
-                return run.failure().map(Main::report).orElse(0);
-            }
-        } finally {
-            shelf.discard();
-        }
-    }
-
-    private void watchForEnd(LocalRun run, Path log) {
-        for (String signal : List.of("INT", "TERM")) {
-            Signals.handle(signal, () -> {
-                if (interrupts.incrementAndGet() == 1) {
-                    Terminal.say("Stopping: storing what has been read. Ctrl-C again gives up on that.");
-                }
-                run.stop();
-            });
-        }
-        // This command ends by halting, so hooks run only when Storm ends the JVM over an error.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> Terminal.error("the topology failed; see " + log)));
-    }
-
-    /** Shows progress until the run has drained, which gives true, or until draining is given up. */
-    private boolean follow(LocalRun run, Database database, Duration drainTimeout) throws InterruptedException {
-        Instant deadline = Instant.MAX;
-        while (!run.await(TICK)) {
-            Progress now = run.progress();
-            Terminal.progress(Terminal.format(
-                            "%,d read  %,d stored  %,d rejected  %,d tweets/s",
-                            now.read(), now.totals().stored(), now.totals().rejected(), now.tweetsPerSecond())
-                    + (now.shed().total() > 0
-                            ? Terminal.format("  %,d shed", now.shed().total())
-                            : ""));
-            if (run.isStopping() && deadline.equals(Instant.MAX)) {
-                deadline = Instant.now().plus(drainTimeout);
-            }
-            if (interrupts.get() > 1 || Instant.now().isAfter(deadline)) {
-                return false;
-            }
-            database.revive();
-        }
-        return true;
+        return new LocalJob(
+                        names, onlyTracked ? settings.with(Keys.ONLY_TRACKED, "true") : settings, dashboard, flags.json)
+                .run();
     }
 }

@@ -3,9 +3,13 @@ package dev.tweetstorm.cli;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.SettingsFile;
+import dev.tweetstorm.config.Topic;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -125,8 +129,22 @@ final class SettingFlags {
         String fields;
     }
 
+    static final class Track {
+        @Option(
+                names = "--track",
+                paramLabel = "NAME=KEYWORDS",
+                description = "A topic whose mood to follow, as in acme=@acme,#acme; may be repeated.")
+        List<String> topics = new ArrayList<>();
+    }
+
     Settings settings() {
-        Map<String, String> values = new HashMap<>(file == null ? Map.of() : SettingsFile.read(file));
+        return settingsOver(Map.of());
+    }
+
+    /** With a command's own defaults. */
+    Settings settingsOver(Map<String, String> preset) {
+        Map<String, String> values = new HashMap<>(preset);
+        values.putAll(file == null ? Map.of() : SettingsFile.read(file));
         values.putAll(assignments);
         Keys.flags().forEach((flag, setting) -> {
             OptionSpec option = command.findOption(flag);
@@ -134,6 +152,11 @@ final class SettingFlags {
                 values.put(setting.key(), value);
             }
         });
+        Map<String, String> tracked = new HashMap<>();
+        Optional.ofNullable(command.findOption("--track"))
+                .map(OptionSpec::<List<String>>getValue)
+                .ifPresent(all -> all.forEach(topic -> Topic.track(topic, tracked)));
+        values.putAll(tracked);
         return Settings.DEFAULTS.with(values);
     }
 }

@@ -55,6 +55,9 @@ record Summary(Progress progress, Engines.Choice choice, Model model, Settings s
                         progress.models().isEmpty() ? model.id() : String.join(", then ", progress.models())));
         lines.add("Stored in " + database + ". Try:");
         lines.add(command("query") + " " + quoted("SELECT text, sentiment, score FROM TweetLog LIMIT 5"));
+        if (settings.get(Keys.FILTER) != Keys.Filter.OFF) {
+            lines.add(command("dashboard"));
+        }
         if (totals.rejected() > 0) {
             lines.add(command("dead-letters list --format table"));
         }

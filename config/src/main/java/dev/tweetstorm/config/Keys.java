@@ -69,6 +69,19 @@ public final class Keys {
             add("topology.message-timeout", "auto", Parsers.orAuto(Parsers::duration));
     public static final Setting<Duration> DRAIN_TIMEOUT = add("topology.drain-timeout", "60s", Parsers::duration);
 
+    public static final Setting<Boolean> ONLY_TRACKED = add("trends.only-tracked", "false", Parsers::flag);
+    public static final Setting<Duration> INTERVAL = add("trends.interval", "1m", Parsers::wholeSeconds);
+    public static final Setting<Filter> FILTER = add("trends.filter", "grid", Parsers.oneOf(Filter.class));
+    public static final Setting<Double> CORRELATION = add("trends.correlation", "0.5", Parsers::share);
+    public static final Setting<Optional<Integer>> FILTER_BOLTS =
+            add("trends.bolts", "auto", Parsers.orAuto(Parsers.integer(1, 64)));
+    public static final Setting<String> COUNTER =
+            add("trends.counter", "", Parsers.matching("[\\w-]{0,200}", "letters, digits, - and _"));
+
+    public static final Setting<InetSocketAddress> DASHBOARD =
+            add("dashboard.address", "127.0.0.1:8420", Parsers::socket);
+    public static final Setting<List<String>> DASHBOARD_HOSTS = add("dashboard.hosts", "", Parsers::list);
+
     public static final Setting<Policy> POLICY = add("overload.policy", "shares", Parsers.oneOf(Policy.class));
     public static final Setting<Boolean> FEEDBACK = add("overload.feedback", "true", Parsers::flag);
 
@@ -98,6 +111,13 @@ public final class Keys {
         AUTO,
         HTTP,
         FEED
+    }
+
+    /** How the mood is estimated, if at all. */
+    public enum Filter {
+        GRID,
+        ENSEMBLE,
+        OFF
     }
 
     /** How the capacity is divided among priority classes. */

@@ -44,6 +44,7 @@ public record Limits(long pendingBytes, Duration messageTimeout, List<Duration> 
             errors.add(
                     "the feed writer needs a port on a node of your AsterixDB: set asterixdb.feed-socket to HOST:PORT");
         }
+        var unused = Topic.all(settings);
         if (!errors.isEmpty()) {
             throw new UsageException(String.join("; ", errors));
         }

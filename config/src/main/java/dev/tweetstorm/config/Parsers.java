@@ -57,6 +57,12 @@ public final class Parsers {
         return Duration.ofMillis(amount(text, MILLIS, "a time such as 250ms, 1s, 2m, 12h or 30d"));
     }
 
+    static Duration wholeSeconds(String text) {
+        Duration time = duration(text);
+        require(time.toMillis() % 1_000 == 0 && time.toDays() <= 366, "a whole number of seconds, up to a year");
+        return time;
+    }
+
     static long bytes(String text) {
         return amount(text, BYTES, "a size such as 64MiB or 2GiB");
     }

@@ -32,6 +32,11 @@ public final class Settings implements Serializable {
         return setting.in(values);
     }
 
+    /** Whether it was given, and is not just its default. */
+    public boolean isSet(Setting<?> setting) {
+        return values.containsKey(setting.key());
+    }
+
     public Settings with(Setting<?> setting, String value) {
         return with(Map.of(setting.key(), value));
     }
@@ -40,7 +45,9 @@ public final class Settings implements Serializable {
     public Settings with(Map<String, String> overrides) {
         List<String> errors = new ArrayList<>();
         new TreeMap<>(overrides).forEach((key, value) -> {
-            Setting<?> setting = PriorityClass.field(key).orElse(Keys.all().get(key));
+            Setting<?> setting = PriorityClass.field(key)
+                    .or(() -> Topic.field(key))
+                    .orElse(Keys.all().get(key));
             if (setting == null && key.startsWith(Keys.KAFKA_CLIENT)) {
                 return;
             }
@@ -88,6 +95,9 @@ public final class Settings implements Serializable {
         if (key.startsWith(PriorityClass.PREFIX)) {
             return " (a class has a name of letters, digits, - and _, and under that "
                     + PriorityClass.FIELDS.stream().map(Setting::key).collect(joining(", ")) + ")";
+        }
+        if (key.startsWith(Topic.PREFIX)) {
+            return " (a topic has a name of up to 40 letters, digits, - and _, and not 'all', as in --track acme=@acme,#acme)";
         }
         LevenshteinDistance distance = new LevenshteinDistance(3);
         String typed = key.toLowerCase(Locale.ROOT);

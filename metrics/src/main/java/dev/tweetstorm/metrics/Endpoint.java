@@ -15,14 +15,16 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A worker's Prometheus endpoint, which lasts as long as any of its tasks. */
+/** A worker's tasks, and their Prometheus endpoint if it has an address. It lasts as long as any of them. */
 final class Endpoint implements MultiCollector {
     /** Workers on one machine take successive ports. */
     private static final int PORTS = 16;
@@ -35,11 +37,11 @@ final class Endpoint implements MultiCollector {
 
     private Endpoint() {}
 
-    static Endpoint join(String worker, InetSocketAddress address, Meters task, Consumer<String> notices) {
+    static Endpoint join(String worker, Optional<InetSocketAddress> address, Meters task, Consumer<String> notices) {
         synchronized (BY_WORKER) {
             Endpoint endpoint = BY_WORKER.computeIfAbsent(worker, key -> new Endpoint());
-            if (endpoint.tasks.isEmpty()) {
-                String outcome = endpoint.listen(address);
+            if (endpoint.tasks.isEmpty() && address.isPresent()) {
+                String outcome = endpoint.listen(address.get());
                 LOG.warn("{}", outcome);
                 notices.accept(outcome);
             }
@@ -67,6 +69,10 @@ final class Endpoint implements MultiCollector {
                 }
             }
         }
+    }
+
+    Stream<Meters> tasks() {
+        return tasks.stream();
     }
 
     void leave(Meters task) {

@@ -10,7 +10,6 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.Quantiles;
 import io.prometheus.metrics.model.snapshots.SummarySnapshot.SummaryDataPointSnapshot;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
@@ -22,16 +21,16 @@ public final class Meters implements AutoCloseable {
     record Series(Metric metric, Supplier<DataPointSnapshot> point) {}
 
     final List<Series> series = new CopyOnWriteArrayList<>();
+    private final List<Supplier<Readings.Reading>> readings = new CopyOnWriteArrayList<>();
     private final TopologyContext task;
     private final String topology;
-    private final Optional<Endpoint> endpoint;
+    private final Endpoint endpoint;
 
     public Meters(TopologyContext task, Settings settings, Consumer<String> notices) {
         this.task = task;
         topology = settings.get(Keys.NAME);
-        endpoint = settings.get(Keys.PROMETHEUS)
-                .map(address ->
-                        Endpoint.join(task.getStormId() + "/" + task.getThisWorkerPort(), address, this, notices));
+        endpoint = Endpoint.join(
+                task.getStormId() + "/" + task.getThisWorkerPort(), settings.get(Keys.PROMETHEUS), this, notices);
     }
 
     public Counter counter(Metric metric, String... labelValues) {
@@ -41,6 +40,7 @@ public final class Meters implements AutoCloseable {
                 .labels(labels)
                 .value((double) counter.getCount())
                 .build()));
+        readings.add(() -> new Readings.Reading(metric, List.of(labelValues), (double) counter.getCount(), 0));
         return counter;
     }
 
@@ -57,6 +57,7 @@ public final class Meters implements AutoCloseable {
     /** A gauge of 1 whose labels change. Storm cannot take a metric back, so there the labels are the value. */
     public void info(Metric metric, Supplier<List<String>> labelValues) {
         task.registerGauge(stormName(metric), () -> String.join(" ", labelValues.get()));
+        readings.add(() -> new Readings.Reading(metric, labelValues.get(), 1, 0));
         series.add(new Series(metric, () -> GaugeDataPointSnapshot.builder()
                 .labels(labels(metric, labelValues.get().toArray(String[]::new)))
                 .value(1)
@@ -81,7 +82,18 @@ public final class Meters implements AutoCloseable {
                     .quantiles(quantiles.build())
                     .build();
         }));
+        readings.add(() -> new Readings.Reading(metric, List.of(labelValues), spread.sum(), (double) spread.count()));
         return spread;
+    }
+
+    /** The counters, summaries and labels of all tasks in this worker. */
+    public Readings ofWorker() {
+        return new Readings(
+                System.nanoTime(),
+                endpoint.tasks()
+                        .flatMap(each -> each.readings.stream())
+                        .map(Supplier::get)
+                        .toList());
     }
 
     /** Storm's names have no labels, and it separates their parts with dots. */
@@ -97,6 +109,6 @@ public final class Meters implements AutoCloseable {
 
     @Override
     public void close() {
-        endpoint.ifPresent(shared -> shared.leave(this));
+        endpoint.leave(this);
     }
 }

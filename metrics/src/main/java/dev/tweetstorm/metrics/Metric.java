@@ -20,6 +20,7 @@ public enum Metric {
     LAST_WRITE_AGE_SECONDS(Kind.GAUGE, "The time since the last confirmed write, or since the start"),
     WRITE_RETRIES(Kind.COUNTER, "Writes that failed and were tried again"),
     WINDOWS_RESCORED(Kind.COUNTER, "Windows scored again on the CPU after a GPU failed"),
+    TREND_SHIFTS(Kind.COUNTER, "Intervals whose mood fell well outside its forecast", "topic"),
     SCORER(Kind.GAUGE, "1, with the engine and model that scored the latest window", "engine", "model");
 
     enum Kind {

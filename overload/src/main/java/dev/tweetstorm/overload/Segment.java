@@ -6,6 +6,7 @@ import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Origin;
+import dev.tweetstorm.tweets.Span;
 import dev.tweetstorm.tweets.TextColumn;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.UserException;
@@ -38,11 +39,8 @@ record Segment(List<Chunk> chunks, boolean damaged) {
         Tweets tweets = chunk.tweets();
         ByteBuffer out = ByteBuffer.allocate((int) tweets.footprint() + source.length + 256)
                 .position(HEAD);
-        out.putInt(source.length)
-                .put(source)
-                .putLong(chunk.origin().first())
-                .putLong(chunk.origin().last())
-                .putLong(chunk.arrivedAt());
+        out.putInt(source.length).put(source).putLong(chunk.arrivedAt());
+
         out.putInt(tweets.size()).putInt(tweets.columns().size());
         for (TextColumn column : tweets.columns()) {
             out.putInt(column.bytes().length).put(column.bytes());
@@ -77,6 +75,7 @@ record Segment(List<Chunk> chunks, boolean damaged) {
                     + "; upgrade Tweetstorm");
         }
         boolean damaged = false;
+        long before = 0;
         while (in.remaining() >= HEAD) {
             int length = in.getInt();
             int checksum = in.getInt();
@@ -85,7 +84,8 @@ record Segment(List<Chunk> chunks, boolean damaged) {
                 return new Segment(chunks, damaged || length <= 0 || length > 4 * ChunkBuilder.MAX_RECORD_BYTES);
             }
             if (checksum(in.slice(in.position(), length)) == checksum) {
-                chunks.add(chunk(in.slice(in.position(), length)));
+                chunks.add(chunk(in.slice(in.position(), length), Span.PASSING + file.getFileName(), before));
+                before += chunks.get(chunks.size() - 1).size();
             } else {
                 damaged = true;
             }
@@ -94,8 +94,8 @@ record Segment(List<Chunk> chunks, boolean damaged) {
         return new Segment(chunks, damaged);
     }
 
-    private static Chunk chunk(ByteBuffer in) {
-        Origin origin = new Origin(new String(bytes(in), UTF_8), in.getLong(), in.getLong());
+    private static Chunk chunk(ByteBuffer in, String stream, long before) {
+        String source = new String(bytes(in), UTF_8);
         long arrivedAt = in.getLong();
         int size = in.getInt();
         List<TextColumn> columns = new ArrayList<>();
@@ -112,7 +112,7 @@ record Segment(List<Chunk> chunks, boolean damaged) {
                 columns,
                 LongStream.generate(in::getLong).limit(size).toArray(),
                 LongStream.generate(in::getLong).limit(size).toArray());
-        return new Chunk(0, origin, arrivedAt, 0, tweets, List.of(), 0);
+        return new Chunk(0, new Origin(source, Span.counted(stream, before, size)), arrivedAt, 0, tweets, List.of(), 0);
     }
 
     private static byte[] bytes(ByteBuffer in) {

@@ -73,7 +73,7 @@ final class ClassedIntake extends Intake {
     @Override
     synchronized void admit(Chunk chunk, Runnable whenStored) {
         waitUntil(() -> queuedBytes[classes.size()] < queueBudget);
-        enqueue(chunk.inClass(classes.size()), now(), whenStored);
+        enqueue(chunk.inLane(classes.size()), now(), whenStored);
     }
 
     @Override

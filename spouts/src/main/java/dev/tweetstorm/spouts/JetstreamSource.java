@@ -79,6 +79,7 @@ final class JetstreamSource implements Source {
         StreamGate gate = new StreamGate(intake, settings);
         ChunkBuilder chunks = new ChunkBuilder(
                 name, InstantSource.system(), chunk -> gate.admit(chunk, checkpoint.ledger.expect(read)));
+        chunks.stream(name + settings.get(Keys.KEYWORDS) + settings.get(Keys.LANGUAGES), false);
         TweetReader reader = new TweetReader(chunks, settings.readOptions(), gate::notice);
         HttpClient http = HttpClient.newHttpClient();
         read = checkpoint.load(intake);

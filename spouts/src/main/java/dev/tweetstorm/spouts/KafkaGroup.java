@@ -11,12 +11,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.storm.kafka.spout.KafkaSpoutConfig;
 
@@ -62,6 +65,18 @@ final class KafkaGroup {
 
     KafkaConsumer<byte[], byte[]> connect() {
         return new KafkaConsumer<>(config.getKafkaProps(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** Each topic's name with its id, which tells it from an earlier one of that name. */
+    Map<String, String> identities(Set<String> topics) {
+        try (Admin admin = Admin.create(config.getKafkaProps())) {
+            return admin.describeTopics(topics).allTopicNames().get().values().stream()
+                    .collect(toMap(topic -> topic.name(), topic -> topic.name() + " " + topic.topicId()));
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof KafkaException fault ? fault : new KafkaException(e);
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
     }
 
     /** What Storm UI's lag panel looks for. Everyone who can open the UI sees it, so it holds no secret. */

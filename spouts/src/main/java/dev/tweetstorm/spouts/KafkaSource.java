@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -194,6 +195,8 @@ final class KafkaSource implements Source {
         }
         Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(own);
         Map<TopicPartition, Long> beginnings = consumer.beginningOffsets(own);
+        Map<String, String> identities =
+                group.identities(own.stream().map(TopicPartition::topic).collect(Collectors.toSet()));
         // The task that takes a partition over reads again what this one has not committed.
         partitions.keySet().retainAll(own);
         consumer.assign(own);
@@ -203,14 +206,14 @@ final class KafkaSource implements Source {
                         ? requireNonNull(beginnings.get(id))
                         : committed.get(id).offset();
                 consumer.seek(id, start);
-                partitions.put(
+                Partition partition = new Partition(
                         id,
-                        new Partition(
-                                id,
-                                start,
-                                gate,
-                                settings.readOptions(),
-                                !PriorityClass.all(settings).isEmpty()));
+                        start,
+                        gate,
+                        settings.readOptions(),
+                        !PriorityClass.all(settings).isEmpty());
+                partition.chunks.stream(identities.get(id.topic()) + "/" + id.partition(), false);
+                partitions.put(id, partition);
             }
         }
     }

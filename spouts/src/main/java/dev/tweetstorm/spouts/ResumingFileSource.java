@@ -6,6 +6,7 @@ import dev.tweetstorm.asterixdb.client.CursorStore;
 import dev.tweetstorm.asterixdb.client.CursorStore.Cursor;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.read.ReadOptions;
@@ -23,7 +24,9 @@ import java.util.zip.Checksum;
 final class ResumingFileSource implements Source {
     private final List<TweetFile> files;
     private final ReadOptions options;
-    private final String model;
+    /** The model, and the topics. */
+    private final String treatment;
+
     private final Checkpoint checkpoint;
     private Cursor read = Cursor.NONE;
     private long passedOver;
@@ -33,7 +36,7 @@ final class ResumingFileSource implements Source {
 
     ResumingFileSource(List<TweetFile> files, Settings settings, String model) {
         this.files = files;
-        this.model = model;
+        treatment = model + Topic.all(settings) + settings.get(Keys.ONLY_TRACKED);
         options = settings.readOptions();
         Digest id = new Digest().add(settings.get(Keys.CORPUS));
         files.forEach(file -> id.add(file.name()));
@@ -56,7 +59,7 @@ final class ResumingFileSource implements Source {
     private void readAfter(Cursor stored, Intake intake) {
         read = Cursor.NONE;
         Checksum sum = new CRC32C();
-        sum.update((model + options + files.stream().map(TweetFile::stamp).toList()).getBytes(UTF_8));
+        sum.update((treatment + options + files.stream().map(TweetFile::stamp).toList()).getBytes(UTF_8));
         for (TweetFile file : files) {
             file.read(options, intake::notice, chunk -> {
                 chunk.tweets().columns().forEach(column -> sum.update(column.bytes()));

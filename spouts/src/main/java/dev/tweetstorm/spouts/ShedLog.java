@@ -15,12 +15,12 @@ import java.util.UUID;
 
 /** Counts shed tweets by class and by the interval of their own time, and writes the counts to AsterixDB on a thread of its own. */
 final class ShedLog implements Source {
-    private static final Duration PERIOD = Duration.ofSeconds(5);
-    private static final long INTERVAL_MILLIS = 10_000;
+    private static final Duration PERIOD = Duration.ofSeconds(4);
 
     private record Key(String priorityClass, boolean deferred, long startsAt) {}
 
     private final Settings settings;
+    private final long intervalMillis;
     private Map<Key, Long> counts = new HashMap<>();
 
     /** Rows keep their ids until they are confirmed, so a write that is tried again counts nothing twice. */
@@ -28,16 +28,17 @@ final class ShedLog implements Source {
 
     ShedLog(Settings settings) {
         this.settings = settings;
+        intervalMillis = settings.get(Keys.INTERVAL).toMillis();
     }
 
     synchronized void add(String priorityClass, boolean deferred, Chunk chunk, int[] rows) {
         for (int row = 0, end; row < rows.length; row = end) {
-            long interval = Math.floorDiv(chunk.timeOf(rows[row]), INTERVAL_MILLIS);
+            long interval = Math.floorDiv(chunk.timeOf(rows[row]), intervalMillis);
             for (end = row + 1;
-                    end < rows.length && Math.floorDiv(chunk.timeOf(rows[end]), INTERVAL_MILLIS) == interval; ) {
+                    end < rows.length && Math.floorDiv(chunk.timeOf(rows[end]), intervalMillis) == interval; ) {
                 end++;
             }
-            counts.merge(new Key(priorityClass, deferred, interval * INTERVAL_MILLIS), (long) end - row, Long::sum);
+            counts.merge(new Key(priorityClass, deferred, interval * intervalMillis), (long) end - row, Long::sum);
         }
     }
 
@@ -50,7 +51,7 @@ final class ShedLog implements Source {
                         settings.get(Keys.CORPUS),
                         each.getKey().priorityClass,
                         each.getKey().startsAt,
-                        INTERVAL_MILLIS / 1_000,
+                        intervalMillis / 1_000,
                         each.getKey().deferred ? 0 : each.getValue(),
                         each.getKey().deferred ? each.getValue() : 0))
                 .toList();

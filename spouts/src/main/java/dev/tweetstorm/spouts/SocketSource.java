@@ -98,6 +98,7 @@ record SocketSource(String url, Settings settings) implements Source {
         String name = url + " from " + client.getInetAddress().getHostAddress() + ":" + client.getPort() + " at "
                 + Instant.now();
         ChunkBuilder chunks = new ChunkBuilder(name, InstantSource.system(), chunk -> gate.admit(chunk, () -> {}));
+        chunks.stream(name, true);
         try (client) {
             client.setSoTimeout(POLL_MILLIS);
             client.setKeepAlive(true);

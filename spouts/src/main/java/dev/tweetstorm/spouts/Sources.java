@@ -16,7 +16,11 @@ import org.apache.storm.task.TopologyContext;
 
 /** The sources that a user has named, and the settings with which to read them. */
 public record Sources(List<String> names, Settings settings) implements Serializable {
+    /** Generated posts. */
+    public static final String DEMO = DemoSource.NAME;
+
     private enum Kind {
+        DEMO,
         FILE,
         KAFKA,
         SOCKET,
@@ -29,6 +33,9 @@ public record Sources(List<String> names, Settings settings) implements Serializ
     }
 
     private static Kind kindOf(String name) {
+        if (name.equals(DEMO)) {
+            return Kind.DEMO;
+        }
         if (name.equals(JetstreamSource.NAME) || name.matches("wss?://.*")) {
             return Kind.JETSTREAM;
         }
@@ -147,6 +154,7 @@ public record Sources(List<String> names, Settings settings) implements Serializ
         groups().forEach(group -> sources.add(new KafkaSource(group, settings, task)));
         if (task.getThisTaskIndex() == 0) {
             sources.add(files(model));
+            named(Kind.DEMO).forEach(name -> sources.add(new DemoSource(settings)));
             named(Kind.SOCKET).forEach(name -> sources.add(new SocketSource(name, settings)));
             named(Kind.JETSTREAM).forEach(name -> sources.add(new JetstreamSource(name, settings)));
             named(Kind.DATASET).forEach(name -> sources.add(new DatasetSource(name, settings)));

@@ -35,6 +35,7 @@ public final class LocalRun implements RunObserver {
     private final Set<String> models = new LinkedHashSet<>();
     private final List<DeadLetter> examples = new ArrayList<>();
     private final CountDownLatch drained;
+    private final CountDownLatch ended;
     private final Map<String, Long> dropped = new TreeMap<>();
     private final Map<String, Long> deferred = new TreeMap<>();
     private final long startedAt = System.currentTimeMillis();
@@ -47,7 +48,8 @@ public final class LocalRun implements RunObserver {
     private volatile boolean stopping;
     private volatile boolean open;
 
-    LocalRun(int spoutTasks, Consumer<String> notices) {
+    LocalRun(int spoutTasks, boolean withTrends, Consumer<String> notices) {
+        ended = new CountDownLatch(spoutTasks + (withTrends ? 1 : 0));
         drained = new CountDownLatch(spoutTasks);
         this.notices = notices;
     }
@@ -59,7 +61,7 @@ public final class LocalRun implements RunObserver {
 
     /** Waits this long at most for the run to end, and says whether it has. */
     public boolean await(Duration patience) throws InterruptedException {
-        return drained.await(patience.toMillis(), TimeUnit.MILLISECONDS);
+        return ended.await(patience.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     public synchronized Progress progress() {
@@ -133,6 +135,17 @@ public final class LocalRun implements RunObserver {
     @Override
     public void drained() {
         drained.countDown();
+        ended.countDown();
+    }
+
+    @Override
+    public boolean isDrained() {
+        return drained.getCount() == 0;
+    }
+
+    @Override
+    public void trendsDone() {
+        ended.countDown();
     }
 
     @Override

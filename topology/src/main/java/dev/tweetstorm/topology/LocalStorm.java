@@ -104,7 +104,8 @@ public final class LocalStorm implements AutoCloseable {
         String id = UUID.randomUUID().toString();
         String name = sources.settings().get(Keys.NAME);
         Wiring wiring = Wiring.of(sources, model, sink.apply(id), id);
-        LocalRun run = new LocalRun(sources.tasks(), notices);
+        LocalRun run =
+                new LocalRun(sources.tasks(), wiring.topology().get_bolts().containsKey(Wiring.COLLECT), notices);
         sources.seek();
         RunObserver.REGISTERED.put(id, run);
         submit(name, wiring.configuration(), wiring.topology());

@@ -5,6 +5,11 @@ import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.trends.Stored;
+import dev.tweetstorm.trends.filter.Ensemble;
+import dev.tweetstorm.trends.filter.Grid;
+import dev.tweetstorm.trends.filter.Moments;
+import dev.tweetstorm.trends.filter.Step;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.DeadLetter;
 import dev.tweetstorm.tweets.EncodedChunk;
@@ -13,6 +18,7 @@ import dev.tweetstorm.tweets.Origin;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.ScoredWindow;
 import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.Span;
 import dev.tweetstorm.tweets.TextColumn;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.Window;
@@ -32,6 +38,33 @@ public final class Serializers {
         config.registerSerialization(EncodedChunk.class, EncodedChunks.class);
         config.registerSerialization(Window.class, Windows.class);
         config.registerSerialization(ScoredWindow.class, ScoredWindows.class);
+        // What trends send is small, so Kryo's own serializers for records and arrays will do.
+        Stream.of(
+                        Stored[].class,
+                        Stored.class,
+                        Span.class,
+                        Span.Mark.class,
+                        Scores.class,
+                        TextColumn.class,
+                        Step[].class,
+                        Step.class,
+                        Moments.class,
+                        Grid.class,
+                        Grid.Advance.class,
+                        Grid.Result.class,
+                        Grid.Belief[].class,
+                        Grid.Belief.class,
+                        Ensemble.class,
+                        Ensemble.Advance.class,
+                        Ensemble.Update.class,
+                        Ensemble.Result.class,
+                        String[].class,
+                        int[].class,
+                        long[].class,
+                        float[].class,
+                        double[].class,
+                        double[][].class)
+                .forEach(config::registerSerialization);
     }
 
     public static final class Chunks extends Serializer<Chunk> {
@@ -39,8 +72,7 @@ public final class Serializers {
         public void write(Kryo kryo, Output out, Chunk chunk) {
             out.writeLong(chunk.serial());
             out.writeString(chunk.origin().source());
-            out.writeLong(chunk.origin().first());
-            out.writeLong(chunk.origin().last());
+            out.writeString(chunk.origin().span().text());
             out.writeLong(chunk.arrivedAt());
             out.writeInt(chunk.priorityClass());
             writeList(out, chunk.tweets().columns(), column -> {
@@ -66,7 +98,7 @@ public final class Serializers {
         public Chunk read(Kryo kryo, Input in, Class<? extends Chunk> type) {
             return new Chunk(
                     in.readLong(),
-                    new Origin(in.readString(), in.readLong(), in.readLong()),
+                    new Origin(in.readString(), Span.parse(in.readString())),
                     in.readLong(),
                     in.readInt(),
                     new Tweets(

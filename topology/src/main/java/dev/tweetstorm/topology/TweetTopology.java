@@ -9,6 +9,7 @@ import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.SettingsFile;
+import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.deploy.Deployer;
@@ -33,7 +34,7 @@ import org.apache.storm.utils.Utils;
 /** The main class for {@code storm jar}: submits the topology to a cluster. */
 public final class TweetTopology {
     private static final String USAGE =
-            "usage: TweetTopology [--config FILE] [--set KEY=VALUE]... [--name NAME] SOURCE...";
+            "usage: TweetTopology [--config FILE] [--set KEY=VALUE]... [--name NAME] [--track NAME=KEYWORDS]... SOURCE...";
 
     private static final String STORM_FILE = "storm.conf.file";
 
@@ -97,6 +98,10 @@ public final class TweetTopology {
                 sources.add(word);
                 continue;
             }
+            if (word.equals("--only-tracked")) {
+                named.put(Keys.ONLY_TRACKED.key(), "true");
+                continue;
+            }
             String[] flag = word.split("=", 2);
             if (flag.length == 1 && !words.hasNext()) {
                 throw new UsageException(USAGE);
@@ -106,6 +111,8 @@ public final class TweetTopology {
                 file = SettingsFile.read(Path.of(value));
             } else if (flag[0].equals("--set") && value.contains("=")) {
                 assigned.put(value.substring(0, value.indexOf('=')), value.substring(value.indexOf('=') + 1));
+            } else if (flag[0].equals("--track")) {
+                Topic.track(value, named);
             } else if (Keys.flags().containsKey(flag[0])) {
                 named.put(Keys.flags().get(flag[0]).key(), value);
             } else {

@@ -2,7 +2,10 @@ package dev.tweetstorm.topology;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.tweetstorm.bolts.AsterixSinkBolt;
 import dev.tweetstorm.bolts.BatchingBolt;
+import dev.tweetstorm.bolts.CollectBolt;
+import dev.tweetstorm.bolts.FilterBolt;
 import dev.tweetstorm.bolts.InferenceBolt;
 import dev.tweetstorm.bolts.TokenizerBolt;
 import dev.tweetstorm.config.Keys;
@@ -28,6 +31,8 @@ record Wiring(StormTopology topology, Config configuration) {
     static final String BATCHER = "batch";
     static final String INFERENCE = "score";
     static final String SINK = "store";
+    static final String FILTER = "trend-filter";
+    static final String COLLECT = "trend-collect";
 
     /** The spouts' budgets bound the bytes. This is enough for a deactivated spout, which cannot wait for room, to find it. */
     private static final int QUEUE_TUPLES = 2_048;
@@ -53,6 +58,16 @@ record Wiring(StormTopology topology, Config configuration) {
             inference.addResource("gpu.count", settings.get(Keys.GPUS));
         }
         builder.setBolt(SINK, sink, workers).localOrShuffleGrouping(INFERENCE);
+        if (sink instanceof AsterixSinkBolt && settings.get(Keys.FILTER) != Keys.Filter.OFF) {
+            builder.setBolt(COLLECT, new CollectBolt(settings, run), 1)
+                    .globalGrouping(SINK, CollectBolt.STORED)
+                    .globalGrouping(FILTER);
+            builder.setBolt(
+                            FILTER,
+                            new FilterBolt(),
+                            settings.get(Keys.FILTER_BOLTS).orElse(Math.min(workers, 8)))
+                    .directGrouping(COLLECT, CollectBolt.JOBS);
+        }
         Config configuration = configuration(settings);
         if (model.shelf() instanceof BlobShelf.Address blobs) {
             configuration.put(BlobShelf.PREFIX_KEY, blobs.prefix());
@@ -103,7 +118,9 @@ record Wiring(StormTopology topology, Config configuration) {
                 components.stream()
                         .collect(toMap(name -> name, name -> Map.of("incompatibleComponents", List.of(name)))));
         long heap = settings.get(Keys.WORKER_HEAP) >> 20;
-        long share = heap / (components.size() + 1);
+        // An acker and the bolts of trends need room too.
+        long share =
+                heap / (components.size() + 2 + settings.get(Keys.FILTER_BOLTS).orElse(1));
         config.setTopologyWorkerMaxHeapSize(heap);
         config.put(Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB, share);
         config.put(Config.TOPOLOGY_ACKER_RESOURCES_ONHEAP_MEMORY_MB, share);

@@ -39,8 +39,22 @@ public record Chunk(
         return new Chunk(number, origin, arrivedAt, priorityClass, tweets, rejected, skipped);
     }
 
-    public Chunk inClass(int number) {
+    /** For what has no class, and waits in this lane. */
+    public Chunk inLane(int number) {
         return new Chunk(serial, origin, arrivedAt, number, tweets, rejected, skipped);
+    }
+
+    public Chunk inClass(int number) {
+        // A class's pieces of chunks cover the same stretches as other classes', so they make a stream of their own.
+        Span span = origin.span();
+        return new Chunk(
+                serial,
+                new Origin(origin.source(), new Span(span.stream() + "/" + number, span.after(), span.last())),
+                arrivedAt,
+                number,
+                tweets,
+                rejected,
+                skipped);
     }
 
     public Chunk arrived(long millis) {
@@ -53,7 +67,16 @@ public record Chunk(
     }
 
     public Chunk withoutTweets() {
-        return new Chunk(serial, origin, arrivedAt, priorityClass, tweets.select(new int[0]), rejected, skipped);
+        Span none = new Span(
+                origin.span().stream(), origin.span().last(), origin.span().last());
+        return new Chunk(
+                serial,
+                new Origin(origin.source(), none),
+                arrivedAt,
+                priorityClass,
+                tweets.select(new int[0]),
+                rejected,
+                skipped);
     }
 
     /** A post's own time where it has one, and else its arrival. */

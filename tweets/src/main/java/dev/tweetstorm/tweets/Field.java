@@ -12,7 +12,9 @@ public enum Field {
     /** The input's other fields that the user asked to keep, as one JSON object. */
     EXTRA,
     /** The sentiment that the input claims, as written there. Read only for training and evaluation. */
-    LABEL;
+    LABEL,
+    /** The tracked topics that it has, as a JSON array in ASCII. */
+    TOPICS;
 
     public static final List<Field> ALL = List.of(values());
 }

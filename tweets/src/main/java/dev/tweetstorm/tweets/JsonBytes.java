@@ -96,9 +96,15 @@ public final class JsonBytes {
         }
     }
 
+    /** A number as {@link #decimal} rounds it. */
+    public static int tenThousandths(float value) {
+        int units = (int) (Math.abs(value) * 10_000 + 0.5f);
+        return value < 0 ? -units : units;
+    }
+
     /** Adds a number from −1 to 1, with four decimals. */
     public JsonBytes decimal(float value) {
-        int units = (int) (Math.abs(value) * 10_000 + 0.5f);
+        int units = Math.abs(tenThousandths(value));
         if (value < 0 && units > 0) {
             raw('-');
         }

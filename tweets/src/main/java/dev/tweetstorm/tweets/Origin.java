@@ -1,4 +1,4 @@
 package dev.tweetstorm.tweets;
 
-/** The stretch of a source that a chunk covers, both ends included. */
-public record Origin(String source, long first, long last) {}
+/** Where a chunk comes from: the source's name, for people, and the stretch of it that its tweets cover. */
+public record Origin(String source, Span span) {}

@@ -35,6 +35,14 @@ public interface RunObserver {
     /** The sources have ended or stopped, and all that they read is acked. */
     default void drained() {}
 
+    /** Whether every spout has said that. */
+    default boolean isDrained() {
+        return false;
+    }
+
+    /** After that, the trends have taken in all that was stored. */
+    default void trendsDone() {}
+
     /** Something that the user should know, and that does not end the run. */
     default void notice(String message) {}
 

@@ -12,6 +12,7 @@ public final class TweetJson {
     private static final byte[] LANG = ascii(",\"lang\":");
     private static final byte[] AUTHOR = ascii(",\"author\":");
     private static final byte[] RETWEET_OF = ascii(",\"retweetOf\":");
+    private static final byte[] TOPICS = ascii(",\"topics\":");
     private static final byte[] EXTRA = ascii(",\"extra\":");
     private static final byte[][] VERDICTS = Arrays.stream(Sentiment.values())
             .map(each -> ascii(",\"sentiment\":\"" + each.label() + "\",\"score\":"))
@@ -25,6 +26,7 @@ public final class TweetJson {
     private final TextColumn authors;
     private final TextColumn originals;
     private final TextColumn extras;
+    private final TextColumn topics;
 
     public TweetJson(Tweets tweets, JsonBytes json) {
         this.json = json;
@@ -35,6 +37,7 @@ public final class TweetJson {
         authors = tweets.column(Field.AUTHOR);
         originals = tweets.column(Field.RETWEET_OF);
         extras = tweets.column(Field.EXTRA);
+        topics = tweets.column(Field.TOPICS);
     }
 
     /** Opens the object and writes its fields. The caller may add more, and closes it. */
@@ -61,8 +64,13 @@ public final class TweetJson {
         writeIfFilled(LANG, languages, row);
         writeIfFilled(AUTHOR, authors, row);
         writeIfFilled(RETWEET_OF, originals, row);
-        if (extras.length(row) > 0) {
-            json.raw(EXTRA).raw(extras.bytes(), extras.start(row), extras.end(row));
+        writeJsonIfFilled(TOPICS, topics, row);
+        writeJsonIfFilled(EXTRA, extras, row);
+    }
+
+    private void writeJsonIfFilled(byte[] name, TextColumn column, int row) {
+        if (column.length(row) > 0) {
+            json.raw(name).raw(column.bytes(), column.start(row), column.end(row));
         }
     }
 

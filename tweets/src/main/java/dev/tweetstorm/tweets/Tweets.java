@@ -1,5 +1,6 @@
 package dev.tweetstorm.tweets;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -28,6 +29,12 @@ public record Tweets(List<TextColumn> columns, long[] createdAt, long[] position
     public long footprint() {
         return 2L * Long.BYTES * size()
                 + columns.stream().mapToLong(TextColumn::footprint).sum();
+    }
+
+    public Tweets with(Field field, TextColumn column) {
+        List<TextColumn> changed = new ArrayList<>(columns);
+        changed.set(field.ordinal(), column);
+        return new Tweets(changed, createdAt, positions);
     }
 
     /** The rows are in ascending order. */

@@ -14,11 +14,8 @@ class ChunkBuilderTest {
     @Test
     void cutsAtAThousandRecordsAndKnowsTheirRange() {
         assertThat(Samples.chunks(Samples.numbered("t", 2_001)))
-                .extracting(Chunk::origin)
-                .containsExactly(
-                        new Origin("sample", 1, 1000),
-                        new Origin("sample", 1001, 2000),
-                        new Origin("sample", 2001, 2001));
+                .extracting(chunk -> chunk.origin().span().text().substring(17))
+                .containsExactly("1 -1 1000 0", "1000 0 2000 0", "2000 0 2001 0");
     }
 
     @Test

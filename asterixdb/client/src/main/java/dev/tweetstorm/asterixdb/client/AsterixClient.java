@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamReadException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tweetstorm.tweets.UsageException;
@@ -130,11 +131,15 @@ public final class AsterixClient implements AutoCloseable {
      * Runs an UPSERT that reads its rows from {@code parse_json($p)}, and returns something for each. The server answers "success" to a
      * string that it cannot parse, so they are counted. It reads only ASCII there.
      */
-    public void upsert(String sql, List<?> rows) throws IOException {
+    public void upsert(String sql, List<?> rows, int atOnce) throws IOException {
+        for (int from = 0; from < rows.size(); from += atOnce) {
+            upsert(sql, rows.subList(from, Math.min(rows.size(), from + atOnce)));
+        }
+    }
+
+    private void upsert(String sql, List<?> rows) throws IOException {
         AtomicInteger confirmed = new AtomicInteger();
-        String json = JSON.writer()
-                .with(com.fasterxml.jackson.core.json.JsonWriteFeature.ESCAPE_NON_ASCII)
-                .writeValueAsString(rows);
+        String json = JSON.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(rows);
         run(Statement.of(sql, Map.of("p", json)), QUICK.multipliedBy(3), result -> confirmed.incrementAndGet());
         if (confirmed.get() != rows.size()) {
             throw new StatementException("it confirmed only " + confirmed + " of " + rows.size() + " records");

@@ -69,6 +69,11 @@ record BatchRecord(String id, String corpus, ScoredChunk scored, int from, int t
         json.raw(",\"corpus\":").string(corpus).raw(",\"model\":").string(scored.model());
         json.raw(",\"storedAt\":").time(storedAt).raw(",\"arrivedAt\":").time(chunk.arrivedAt());
         json.raw(",\"earliest\":").time(earliest).raw(",\"latest\":").time(latest);
+        json.raw(",\"span\":")
+                .string(chunk.origin()
+                        .span()
+                        .part(chunk.tweets().positions(), from, to)
+                        .text());
         writeTweets(json.raw(",\"tweets\":["));
         json.raw("]}");
     }

@@ -19,7 +19,7 @@ final class HttpWriter implements RecordWriter {
 
     private static final String UPSERT_BATCHES = """
             UPSERT INTO TweetBatches AS r (
-              SELECT x.id, x.`window`, x.corpus, x.model, datetime(x.storedAt) AS storedAt,
+              SELECT x.id, x.`window`, x.corpus, x.model, x.span, datetime(x.storedAt) AS storedAt,
                 datetime(x.arrivedAt) AS arrivedAt, datetime(x.earliest) AS earliest, datetime(x.latest) AS latest,
                 %s AS tweets
               FROM parse_json($p) x) RETURNING r.id;""";

@@ -30,6 +30,12 @@ public final class Schema {
             "Shed",
             "Trend",
             "Trends",
+            "TrendSum",
+            "TrendSums",
+            "TrendCounter",
+            "TrendCounters",
+            "WorkerHealth",
+            "Health",
             "TweetLog",
             "Tweets");
     private static final Duration TIMEOUT = Duration.ofSeconds(60);

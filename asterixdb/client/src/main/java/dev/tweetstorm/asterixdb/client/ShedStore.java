@@ -16,9 +16,6 @@ public record ShedStore(AsterixClient client, String dataverse) {
             String id, String corpus, String priorityClass, long startsAt, long seconds, long dropped, long deferred) {}
 
     public void save(List<Row> rows) throws IOException {
-        for (int from = 0; from < rows.size(); from += ROWS_PER_WRITE) {
-            client.upsert(
-                    Schema.use(dataverse) + UPSERT, rows.subList(from, Math.min(rows.size(), from + ROWS_PER_WRITE)));
-        }
+        client.upsert(Schema.use(dataverse) + UPSERT, rows, ROWS_PER_WRITE);
     }
 }

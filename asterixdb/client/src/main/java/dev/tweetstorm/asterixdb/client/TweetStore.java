@@ -13,9 +13,11 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +36,13 @@ public final class TweetStore implements AutoCloseable {
 
     private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
 
-    /** How a chunk's records ended. {@code refused} holds the tweets that the server would not take. */
-    public record Receipt(Totals totals, List<DeadLetter> refused) {}
+    /**
+     * How a chunk's records ended.
+     *
+     * @param refused the tweets that the server would not take
+     * @param records the ids of its TweetBatch records, in order
+     */
+    public record Receipt(Totals totals, List<DeadLetter> refused, BitSet refusedRows, List<String> records) {}
 
     /** What to do between attempts. */
     public interface Waiter {
@@ -85,6 +92,7 @@ public final class TweetStore implements AutoCloseable {
         }
 
         List<Receipt> receipts = new ArrayList<>();
+        Iterator<BatchRecord> inOrder = records.iterator();
         List<DeadLetter> letters = new ArrayList<>();
         for (ScoredChunk scored : chunks) {
             List<Refusal> own = refusals.stream()
@@ -93,7 +101,13 @@ public final class TweetStore implements AutoCloseable {
             BitSet rows = new BitSet();
             own.forEach(refusal -> rows.set(refusal.tweet.from()));
             List<DeadLetter> refused = own.stream().map(Refusal::letter).toList();
-            receipts.add(new Receipt(Totals.of(scored.chunk(), scored.scores(), rows), refused));
+            receipts.add(new Receipt(
+                    Totals.of(scored.chunk(), scored.scores(), rows),
+                    refused,
+                    rows,
+                    Stream.generate(() -> inOrder.next().id())
+                            .limit((scored.chunk().size() + tweetsPerRecord - 1) / tweetsPerRecord)
+                            .toList()));
             letters.addAll(scored.chunk().rejected());
             letters.addAll(refused);
         }

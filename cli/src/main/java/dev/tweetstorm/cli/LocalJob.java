@@ -1,0 +1,136 @@
+package dev.tweetstorm.cli;
+
+import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.server.DataFolder;
+import dev.tweetstorm.asterixdb.server.Signals;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Limits;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.dashboard.Dashboard;
+import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.models.deploy.FolderShelf;
+import dev.tweetstorm.spouts.Sources;
+import dev.tweetstorm.topology.LocalRun;
+import dev.tweetstorm.topology.LocalStorm;
+import dev.tweetstorm.topology.Progress;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A topology in this process, from the checks before it to the summary after it. */
+final class LocalJob {
+    private static final Duration TICK = Duration.ofMillis(250);
+
+    private final List<String> names;
+    private final Settings settings;
+    private final boolean withDashboard;
+    private final boolean json;
+    private final AtomicInteger interrupts = new AtomicInteger();
+
+    LocalJob(List<String> names, Settings settings, boolean withDashboard, boolean json) {
+        this.names = names;
+        this.settings = settings;
+        this.withDashboard = withDashboard;
+        this.json = json;
+    }
+
+    /** Returns the exit status. */
+    int run() throws InterruptedException {
+        Limits.of(settings).requireHeap(Runtime.getRuntime().maxMemory());
+        Path log = settings.get(Keys.DATA_DIR).resolve("logs/run.log");
+        System.setProperty("tweetstorm.log", log.toString());
+        new Sources(names, settings).check(Terminal::say);
+        Model model = Models.load(settings.get(Keys.MODEL));
+        Engines.Choice choice = Engines.open(settings.get(Keys.ENGINE), model);
+        choice.engine().close();
+        DataFolder.open(settings.get(Keys.DATA_DIR));
+
+        FolderShelf shelf = LocalStorm.shelf(settings, model);
+        try (Dashboard dashboard = withDashboard ? new Dashboard(settings) : null;
+                Database database = new Database(settings)) {
+            CompletableFuture<String> url = database.isEmbedded()
+                    ? CompletableFuture.supplyAsync(database::connect)
+                    : CompletableFuture.completedFuture(database.connect());
+            Terminal.progress("Starting Storm");
+            try (LocalStorm storm = new LocalStorm(settings.get(Keys.WORKERS))) {
+                url.join();
+                if (dashboard != null) {
+                    Terminal.say("The dashboard is at " + dashboard.serve(new AsterixClient(url.join()), model));
+                }
+                Sources sources = new Sources(names, withOwnCounter(database.forSink()));
+                LocalRun run = storm.submit(
+                        sources, Deployment.of(settings.get(Keys.MODEL), model).on(shelf), Terminal::say);
+                watchForEnd(run, log);
+                boolean drained = follow(run, database, settings.get(Keys.DRAIN_TIMEOUT));
+                Summary summary = new Summary(run.progress(), choice, model, settings);
+                summary.print(json, database.describe());
+                if (!drained) {
+                    throw new UserException(Terminal.format(
+                            "gave up waiting for AsterixDB: %,d records that were read are not stored; run this again to store them",
+                            run.progress().pending()));
+                }
+                return run.failure().map(Main::report).orElse(0);
+            }
+        } finally {
+            shelf.discard();
+        }
+    }
+
+    /** Two runs cannot keep their sums under one name. */
+    private static Settings withOwnCounter(Settings settings) {
+        try {
+            return FolderShelf.find(settings.get(Keys.DATA_DIR), settings.get(Keys.NAME))
+                                            .size()
+                                    > 1
+                            && !settings.isSet(Keys.COUNTER)
+                    ? settings.with(Keys.COUNTER, settings.get(Keys.NAME) + "-" + UUID.randomUUID())
+                    : settings;
+        } catch (IOException e) {
+            throw UserException.cannot("use data folder " + settings.get(Keys.DATA_DIR), e);
+        }
+    }
+
+    private void watchForEnd(LocalRun run, Path log) {
+        for (String signal : List.of("INT", "TERM")) {
+            Signals.handle(signal, () -> {
+                if (interrupts.incrementAndGet() == 1) {
+                    Terminal.say("Stopping: storing what has been read. Ctrl-C again gives up on that.");
+                }
+                run.stop();
+            });
+        }
+        // This command ends by halting, so hooks run only when Storm ends the JVM over an error.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> Terminal.error("the topology failed; see " + log)));
+    }
+
+    /** Shows progress until the run has drained, which gives true, or until draining is given up. */
+    private boolean follow(LocalRun run, Database database, Duration drainTimeout) throws InterruptedException {
+        Instant deadline = Instant.MAX;
+        while (!run.await(TICK)) {
+            Progress now = run.progress();
+            Terminal.progress(Terminal.format(
+                            "%,d read  %,d stored  %,d rejected  %,d tweets/s",
+                            now.read(), now.totals().stored(), now.totals().rejected(), now.tweetsPerSecond())
+                    + (now.shed().total() > 0
+                            ? Terminal.format("  %,d shed", now.shed().total())
+                            : ""));
+            if (run.isStopping() && deadline.equals(Instant.MAX)) {
+                deadline = Instant.now().plus(drainTimeout);
+            }
+            if (interrupts.get() > 1 || Instant.now().isAfter(deadline)) {
+                return false;
+            }
+            database.revive();
+        }
+        return true;
+    }
+}

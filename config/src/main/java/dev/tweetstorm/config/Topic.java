@@ -1,0 +1,50 @@
+package dev.tweetstorm.config;
+
+import dev.tweetstorm.tweets.UsageException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Something whose mood is followed: the posts that have one of these keywords. */
+public record Topic(String name, List<String> keywords) {
+    /** The topic of every post. */
+    public static final String ALL = "all";
+
+    static final String PREFIX = "topics.";
+    private static final int MOST = 200;
+
+    private static final Setting<List<String>> KEYWORDS = new Setting<>(PREFIX, "", text -> {
+        if (Parsers.list(text).isEmpty()) {
+            throw new IllegalArgumentException("one or more keywords");
+        }
+        return Parsers.list(text);
+    });
+
+    /** The setting that a key such as {@code topics.acme} stands for. */
+    static Optional<Setting<?>> field(String key) {
+        return key.matches("topics\\.(?!(?i)all$)[A-Za-z0-9][\\w-]{0,39}") ? Optional.of(KEYWORDS) : Optional.empty();
+    }
+
+    /** Adds to some settings what {@code --track NAME=KEYWORDS} says. A word alone is both the name and the keyword. */
+    public static void track(String argument, Map<String, String> values) {
+        String[] parts = argument.split("=", 2);
+        values.merge(
+                PREFIX + (parts.length == 2 ? parts[0].strip() : argument.replaceFirst("^[#@]", "")),
+                parts[parts.length - 1],
+                (before, more) -> before + "," + more);
+    }
+
+    /** Those that are tracked, by name. */
+    public static List<Topic> all(Settings settings) {
+        List<Topic> topics = settings.under(PREFIX).entrySet().stream()
+                .map(each -> new Topic(each.getKey(), Parsers.list(each.getValue())))
+                .toList();
+        if (topics.size() > MOST) {
+            throw new UsageException("there can be " + MOST + " topics at most, not " + topics.size());
+        }
+        if (topics.isEmpty() && settings.get(Keys.ONLY_TRACKED)) {
+            throw new UsageException("--only-tracked needs a topic, as with --track acme=@acme,#acme");
+        }
+        return topics;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.tweetstorm.dashboard;
+
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers that are shared by all who ask at about the same time. One that took long is kept longer, so that however many pages are
+ * open, a question takes a small share of the database's time. Any thread may call it.
+ */
+final class Cache {
+    private static final int MOST = 64;
+    private static final long LEAST_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
+    private static final int TIMES_ITS_COST = 4;
+
+    private static final class Slot {
+        @Nullable
+        Object answer;
+
+        long expiresAt;
+    }
+
+    private final Map<Object, Slot> slots = new LinkedHashMap<>(MOST, 0.75f, true);
+
+    Object get(Object question, IOSupplier<Object> source) throws IOException {
+        Slot slot = slotOf(question);
+        synchronized (slot) {
+            long start = System.nanoTime();
+            if (slot.answer == null || start - slot.expiresAt >= 0) {
+                slot.answer = source.get();
+                slot.expiresAt = start + Math.max(LEAST_NANOS, TIMES_ITS_COST * (System.nanoTime() - start));
+            }
+            return slot.answer;
+        }
+    }
+
+    private synchronized Slot slotOf(Object question) {
+        Slot slot = slots.computeIfAbsent(question, key -> new Slot());
+        if (slots.size() > MOST) {
+            slots.remove(slots.keySet().iterator().next());
+        }
+        return slot;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.tweetstorm.dashboard;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+
+/** Serves the page until it is closed. */
+public final class Dashboard implements AutoCloseable {
+    private static final int THREADS = 8;
+
+    private final HttpServer server;
+    private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+    private final Settings settings;
+
+    /** Takes the port, so that a run fails before it starts anything. */
+    public Dashboard(Settings settings) {
+        this.settings = settings;
+        InetSocketAddress wanted = settings.get(Keys.DASHBOARD);
+        // The JDK's server would otherwise wait for ever on a request that never ends.
+        System.setProperty("sun.net.httpserver.maxReqTime", "10");
+        try {
+            server = HttpServer.create(
+                    new InetSocketAddress(InetAddress.getByName(wanted.getHostString()), wanted.getPort()), 0);
+        } catch (IOException e) {
+            throw new UserException(
+                    "cannot serve the dashboard on " + wanted.getHostString() + ":" + wanted.getPort() + ": "
+                            + e.getMessage() + "; choose another with --set dashboard.address=127.0.0.1:PORT",
+                    e);
+        }
+    }
+
+    /** Returns the page's address. The model is for trying sentences. */
+    public String serve(AsterixClient client, Model model) {
+        String host = settings.get(Keys.DASHBOARD).getHostString();
+        server.createContext(
+                "/",
+                new Routes(
+                        new Api(client, settings, model),
+                        Stream.concat(Stream.of(host), settings.get(Keys.DASHBOARD_HOSTS).stream())
+                                .toList()));
+        server.setExecutor(threads);
+        server.start();
+        return "http://" + host + ":" + server.getAddress().getPort() + "/";
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,129 @@
+package dev.tweetstorm.dashboard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** What is served, and to whom. */
+final class Routes implements HttpHandler {
+    private static final int MAX_SENTENCE_BYTES = 10_000;
+    private static final JsonMapper JSON = new JsonMapper();
+
+    private static final Map<String, String> HEADERS = Map.of(
+            "Content-Security-Policy",
+                    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+            "X-Content-Type-Options", "nosniff",
+            "Referrer-Policy", "no-referrer",
+            "Cross-Origin-Resource-Policy", "same-origin",
+            "Cache-Control", "no-store");
+
+    private static final Map<String, String> FILES = Map.of(
+            "/",
+            "index.html",
+            "/page.css",
+            "page.css",
+            "/page.js",
+            "page.js",
+            "/chart.js",
+            "chart.js",
+            "/panels.js",
+            "panels.js",
+            "/format.js",
+            "format.js",
+            "/icon.svg",
+            "icon.svg",
+            "/echarts.js",
+            "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js");
+
+    private static final Map<String, String> TYPES =
+            Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+
+    private final Api api;
+    private final List<String> hosts;
+
+    private record Answer(int status, String type, byte[] body) {
+        static Answer json(int status, Object value) throws IOException {
+            return new Answer(status, "application/json", JSON.writeValueAsBytes(value));
+        }
+
+        static Answer error(int status, @Nullable String message) throws IOException {
+            return json(status, Map.of("error", String.valueOf(message)));
+        }
+    }
+
+    Routes(Api api, List<String> hosts) {
+        this.api = api;
+        this.hosts = hosts;
+    }
+
+    @Override
+    public void handle(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            Answer answer;
+            try {
+                answer = answer(exchange);
+            } catch (IllegalArgumentException e) {
+                answer = Answer.error(400, e.getMessage());
+            } catch (IOException e) {
+                answer = Answer.error(503, api.explain(e));
+            }
+            HEADERS.forEach(exchange.getResponseHeaders()::set);
+            exchange.getResponseHeaders().set("Content-Type", answer.type + "; charset=utf-8");
+            exchange.sendResponseHeaders(answer.status, answer.body.length);
+            exchange.getResponseBody().write(answer.body);
+        }
+    }
+
+    /** Another site can point a name of its own at this machine, and so get past the browser. It cannot do that with an address. */
+    private boolean isOurs(String header) {
+        String host = header.replaceFirst(":\\d*$", "");
+        return host.matches("(?i)localhost|\\d{1,3}(\\.\\d{1,3}){3}|\\[[0-9a-f:.]+]")
+                || hosts.stream().anyMatch(host::equalsIgnoreCase);
+    }
+
+    private Answer answer(HttpExchange exchange) throws IOException {
+        String path = exchange.getRequestURI().getPath();
+        if (!isOurs(requireNonNullElse(exchange.getRequestHeaders().getFirst("Host"), ""))) {
+            return Answer.error(403, "this is not a name of the dashboard; add it to the setting dashboard.hosts");
+        }
+        if (path.startsWith("/api/")
+                && "cross-site".equals(exchange.getRequestHeaders().getFirst("Sec-Fetch-Site"))) {
+            return Answer.error(403, "other sites may not ask the dashboard");
+        }
+        String method = path.equals("/api/try") ? "POST" : "GET";
+        if (!exchange.getRequestMethod().equals(method)) {
+            exchange.getResponseHeaders().set("Allow", method);
+            return Answer.error(405, "use " + method);
+        }
+        String file = FILES.get(path);
+        if (file != null) {
+            return new Answer(
+                    200,
+                    requireNonNull(TYPES.get(file.substring(file.lastIndexOf('.') + 1))),
+                    IOUtils.toByteArray(requireNonNull(Routes.class.getResource(file))));
+        }
+        String query = requireNonNullElse(exchange.getRequestURI().getRawQuery(), "");
+        return switch (path) {
+            case "/api/catalog" -> Answer.json(200, api.catalog());
+            case "/api/health" -> Answer.json(200, api.health());
+            case "/api/mood" -> Answer.json(200, api.mood(View.parse(query)));
+            case "/api/posts" -> Answer.json(200, api.posts(View.parse(query)));
+            case "/api/try" -> {
+                byte[] sentence = exchange.getRequestBody().readNBytes(MAX_SENTENCE_BYTES + 1);
+                yield sentence.length > MAX_SENTENCE_BYTES
+                        ? Answer.error(413, "a sentence may have " + MAX_SENTENCE_BYTES + " bytes at most")
+                        : Answer.json(200, api.judge(new String(sentence, UTF_8)));
+            }
+            default -> Answer.error(404, "there is no such page");
+        };
+    }
+}

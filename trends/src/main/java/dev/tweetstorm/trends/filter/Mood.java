@@ -1,0 +1,30 @@
+package dev.tweetstorm.trends.filter;
+
+/**
+ * A topic's mood in one interval.
+ *
+ * @param forecast of the interval's mean score, from the intervals before
+ */
+public record Mood(Moments level, Moments forecast, boolean shift) {
+    /** A little over 1.96: the posterior gathers on single points of the grid, and so misses the doubt about what lies between them. */
+    private static final double Z95 = 2.05;
+
+    /** A day of minutes then has a false alarm about once in ten days. */
+    private static final double SHIFT_DEVIATIONS = 4;
+
+    static Mood of(Step step, Moments level, Moments forecast) {
+        return new Mood(
+                level,
+                forecast,
+                !step.restart()
+                        && Math.abs(step.mean() - forecast.mean()) > SHIFT_DEVIATIONS * Math.sqrt(forecast.variance()));
+    }
+
+    public double low() {
+        return Math.max(-1, level.mean() - Z95 * Math.sqrt(level.variance()));
+    }
+
+    public double high() {
+        return Math.min(1, level.mean() + Z95 * Math.sqrt(level.variance()));
+    }
+}
