@@ -13,9 +13,9 @@ import java.util.Map;
 
 /** A file through the whole topology, with the CPU time of each stage. The first round warms both JVMs, and is not counted. */
 public record PipelineBench(Rig rig, Workload workload, long count, int rounds) {
-    private record Round(double perSecond, Map<String, Object> cpu) {}
+    record Round(double perSecond, Map<String, Object> cpu) {}
 
-    private interface Contender {
+    interface Contender {
         Round run() throws IOException, InterruptedException;
     }
 
@@ -69,7 +69,7 @@ public record PipelineBench(Rig rig, Workload workload, long count, int rounds) 
     }
 
     /** The contenders take turns, so that a change in the machine's speed meets them all. */
-    private Report compare(String column, Map<String, Contender> contenders) throws IOException, InterruptedException {
+    Report compare(String column, Map<String, Contender> contenders) throws IOException, InterruptedException {
         Map<String, List<Round>> results = new LinkedHashMap<>();
         for (int round = 0; round <= rounds; round++) {
             for (Map.Entry<String, Contender> each : contenders.entrySet()) {
@@ -89,9 +89,7 @@ public record PipelineBench(Rig rig, Workload workload, long count, int rounds) 
         }
         Report report = new Report(workload.title(String.format(
                 Locale.ROOT,
-                "%,d tweets from a file, the median of %d rounds, and CPU seconds per million",
-                count,
-                rounds)));
+                "%,d tweets from a file, the median of %d rounds%s", count, rounds, results.values().iterator().next().get(0).cpu.isEmpty() ? "" : ", and CPU seconds per million")));
         results.forEach((name, all) -> {
             all.sort(Comparator.comparing(Round::perSecond));
             Round median = all.get(all.size() / 2);

@@ -1,5 +1,9 @@
 package dev.tweetstorm.bench;
 
+import dev.tweetstorm.tweets.JsonBytes;
+import java.time.Duration;
+import java.time.Instant;
+
 import dev.tweetstorm.models.Model;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -20,13 +24,20 @@ public record Workload(String description, Replay tweets, Model model) {
 
     /** Writes the next tweets as JSON Lines. */
     Path write(Path file, long count) throws IOException {
+    return write(file, count, Duration.ZERO);
+}
+
+/** The same, dated this far apart unless that is zero. */
+Path write(Path file, long count, Duration apart) throws IOException {
+    long start = Instant.parse("2024-01-01T00:00:00Z").toEpochMilli();
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
             for (long i = 0; i < count; i++) {
                 line.reset();
                 tweets.writeNext(line);
-                line.write('\n');
-                line.writeTo(out);
+                out.write(line.toByteArray(), 0, line.size() - 1);
+JsonBytes end = new JsonBytes(48, true);
+out.write((apart.isZero() ? end : end.raw(",\"createdAt\":").time(start + i * apart.toMillis())).raw("}\n").toByteArray());
             }
         }
         return file;

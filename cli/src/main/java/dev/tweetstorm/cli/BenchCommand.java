@@ -1,5 +1,7 @@
 package dev.tweetstorm.cli;
 
+import dev.tweetstorm.bench.TrendsBench;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.bench.BetweenBench;
@@ -58,8 +60,7 @@ final class BenchCommand implements Callable<Integer> {
         STORE,
         STREAM,
         STORED,
-        OVERLOAD,
-        MEMORY,
+        OVERLOAD, TRENDS, MEMORY,
         BETWEEN
     }
 
@@ -72,7 +73,8 @@ final class BenchCommand implements Callable<Integer> {
                 "store: a file into AsterixDB, beside a bare feed.",
                 "stream, stored: the thesis's experiments, beside a plain Storm build.",
                 "overload: priority classes under more than can be stored, beside no load manager.",
-                "memory: the heap over a long run, and the CPU when idle.",
+                "trends: a file into AsterixDB with trends and a dashboard, beside none.",
+"memory: the heap over a long run, and the CPU when idle.",
                 "between: TweetsBetween on a hundredth of what is stored."
             })
     Name name;
@@ -90,7 +92,7 @@ final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--rounds",
             paramLabel = "N",
-            description = "Of engines, classify, topology, store and between (default: ${DEFAULT-VALUE}).")
+            description = "Of engines, classify, topology, store, trends and between (default: ${DEFAULT-VALUE}).")
     int rounds = 3;
 
     @Option(
@@ -256,7 +258,8 @@ final class BenchCommand implements Callable<Integer> {
                             StreamBench::plot);
                 case STORED -> print(new StoredBench(rig, workload, functions, tweets).run(chosen), StoredBench::plot);
                 case OVERLOAD -> overload(new OverloadBench(rig, workload, length()), chosen);
-                case MEMORY -> print(new MemoryBench(rig, workload, tweets, length()).run());
+                case TRENDS -> print(new TrendsBench(rig, workload, tweets, rounds).run());
+case MEMORY -> print(new MemoryBench(rig, workload, tweets, length()).run());
                 case BETWEEN -> print(new BetweenBench(rig, workload, tweets, rounds).run());
                 case ENGINES -> throw new IllegalStateException("engines needs no pipeline");
             }

@@ -22,9 +22,9 @@ function seriesOf({ points, step }) {
     const value = [point.time, valueOf(point)];
     return i > 0 && point.time - points[i - 1].time > GAP_STEPS * step ? [[point.time - step, null], value] : [value];
   });
-  const plain = { type: 'line', showSymbol: false, symbol: 'none', lineStyle: { width: 0 }, silent: true };
+  const plain = { type: 'line', showSymbol: false, symbol: 'none', lineStyle: { width: 0 }, emphasis: { disabled: true } };
   const bars = (name) => ({
-    name: name[0].toUpperCase() + name.slice(1), type: 'bar', stack: 'posts', xAxisIndex: 1, yAxisIndex: 1, barCategoryGap: '15%', barMaxWidth: 28, silent: true,
+    name: name[0].toUpperCase() + name.slice(1), type: 'bar', stack: 'posts', xAxisIndex: 1, yAxisIndex: 1, barCategoryGap: '15%', barMaxWidth: 28, emphasis: { disabled: true },
     color: colour(name), data: points.map((point) => [point.time, point[name]]),
   });
   return [
@@ -70,7 +70,7 @@ export class Chart {
     });
     const values = (gridIndex, formatter, more) => ({ gridIndex, axisLabel: { ...text, formatter }, splitLine: { lineStyle: { color: colour('rule') } }, nameTextStyle: { ...text, align: 'left' }, ...more });
     const visible = mood.points.filter((point) => point.time >= from && point.time < to);
-    const edge = (pick, round, start) => round(10 * visible.reduce((most, point) => pick(most, point.low, point.high, point.observed), start)) / 10;
+    const edge = (pick, round, start) => round(5 * visible.reduce((most, point) => pick(most, point.low, point.high, point.observed), start)) / 5;
     this.chart.setOption({
       animation: false,
       backgroundColor: colour('card'),

@@ -27,7 +27,7 @@ export function showTopics(topics, rows, view, choose) {
     fill(button, points, () => [
       element('b', '', titleOf(button.value)),
       element('strong', tone(mean), posts ? signed(mean) : '–'),
-      element('small', '', `${compact(posts)} ${posts === 1 ? 'post' : 'posts'}`),
+      element('small', '', posts ? `mean of ${compact(posts)}` : 'no posts'),
       sparkline(points, view),
     ]);
   }
