@@ -22,6 +22,7 @@
     <module>models/core</module>
     <module>models/simd</module>
     <module>models/train</module>
+    <module>models/ngram</module>
     <module>models/deploy</module>
     <module>models/cuda</module>
     <module>models/dl4j</module>

@@ -67,6 +67,11 @@
       <version>5.3.2</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-models-ngram</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,5 +1,7 @@
 package dev.tweetstorm.bolts;
 
+import java.util.Locale;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.asterixdb.client.AsterixClient;
@@ -54,7 +56,14 @@ public final class CollectBolt extends BaseRichBolt {
     private static final long LONGEST_REST_MILLIS = 15_000;
     private static final int FAILURES_AT_THE_END = 12;
 
-    private record Told(int sink, Stored[] chunks, long settledBefore) {}
+/** Posts that wait while the thread is busy or held up, at some 25 bytes each. */
+private static final long MOST_WAITING = 3_000_000;
+
+    private record Told(int sink, Stored[] chunks, long settledBefore) {
+    int posts() {
+        return Arrays.stream(chunks).mapToInt(chunk -> chunk.times().length).sum();
+    }
+}
 
     private interface Attempt {
         void run() throws IOException, InterruptedException;
@@ -73,7 +82,8 @@ public final class CollectBolt extends BaseRichBolt {
     private transient Keeper keeper;
     private transient BlockingQueue<Told> told;
     private transient Map<Integer, Long> settled;
-    private transient Helpers helper;
+    private transient AtomicLong waiting;
+private transient Helpers helper;
 
     public CollectBolt(Settings settings, String run) {
         this.settings = settings;
@@ -101,6 +111,7 @@ public final class CollectBolt extends BaseRichBolt {
                 settings.get(Keys.INTERVAL).toSeconds());
         keeper = new Keeper(store, Keeper.nameOf(settings), Topic.all(settings), settings, crew, shifts::note);
         told = new LinkedBlockingQueue<>();
+waiting = new AtomicLong();
         settled = new HashMap<>();
         context.getThisSources().keySet().stream()
                 .filter(source -> source.get_streamId().equals(STORED))
@@ -117,7 +128,16 @@ public final class CollectBolt extends BaseRichBolt {
     public void execute(Tuple tuple) {
         helper.rethrow();
         if (tuple.getSourceStreamId().equals(STORED)) {
-            told.add(new Told(tuple.getSourceTask(), (Stored[]) tuple.getValue(0), tuple.getLong(1)));
+            Told next = new Told(tuple.getSourceTask(), (Stored[]) tuple.getValue(0), tuple.getLong(1));
+if (waiting.get() > MOST_WAITING) {
+    // The replay comes after a pause, which holds the sources back.
+    synchronized (this) {
+        collector.fail(tuple);
+    }
+    return;
+}
+waiting.addAndGet(next.posts());
+told.add(next);
         } else {
             crew.answered(tuple);
         }
@@ -133,6 +153,9 @@ public final class CollectBolt extends BaseRichBolt {
             persist(keeper::fit);
             persist(() -> keeper.save(false));
             persist(keeper::reconcile);
+if (keeper.repeats() > 0) {
+    observer.notice(String.format(Locale.ROOT, "The trends had counted %,d of these posts before. If they, the topics or the model have changed since, run: tweetstorm trends rebuild", keeper.repeats()));
+}
         } catch (RuntimeException | Error e) {
             if (!RunObserver.REGISTERED.containsKey(run)) {
                 throw e;
@@ -148,12 +171,13 @@ public final class CollectBolt extends BaseRichBolt {
         AtomicLong fitAt = new AtomicLong();
         long saveAt = 0;
         while (!observer.isDrained() || !told.isEmpty()) {
-            for (Told next = told.poll(50, TimeUnit.MILLISECONDS); next != null; next = told.poll()) {
+            for (Told next = told.poll(50, TimeUnit.MILLISECONDS); next != null; next = keeper.isFull() ? null : told.poll()) {
+waiting.addAndGet(-next.posts());
                 Arrays.stream(next.chunks).forEach(keeper::add);
                 settled.put(next.sink, next.settledBefore);
                 keeper.settle(Collections.min(settled.values()));
             }
-            if (System.currentTimeMillis() >= fitAt.get() && !observer.isDrained()) {
+            if (keeper.isFull() || (System.currentTimeMillis() >= fitAt.get() && !observer.isDrained())) {
                 persist(() -> {
                     int rows = keeper.fit();
                     fitAt.set(
@@ -162,7 +186,7 @@ public final class CollectBolt extends BaseRichBolt {
                                     : System.currentTimeMillis()
                                             + Math.min(LONGEST_REST_MILLIS, LEAST_REST_MILLIS + rows));
                 });
-                if (System.currentTimeMillis() >= saveAt) {
+                if (keeper.isFull() || System.currentTimeMillis() >= saveAt) {
                     persist(() -> keeper.save(true));
                     saveAt = System.currentTimeMillis() + SAVE_MILLIS;
                 }

@@ -16,7 +16,7 @@ final class ModelTasks {
     private ModelTasks() {}
 
     static LiveModel join(Deployment deployment, Settings settings, String run, Map<String, Object> storm, int task) {
-        return LiveModel.join(deployment, run, settings.get(Keys.ENGINE), storm, task, message -> {
+        return LiveModel.join(deployment, run, settings.get(Keys.ENGINE), settings.modelMemory(), storm, task, message -> {
             LOG.warn("{}", message);
             RunObserver.of(run).notice(message);
         });

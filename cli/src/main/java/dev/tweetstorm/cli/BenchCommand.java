@@ -1,5 +1,8 @@
 package dev.tweetstorm.cli;
 
+import dev.tweetstorm.asterixdb.server.DataFolder;
+import dev.tweetstorm.bench.BigModelBench;
+
 import dev.tweetstorm.bench.TrendsBench;
 
 import static java.util.Objects.requireNonNullElse;
@@ -60,7 +63,7 @@ final class BenchCommand implements Callable<Integer> {
         STORE,
         STREAM,
         STORED,
-        OVERLOAD, TRENDS, MEMORY,
+        OVERLOAD, TRENDS, BIGMODEL, MEMORY,
         BETWEEN
     }
 
@@ -74,6 +77,7 @@ final class BenchCommand implements Callable<Integer> {
                 "stream, stored: the thesis's experiments, beside a plain Storm build.",
                 "overload: priority classes under more than can be stored, beside no load manager.",
                 "trends: a file into AsterixDB with trends and a dashboard, beside none.",
+"bigmodel: weights on disk at several budgets, beside LRU and a mapped file.",
 "memory: the heap over a long run, and the CPU when idle.",
                 "between: TweetsBetween on a hundredth of what is stored."
             })
@@ -140,7 +144,7 @@ final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--size",
             paramLabel = "N",
-            description = "Of engines: use random weights with this embedding and hidden size.")
+            description = "Of engines: use random weights with this embedding and hidden size. Of bigmodel: the MiB of weights (default: 256).")
     int modelSize;
 
     @Mixin
@@ -167,7 +171,9 @@ final class BenchCommand implements Callable<Integer> {
         try {
             if (name == Name.ENGINES) {
                 print(engines(settings, model));
-            } else {
+} else if (name == Name.BIGMODEL) {
+    bigModel(settings, model);
+} else {
                 pipeline(settings, model);
             }
             return 0;
@@ -225,7 +231,17 @@ final class BenchCommand implements Callable<Integer> {
         return bench.report();
     }
 
-    private void pipeline(Settings settings, LstmModel model) throws IOException, InterruptedException {
+    private void bigModel(Settings settings, LstmModel words) throws IOException {
+    long bytes = (long) (modelSize > 0 ? modelSize : 256) << 20;
+    if (3 * bytes > Runtime.getRuntime().maxMemory()) {
+        throw new UsageException("its largest budget is the whole model, so give it a heap of three times --size, as with TWEETSTORM_JAVA_OPTS=-Xmx4g");
+    }
+    try (WorkFolder work = new WorkFolder(DataFolder.open(settings.get(Keys.DATA_DIR)).resolve("bench"))) {
+        print(new BigModelBench(work.path, corpus(words, (int) Math.min(input == null ? 3L * MEMORY_CORPUS : MAX_CORPUS, tweets)), bytes, Terminal::say).run());
+    }
+}
+
+private void pipeline(Settings settings, LstmModel model) throws IOException, InterruptedException {
         System.setProperty(
                 "tweetstorm.log",
                 settings.get(Keys.DATA_DIR).resolve("logs/bench.log").toString());
@@ -261,7 +277,7 @@ final class BenchCommand implements Callable<Integer> {
                 case TRENDS -> print(new TrendsBench(rig, workload, tweets, rounds).run());
 case MEMORY -> print(new MemoryBench(rig, workload, tweets, length()).run());
                 case BETWEEN -> print(new BetweenBench(rig, workload, tweets, rounds).run());
-                case ENGINES -> throw new IllegalStateException("engines needs no pipeline");
+                case ENGINES, BIGMODEL -> throw new IllegalStateException(name + " needs no pipeline");
             }
         }
     }

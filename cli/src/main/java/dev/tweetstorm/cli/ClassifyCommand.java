@@ -1,5 +1,11 @@
 package dev.tweetstorm.cli;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.tweetstorm.models.ngram.NgramModel;
+import dev.tweetstorm.tweets.UsageException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
@@ -25,7 +31,8 @@ import picocli.CommandLine.Parameters;
         description = "Print each tweet with its sentiment, in input order. Needs no Storm and no database.")
 final class ClassifyCommand implements Runnable {
 
-    private static final List<String> COLUMNS =
+    private static final int REASONS = 5;
+private static final List<String> COLUMNS =
             List.of("id", "text", "sentiment", "score", "createdAt", "lang", "author", "retweetOf");
 
     @Parameters(
@@ -37,7 +44,10 @@ final class ClassifyCommand implements Runnable {
     @Option(names = "--probabilities", description = "Add the probability of each class.")
     boolean withProbabilities;
 
-    @Option(
+    @Option(names = "--explain", description = "Add the n-grams that weighed most. It needs an ngram model.")
+boolean explain;
+
+@Option(
             names = "--rejects",
             paramLabel = "FILE",
             description = "Write every record that cannot be read to this file.")
@@ -66,17 +76,23 @@ final class ClassifyCommand implements Runnable {
         List<TweetFile> files = TweetFile.expand(names);
         Outputs.requireNotInput(rejectsFile, files);
         files.forEach(file -> file.check(options));
-        Model model = Models.load(settings.get(Keys.MODEL));
+        Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
         List<String> columns = new ArrayList<>(output.format == OutputFlags.Format.CSV ? COLUMNS : List.of());
         if (withProbabilities && !columns.isEmpty()) {
             model.labels().forEach(label -> columns.add("probabilities." + label.label()));
         }
-        try (Rejects rejects = new Rejects(rejectsFile);
+        if (explain && !(model instanceof NgramModel)) {
+    throw new UsageException("--explain needs an n-gram model, and " + model.id() + " is an LSTM; make one with train --preset ngram");
+}
+if (explain && !columns.isEmpty()) {
+    columns.add("explanation");
+}
+try (Rejects rejects = new Rejects(rejectsFile);
                 Rows rows = output.rows(columns, options.keep().isEmpty())) {
             try (ParallelScorer<byte[]> scorer = new ParallelScorer<>(
                     model,
                     settings.get(Keys.ENGINE),
-                    (chunk, scores, probabilities) -> lines(chunk.tweets(), scores, model.labels(), probabilities),
+                    (chunk, scores, probabilities) -> lines(chunk.tweets(), scores, model, probabilities),
                     rows::add)) {
                 files.forEach(file -> file.read(options, Terminal::say, chunk -> {
                     rejects.add(chunk);
@@ -87,7 +103,8 @@ final class ClassifyCommand implements Runnable {
         }
     }
 
-    private byte[] lines(Tweets tweets, Scores scores, List<Sentiment> labels, float[] probabilities) {
+    private byte[] lines(Tweets tweets, Scores scores, Model model, float[] probabilities) {
+List<Sentiment> labels = model.labels();
         JsonBytes lines = new JsonBytes((int) tweets.footprint() + 48 * tweets.size(), false);
         TweetJson fields = new TweetJson(tweets, lines);
         for (int row = 0; row < tweets.size(); row++) {
@@ -100,7 +117,13 @@ final class ClassifyCommand implements Runnable {
                 }
                 lines.raw('}');
             }
-            lines.raw('}').raw('\n');
+            if (explain && model instanceof NgramModel ngram && scores.sentiment(row) != Sentiment.UNKNOWN) {
+    ArrayNode reasons = JsonNodeFactory.instance.arrayNode();
+    ngram.explain(tweets, row).stream().filter(reason -> !reason.ngram().isEmpty()).limit(REASONS)
+        .forEach(reason -> reasons.addObject().put("ngram", reason.ngram()).put("weight", Math.rint(1e3 * reason.weight()) / 1e3));
+    lines.raw(",\"explanation\":").raw(reasons.toString().getBytes(UTF_8));
+}
+lines.raw('}').raw('\n');
         }
         return lines.toByteArray();
     }

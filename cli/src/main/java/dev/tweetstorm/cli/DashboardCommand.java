@@ -41,7 +41,7 @@ final class DashboardCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Settings settings = flags.settings();
-        Model loaded = Models.load(settings.get(Keys.MODEL));
+        Model loaded = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
         try (Dashboard dashboard = new Dashboard(settings);
                 Database database = new Database(settings);
                 AsterixClient client = new AsterixClient(database.connect())) {

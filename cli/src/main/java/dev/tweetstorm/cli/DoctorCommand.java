@@ -44,9 +44,9 @@ final class DoctorCommand implements Callable<Integer> {
                 () -> Runtime.version() + ", " + Runtime.getRuntime().availableProcessors() + " cores, a heap of "
                         + (Runtime.getRuntime().maxMemory() >> 20) + " MiB");
         boolean ready =
-                check("model", () -> Models.load(settings.get(Keys.MODEL)).id());
+                check("model", () -> Models.load(settings.get(Keys.MODEL), settings.modelMemory()).id());
         if (ready) {
-            Model model = Models.load(settings.get(Keys.MODEL));
+            Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
             Engines.NAMES.forEach(
                     name -> check(name, () -> tryEngine(name, model).detail()));
             ready = check(

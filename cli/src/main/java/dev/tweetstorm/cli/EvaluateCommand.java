@@ -54,7 +54,7 @@ final class EvaluateCommand implements Runnable {
                         ? Stream.of(settings.get(Keys.MODEL))
                         : modelNames.stream())
                 .flatMap(name -> Files.exists(Path.of(name)) ? Stream.of(name) : Stream.of(name.split(",")))
-                .map(Models::load)
+                .map(name -> Models.load(name, settings.modelMemory()))
                 .toList();
         LabelledTweets data = LabelledTweets.read(TweetFile.expand(names), settings, labels);
         EvaluationReport report = new EvaluationReport(models.stream()

@@ -1,5 +1,8 @@
 package dev.tweetstorm.cli;
 
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.trends.Tagger;
+
 import dev.tweetstorm.asterixdb.client.DeadLetterStore;
 import dev.tweetstorm.asterixdb.client.Target;
 import dev.tweetstorm.asterixdb.client.TweetStore;
@@ -46,6 +49,7 @@ final class LetterReplay implements AutoCloseable {
     private final DeadLetterStore letters;
     private final Settings settings;
     private final Model model;
+private final Tagger tagger;
     private final Engine engine;
     private final String window = UUID.randomUUID().toString();
     private final Map<String, List<Mended>> byCorpus = new HashMap<>();
@@ -59,14 +63,15 @@ final class LetterReplay implements AutoCloseable {
     LetterReplay(DeadLetterStore letters, Settings settings) {
         this.letters = letters;
         this.settings = settings;
-        model = Models.load(settings.get(Keys.MODEL));
+tagger = new Tagger(Topic.all(settings));
+        model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
         engine = Engines.open(settings.get(Keys.ENGINE), model).engine();
     }
 
     void add(Letter letter) {
         try {
             List<ScoredChunk> chunks = letter.read(settings.readOptions(), this::notice).stream()
-                    .map(this::score)
+                    .map(chunk -> score(tagger.tag(chunk, false)))
                     .toList();
             byCorpus.computeIfAbsent(letter.corpus(), corpus -> new ArrayList<>())
                     .add(new Mended(letter, chunks));
@@ -109,6 +114,9 @@ final class LetterReplay implements AutoCloseable {
     void finish() {
         flush();
         removeDone();
+if (stored > 0) {
+    Terminal.say("The trends count these once you run: tweetstorm trends rebuild");
+}
     }
 
     private void removeDone() {

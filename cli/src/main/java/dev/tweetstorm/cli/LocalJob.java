@@ -49,7 +49,7 @@ final class LocalJob {
         Path log = settings.get(Keys.DATA_DIR).resolve("logs/run.log");
         System.setProperty("tweetstorm.log", log.toString());
         new Sources(names, settings).check(Terminal::say);
-        Model model = Models.load(settings.get(Keys.MODEL));
+        Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
         Engines.Choice choice = Engines.open(settings.get(Keys.ENGINE), model);
         choice.engine().close();
         DataFolder.open(settings.get(Keys.DATA_DIR));
@@ -66,38 +66,31 @@ final class LocalJob {
                 if (dashboard != null) {
                     Terminal.say("The dashboard is at " + dashboard.serve(new AsterixClient(url.join()), model));
                 }
-                Sources sources = new Sources(names, withOwnCounter(database.forSink()));
+                CounterClaim counter = CounterClaim.take(database.forSink());
+Sources sources = new Sources(names, database.forSink().with(Keys.COUNTER, counter.name()));
                 LocalRun run = storm.submit(
                         sources, Deployment.of(settings.get(Keys.MODEL), model).on(shelf), Terminal::say);
                 watchForEnd(run, log);
                 boolean drained = follow(run, database, settings.get(Keys.DRAIN_TIMEOUT));
                 Summary summary = new Summary(run.progress(), choice, model, settings);
                 summary.print(json, database.describe());
-                if (!drained) {
+                if (!drained && run.isDrained()) {
+    throw new UserException("gave up waiting for the trends; the tweets are stored, and the next run counts them");
+}
+if (!drained) {
                     throw new UserException(Terminal.format(
                             "gave up waiting for AsterixDB: %,d records that were read are not stored; run this again to store them",
                             run.progress().pending()));
                 }
-                return run.failure().map(Main::report).orElse(0);
+                counter.release();
+return run.failure().map(Main::report).orElse(0);
             }
         } finally {
             shelf.discard();
         }
     }
 
-    /** Two runs cannot keep their sums under one name. */
-    private static Settings withOwnCounter(Settings settings) {
-        try {
-            return FolderShelf.find(settings.get(Keys.DATA_DIR), settings.get(Keys.NAME))
-                                            .size()
-                                    > 1
-                            && !settings.isSet(Keys.COUNTER)
-                    ? settings.with(Keys.COUNTER, settings.get(Keys.NAME) + "-" + UUID.randomUUID())
-                    : settings;
-        } catch (IOException e) {
-            throw UserException.cannot("use data folder " + settings.get(Keys.DATA_DIR), e);
-        }
-    }
+    
 
     private void watchForEnd(LocalRun run, Path log) {
         for (String signal : List.of("INT", "TERM")) {

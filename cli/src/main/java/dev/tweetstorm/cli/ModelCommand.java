@@ -1,5 +1,7 @@
 package dev.tweetstorm.cli;
 
+import dev.tweetstorm.models.ngram.NgramModel;
+
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -56,17 +58,19 @@ final class ModelCommand {
         @Override
         public Integer call() throws IOException {
             String location = requireNonNullElse(name, flags.settings().get(Keys.MODEL));
-            LstmModel model = Models.load(location);
-            ModelCard card = model.card();
+            Model model = Models.load(location, 0);
+ModelCard card = model instanceof NgramModel ngram ? ngram.card() : LstmModel.from(model).card();
             ObjectNode info = JsonNodeFactory.instance.objectNode().put("model", model.id());
             card.labels().stream().map(Sentiment::label).forEach(info.putArray("labels")::add);
             card.languages().forEach(info.putArray("languages")::add);
             try (InputStream file = Models.open(location)) {
-                info.put("tokenizer", card.tokenizer().word())
-                        .put("vocabulary", model.vocabulary().words().size())
-                        .put("maxLength", card.maxLength())
-                        .put("embedding", model.weights().inputs())
-                        .put("hidden", model.weights().hidden())
+                info.put("tokenizer", card.tokenizer().word()).put("maxLength", card.maxLength());
+if (model instanceof NgramModel ngram) {
+    info.put("slots", ngram.layout().slots()).put("hotNgrams", ngram.hotNgrams());
+} else if (model instanceof LstmModel lstm) {
+    info.put("vocabulary", lstm.vocabulary().words().size()).put("embedding", lstm.weights().inputs()).put("hidden", lstm.weights().hidden());
+}
+info
                         .put("bytes", file.transferTo(OutputStream.nullOutputStream()))
                         .put("training", card.training());
             }

@@ -63,7 +63,7 @@ public final class Parsers {
         return time;
     }
 
-    static long bytes(String text) {
+    public static long bytes(String text) {
         return amount(text, BYTES, "a size such as 64MiB or 2GiB");
     }
 

@@ -5,6 +5,7 @@ import { showHealth, showPosts, showReading, showTopics, showVerdict } from './p
 
 const POLL_MILLIS = 800;
 const LEAST_INTERVALS = 3;
+const MOST_ROWS_TO_OPEN = 50_000;
 const CSV_COLUMNS = ['posts', 'mean', 'low', 'high', 'forecast', 'observed', 'shifts', 'negative', 'neutral', 'positive', 'shed'];
 
 /** Either `minutes` is set, and the view follows the newest posts, or `span` is. Zero minutes are all of them. */
@@ -107,13 +108,13 @@ function choose(change) {
   loadPosts();
 }
 
-/** A run opens on its latest intervals, and a corpus at rest on all of them. */
+/** A run opens on its latest intervals, and a corpus at rest on all of them, unless that would take long. */
 function openCorpus(key) {
   chosen.corpus = key;
-  const { seconds, live } = corpus();
+  const { seconds, live, rows } = corpus();
   const minutes = [15, 60, 360, 1440, 10080].find((each) => each >= seconds) ?? 0;
   byId('corpus').value = key;
-  choose({ topic: 'all', span: null, minutes: live ? minutes : 0 });
+  choose({ topic: 'all', span: null, minutes: live ? minutes : rows > MOST_ROWS_TO_OPEN ? 1440 : 0 });
   loadHealth();
 }
 

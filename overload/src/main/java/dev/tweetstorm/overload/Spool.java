@@ -1,5 +1,8 @@
 package dev.tweetstorm.overload;
 
+import java.util.Iterator;
+import java.util.stream.IntStream;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.config.Keys;
@@ -39,18 +42,21 @@ public final class Spool implements AutoCloseable {
     /** Closing any channel to a file frees all of this process's locks on it, so a file that is locked here is not even opened. */
     private static final Set<Path> IN_USE = ConcurrentHashMap.newKeySet();
 
-    /** A file's tweets, which nobody else reads until this spool is closed. {@code own} says whether this spool wrote them. */
+    /** A file's tweets, which nobody else reads until this spool is closed. {@code own} says whether this run wrote them. */
     public record Claim(Path file, List<Chunk> chunks, boolean own) {}
 
     private final Path folder;
-    private final String writer = UUID.randomUUID().toString();
+    private final String run;
+private final String writer = UUID.randomUUID().toString().substring(0, 13);
+private long synced;
     private final Map<Path, FileChannel> locked = new ConcurrentHashMap<>();
     private final Deque<Path> listed = new ArrayDeque<>();
     private @Nullable Path writing;
     private long segments;
 
     /** The spool of the runs with this name, dataverse and corpus. Its folder is made when something is deferred. */
-    public Spool(Settings settings) {
+    public Spool(Settings settings, String run) {
+this.run = "-" + new Digest().add(run).finish().substring(0, 12) + "-";
         folder = settings.get(Keys.DATA_DIR)
                 .resolve("spool")
                 .resolve(settings.get(Keys.NAME) + "-"
@@ -65,34 +71,43 @@ public final class Spool implements AutoCloseable {
         return folder;
     }
 
-    /** Returns once the tweets are on the disk. */
-    public synchronized void append(List<Chunk> chunks) throws IOException {
-        try {
-            for (Chunk chunk : chunks) {
-                FileChannel channel = forWriting();
-                write(channel, Segment.record(chunk));
-                if (channel.position() >= SEGMENT_BYTES) {
-                    channel.force(false);
-                    seal();
-                }
+    /** Takes chunks off the queue as they reach the disk. After a fault, those that are left on it are not in the spool. */
+public synchronized void append(Deque<Chunk> chunks) throws IOException {
+    try {
+        while (!chunks.isEmpty()) {
+            FileChannel channel = forWriting();
+            int written = 0;
+            for (Iterator<Chunk> each = chunks.iterator(); each.hasNext() && channel.position() < SEGMENT_BYTES; written++) {
+                write(channel, Segment.record(each.next()));
             }
-            if (writing != null && !chunks.isEmpty()) {
-                forWriting().force(false);
+            channel.force(false);
+            synced = channel.position();
+            IntStream.range(0, written).forEach(i -> chunks.remove());
+            if (synced >= SEGMENT_BYTES) {
+                seal();
             }
-        } catch (IOException e) {
-            seal();
-            throw e;
         }
+    } catch (IOException e) {
+        try {
+            if (writing != null) {
+                forWriting().truncate(synced);
+            }
+        } finally {
+            seal();
+        }
+        throw e;
     }
+}
 
     private FileChannel forWriting() throws IOException {
         while (writing == null) {
             Path file = Files.createDirectories(folder)
                     .resolve(String.format(
-                            Locale.ROOT, "%013d-%s-%09d%s", System.currentTimeMillis(), writer, segments++, SUFFIX));
+                            Locale.ROOT, "%013d%s%s-%09d%s", System.currentTimeMillis(), run, writer, segments++, SUFFIX));
             FileChannel channel = lock(Files.createFile(file));
             if (channel != null) {
                 writing = file;
+synced = 0;
                 write(channel, Segment.header());
                 try (FileChannel names = FileChannel.open(folder)) {
                     names.force(true);
@@ -143,7 +158,7 @@ public final class Spool implements AutoCloseable {
             }
             if (!segment.chunks().isEmpty()) {
                 return Optional.of(
-                        new Claim(file, segment.chunks(), file.toString().contains(writer)));
+                        new Claim(file, segment.chunks(), file.toString().contains(run)));
             }
             discard(file, alarms);
         }

@@ -1,5 +1,8 @@
 package dev.tweetstorm.overload;
 
+import java.util.ArrayDeque;
+import java.util.UUID;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -27,7 +30,7 @@ class SpoolTest {
     private final List<String> alarms = new ArrayList<>();
 
     private Spool open() {
-        return new Spool(Settings.DEFAULTS.with(Keys.DATA_DIR, folder.toString()));
+        return new Spool(Settings.DEFAULTS.with(Keys.DATA_DIR, folder.toString()), UUID.randomUUID().toString());
     }
 
     private static List<String> texts(List<Chunk> chunks) {
@@ -48,7 +51,7 @@ class SpoolTest {
 
     private Path written(Chunk... chunks) throws IOException {
         try (Spool spool = open()) {
-            spool.append(List.of(chunks));
+            spool.append(new ArrayDeque<>(List.of(chunks)));
             return spool.claim(alarms::add).orElseThrow().file();
         }
     }
@@ -57,7 +60,7 @@ class SpoolTest {
     void givesBackAllInOrderOverManyFilesAndThenIsEmpty() throws IOException {
         List<String> texts = Samples.numbered("é🙂 ".repeat(10), 80_000);
         try (Spool spool = open()) {
-            spool.append(Samples.chunks(texts));
+            spool.append(new ArrayDeque<>(Samples.chunks(texts)));
 
             assertThat(spool.folder().toFile().list()).hasSizeGreaterThan(2);
             assertThat(drain(spool)).isEqualTo(texts);
@@ -69,7 +72,7 @@ class SpoolTest {
     void whatOneReaderHasClaimedAnotherGetsOnlyWhenItIsGone() throws IOException {
         try (Spool second = open()) {
             try (Spool first = open()) {
-                first.append(List.of(Samples.chunk("a")));
+                first.append(new ArrayDeque<>(List.of(Samples.chunk("a"))));
                 assertThat(second.claim(alarms::add)).isEmpty();
                 assertThat(first.claim(alarms::add).orElseThrow().own()).isTrue();
                 assertThat(second.claim(alarms::add)).isEmpty();

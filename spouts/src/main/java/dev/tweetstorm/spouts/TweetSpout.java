@@ -79,7 +79,7 @@ public final class TweetSpout extends BaseRichSpout {
         intake = sources.isClassed()
                 ? new ClassedIntake(sources.settings(), firstSerial, observer, meters)
                 : new Intake(Limits.of(sources.settings()).pendingBytes(), firstSerial, observer);
-        spool = new Spool(sources.settings());
+        spool = new Spool(sources.settings(), run);
         threads = openSources();
         read = meters.counter(Metric.RECORDS_READ);
         replayed = meters.counter(Metric.REPLAYS);
@@ -133,7 +133,7 @@ public final class TweetSpout extends BaseRichSpout {
         if (!emitNext(now)
                 && !paused
                 && !drained
-                && (threads.areDone() || now - busyAt > STOP_GRACE.toNanos())
+                && (threads.areDone() || (threads.areReading() && now - busyAt > STOP_GRACE.toNanos()))
                 && intake.isEmpty()) {
             drained = true;
             observer.drained();

@@ -1,5 +1,11 @@
 package dev.tweetstorm.topology;
 
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tweetstorm.models.deploy.Shelf;
@@ -115,6 +121,24 @@ public final class BlobShelf implements Shelf {
     }
 
     @Override
+public <T> Optional<T> readFile(String key, IOFunction<Path, T> reader) throws IOException {
+    Path copy = Files.createTempFile("tweetstorm-blob", "");
+    try {
+        boolean found = call(blobs -> {
+            try (InputStream in = blobs.getBlob(prefix + key); OutputStream out = Files.newOutputStream(copy)) {
+                IOUtils.copy(in, out, 1 << 20);
+                return true;
+            } catch (KeyNotFoundException e) {
+                return false;
+            }
+        });
+        return found ? Optional.of(reader.apply(copy)) : Optional.empty();
+    } finally {
+        Files.delete(copy);
+    }
+}
+
+@Override
     public long version(String key) throws IOException {
         return call(blobs -> blobs.getBlobMeta(prefix + key).get_version());
     }

@@ -139,7 +139,7 @@ public final class TweetTopology {
             var unused = Engines.provider(settings.get(Keys.ENGINE));
         }
         sources.checkForCluster(System.err::println);
-        Deployment model = Deployment.of(settings.get(Keys.MODEL), Models.load(settings.get(Keys.MODEL)));
+        Deployment model = Deployment.of(settings.get(Keys.MODEL), Models.load(settings.get(Keys.MODEL), 0));
         try (AsterixClient client = new AsterixClient(settings.get(Keys.URL))) {
             Schema.ensure(client, settings.get(Keys.DATAVERSE));
         }

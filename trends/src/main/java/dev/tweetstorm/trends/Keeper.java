@@ -1,5 +1,7 @@
 package dev.tweetstorm.trends;
 
+import java.time.Duration;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -36,7 +38,9 @@ public final class Keeper {
     /** The counts of shed posts come this much later than the posts that were kept. */
     private static final long SHED_LAG_MILLIS = 6_000;
 
-    final Tally tally;
+    private static final int MOST_CELLS = 200_000;
+
+final Tally tally;
     private final TrendStore store;
     private final String name;
     private final List<Topic> topics;
@@ -49,6 +53,7 @@ public final class Keeper {
     private final NavigableMap<Long, Long> recent = new TreeMap<>();
     private boolean sheds;
     private long epoch;
+private long rows;
     private long earliest = Long.MAX_VALUE;
     private long latest = Long.MIN_VALUE;
     private long settledBefore;
@@ -93,6 +98,7 @@ public final class Keeper {
                 epoch = counter.epoch();
                 earliest = counter.earliest();
                 latest = counter.latest();
+rows = counter.rows();
                 if (counter.running()) {
                     settledBefore = counter.settledBefore();
                     store.rollBack(name, epoch);
@@ -100,9 +106,7 @@ public final class Keeper {
             }
         }
         sheds |= store.hasShed();
-        store.query(UNSETTLED, Map.of("since", settledBefore, "counter", name), this::catchUp);
-        fit();
-        save(true);
+        store.query(UNSETTLED, Map.of("since", settledBefore, "counter", name), Duration.ofMinutes(10), this::catchUp);
     }
 
     /** A record that was counted in part was cut from a stream that is being read again, and its other posts come with that. */
@@ -137,7 +141,17 @@ public final class Keeper {
         tally.add(chunk);
     }
 
-    /** Notes that all that was stored before this time has been added. */
+    /** Whether its sums should be saved now, to free their memory. */
+public boolean isFull() {
+    return tally.size() > MOST_CELLS;
+}
+
+/** The posts that it was given and had counted before. */
+public long repeats() {
+    return tally.repeats;
+}
+
+/** Notes that all that was stored before this time has been added. */
     public void settle(long time) {
         settledBefore = Math.max(settledBefore, time);
     }
@@ -150,13 +164,13 @@ public final class Keeper {
         if (sheds) {
             recent.values().forEach(interval -> changed.merge(Fitter.eraOf(interval), interval, Math::min));
         }
-        int rows = fitter.fit(changed, tally.cells, sheds);
+        int written = fitter.fit(changed, tally.cells, sheds);
         if (!tally.changed.isEmpty()) {
             recent.put(now, tally.changed.lastEntry().getValue());
         }
         changed.forEach((era, interval) -> touched.merge(era, interval, Math::min));
         tally.fitted();
-        return rows;
+        return written;
     }
 
     /** Makes the sums durable. Call it after {@link #fit}, and after a fault call it again before anything else. */
@@ -179,11 +193,10 @@ public final class Keeper {
                 running,
                 now,
                 settledBefore,
-                earliest,
-                latest,
-                topics,
+                earliest, latest, rows + tally.size(), topics,
                 tally.coverage.text()));
         epoch++;
+rows += tally.size();
         tally.saved();
     }
 

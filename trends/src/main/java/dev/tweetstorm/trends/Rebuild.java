@@ -1,5 +1,7 @@
 package dev.tweetstorm.trends;
 
+import java.time.Duration;
+
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.trends.filter.Crew;
@@ -15,7 +17,7 @@ import org.apache.commons.io.function.Uncheck;
 /** Counts a corpus afresh from its stored tweets, each once, as the view Tweets has them. */
 public record Rebuild(TrendStore store, List<Topic> topics, Settings settings) {
     private static final String NAME = "(rebuild)";
-    private static final int MOST_CELLS = 300_000;
+    
 
     private static final String POSTS = """
         SELECT VALUE r.post
@@ -40,16 +42,17 @@ public record Rebuild(TrendStore store, List<Topic> topics, Settings settings) {
         store.clear();
         Keeper keeper = new Keeper(store, NAME, topics, settings, Crew.ALONE, row -> {});
         keeper.open(System.currentTimeMillis());
+keeper.save(true);
         Tagger tagger = new Tagger(topics);
         AtomicLong posts = new AtomicLong();
         try {
-            store.query(POSTS.replace("%s", topics.isEmpty() ? "''" : "t.text"), Map.of(), post -> {
+            store.query(POSTS.replace("%s", topics.isEmpty() ? "''" : "t.text"), Map.of(), Duration.ZERO, post -> {
                 keeper.add(
                         post,
                         tagger.topicsOf(post.path(5).asText()),
                         post.path(3).asText(),
                         post.path(4).asText());
-                if (posts.incrementAndGet() % 10_000 == 0 && keeper.tally.size() > MOST_CELLS) {
+                if (posts.incrementAndGet() % 10_000 == 0 && keeper.isFull()) {
                     Uncheck.run(() -> keeper.save(true));
                 }
             });
@@ -58,7 +61,7 @@ public record Rebuild(TrendStore store, List<Topic> topics, Settings settings) {
         }
         store.query(
                 "SELECT VALUE b.span FROM TweetBatches b WHERE b.corpus = $corpus AND b.span IS KNOWN;",
-                Map.of(),
+                Map.of(), Duration.ZERO,
                 span -> keeper.tally.coverage.add(Span.parse(span.asText())));
         int rows = keeper.fit();
         keeper.save(false);

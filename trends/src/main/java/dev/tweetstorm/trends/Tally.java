@@ -20,7 +20,9 @@ final class Tally {
     /** The first interval that has changed in each era, since the filter last ran there. */
     final NavigableMap<Long, Long> changed = new TreeMap<>();
 
-    private final long intervalMillis;
+    long repeats;
+
+private final long intervalMillis;
 
     /** Posts mostly come in order of time, so each topic's last cell is kept at hand. */
     private final Map<String, Cell> current = new HashMap<>();
@@ -45,7 +47,9 @@ final class Tally {
                         Tagger.names(chunk.topics(), row),
                         chunk.model(),
                         chunk.records()[row / chunk.perRecord()]);
-            }
+            } else {
+    repeats++;
+}
         }
         coverage.add(chunk.span());
     }

@@ -17,6 +17,7 @@ import java.util.TreeMap;
  * @param epoch its sums of a later one were being saved when it died, and do not count
  * @param settledBefore all that it stored before this is in its sums
  * @param earliest the start of its first interval, and likewise {@code latest}; the wrong way round while it has none
+ * @param rows at least as many as it has added to Trends
  * @param coverage the stretches of sources that are in the sums
  */
 public record TrendCounter(
@@ -28,7 +29,7 @@ public record TrendCounter(
         long savedAt,
         long settledBefore,
         long earliest,
-        long latest,
+        long latest, long rows,
         List<Topic> topics,
         String coverage) {
     /** One that runs saves more often than this. */

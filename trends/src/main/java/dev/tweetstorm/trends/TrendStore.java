@@ -31,7 +31,9 @@ public record TrendStore(AsterixClient client, String dataverse, String corpus, 
     private static final long FIRST_TIME = Instant.parse("0001-01-01T00:00:00Z").toEpochMilli();
     private static final long LAST_TIME = Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
 
-    private static final String OURS = " x.corpus = $corpus AND x.seconds = $seconds ";
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
+
+private static final String OURS = " x.corpus = $corpus AND x.seconds = $seconds ";
 
     /** A record of Trends. docs/trends.md explains the fields. */
     public record Row(
@@ -185,15 +187,20 @@ public record TrendStore(AsterixClient client, String dataverse, String corpus, 
                 Stream.of("TrendCounters", "TrendSums", "Trends")
                         .map(dataset -> "DELETE FROM " + dataset + " x WHERE" + OURS + ";")
                         .collect(joining()),
-                Map.of(),
+                Map.of(), Duration.ZERO,
                 none -> {});
     }
 
     /** The statement can use $corpus and $seconds too. */
     void query(String sql, Map<String, ?> parameters, Consumer<JsonNode> results) throws IOException {
+    query(sql, parameters, TIMEOUT, results);
+}
+
+/** A timeout of zero is none. */
+void query(String sql, Map<String, ?> parameters, Duration timeout, Consumer<JsonNode> results) throws IOException {
         Map<String, Object> all = new HashMap<>(parameters);
         all.putAll(Map.of("corpus", corpus, "seconds", seconds));
-        client.run(AsterixClient.Statement.of(Schema.use(dataverse) + sql, all), Duration.ZERO, results);
+        client.run(AsterixClient.Statement.of(Schema.use(dataverse) + sql, all), timeout, results);
     }
 
     private void upsert(String dataset, String value, List<?> records, int atOnce) throws IOException {

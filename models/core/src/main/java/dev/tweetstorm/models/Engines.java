@@ -1,5 +1,7 @@
 package dev.tweetstorm.models;
 
+import java.util.Optional;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tweetstorm.tweets.UsageException;
@@ -51,7 +53,11 @@ public final class Engines {
     }
 
     private static Choice first(String name, List<String> candidates, Model model) {
-        Map<String, String> passedOver = new LinkedHashMap<>();
+        Optional<Choice> own = model.ownEngine();
+if (own.isPresent() && name.equals(AUTO)) {
+    return own.get();
+}
+Map<String, String> passedOver = new LinkedHashMap<>();
         boolean isFallback = false;
         for (String candidate : candidates) {
             try {

@@ -11,7 +11,7 @@ public record LstmModel(String id, ModelCard card, Vocabulary vocabulary, LstmWe
         if (model instanceof LstmModel lstm) {
             return lstm;
         }
-        throw new EngineUnavailableException("model " + model.id() + " is not an LSTM");
+        throw new EngineUnavailableException("model " + model.id() + " is not an LSTM; leave the engine at auto");
     }
 
     @Override

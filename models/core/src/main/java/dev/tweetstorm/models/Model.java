@@ -1,5 +1,7 @@
 package dev.tweetstorm.models;
 
+import java.util.Optional;
+
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.Features;
@@ -16,6 +18,11 @@ public interface Model {
     List<Sentiment> labels();
 
     Features encode(Tweets tweets);
+
+/** An open engine of its own, for a family that the named engines do not run. */
+default Optional<Engines.Choice> ownEngine() {
+    return Optional.empty();
+}
 
     default EncodedChunk encode(Chunk chunk) {
         return new EncodedChunk(chunk, id(), encode(chunk.tweets()));

@@ -28,7 +28,7 @@ public record ModelCard(
     }
 
     /** False only for a tag that clearly names another language, such as {@code pt-BR}. */
-    boolean covers(String languageTag) {
+    public boolean covers(String languageTag) {
         int end = 0;
         while (end < languageTag.length() && Character.isLetter(languageTag.charAt(end))) {
             end++;

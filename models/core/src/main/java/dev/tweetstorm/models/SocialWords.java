@@ -109,7 +109,11 @@ final class SocialWords extends Words {
         return true;
     }
 
-    private void take(String token, boolean isTelling) {
+    boolean isTelling() {
+    return telling;
+}
+
+private void take(String token, boolean isTelling) {
         sign = token;
         telling = isTelling;
         hash = WordHash.of(token);

@@ -1,5 +1,8 @@
 package dev.tweetstorm.tweets.read;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
@@ -41,13 +44,13 @@ public final class Labels {
      * @throws UserException if a label's meaning is not clear
      */
     public Labels(String source, List<Tweets> tweets, Map<String, Sentiment> given) {
-        Set<String> open = new TreeSet<>();
-        for (Tweets part : tweets) {
-            for (int row = 0; row < part.size(); row++) {
-                open.add(normal(part.get(Field.LABEL, row)));
-            }
-        }
-        open.remove("");
+        this(source, tweets.stream().flatMap(part -> IntStream.range(0, part.size()).mapToObj(row -> part.get(Field.LABEL, row))).collect(Collectors.toSet()), given);
+}
+
+/** The same, from the labels that occur. */
+public Labels(String source, Set<String> labels, Map<String, Sentiment> given) {
+    Set<String> open = new TreeSet<>(labels.stream().map(Labels::normal).toList());
+    open.remove("");
         if (open.isEmpty()) {
             throw new UserException(source + " has no labels; name their column with " + Role.LABEL.flag());
         }
@@ -69,7 +72,11 @@ public final class Labels {
 
     /** The tweet's label, or unknown if it has none. */
     public Sentiment of(Tweets tweets, int row) {
-        return meanings.getOrDefault(normal(tweets.get(Field.LABEL, row)), Sentiment.UNKNOWN);
+        return of(tweets.get(Field.LABEL, row));
+}
+
+public Sentiment of(String label) {
+    return meanings.getOrDefault(normal(label), Sentiment.UNKNOWN);
     }
 
     private static String normal(String label) {

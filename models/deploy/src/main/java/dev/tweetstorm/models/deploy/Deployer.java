@@ -39,7 +39,7 @@ public record Deployer(Shelf shelf, Duration patience) {
 
     /** Checks a model and puts it on the shelf. Returns its id. */
     public static String upload(Shelf shelf, String nameOrPath) throws IOException {
-        String id = Models.load(nameOrPath).id();
+        String id = Models.load(nameOrPath, 0).id();
         try (InputStream file = Models.open(nameOrPath)) {
             shelf.write(Plan.keyOf(id), file);
         }

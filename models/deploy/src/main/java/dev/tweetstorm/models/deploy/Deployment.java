@@ -1,5 +1,7 @@
 package dev.tweetstorm.models.deploy;
 
+import java.util.Optional;
+
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Models;
 import dev.tweetstorm.tweets.UserException;
@@ -26,18 +28,16 @@ public record Deployment(String location, String id, Shelf.@Nullable Address she
     }
 
     /** Finds a model in this JVM, on the shelf or, if it is the first, where that came from. */
-    Model load(String wanted, @Nullable Shelf opened) throws IOException {
+    Model load(String wanted, @Nullable Shelf opened, long memory) throws IOException {
         Model model = recall(wanted);
         if (model != null) {
             return model;
         }
-        try (InputStream file =
-                opened == null ? null : opened.read(Plan.keyOf(wanted)).orElse(null)) {
-            if (file == null && !wanted.equals(id)) {
-                throw new UserException("model " + wanted + " is no longer kept");
-            }
-            model = file == null ? Models.load(location) : Models.read(wanted, file);
-        }
+        Optional<Model> kept = opened == null ? Optional.empty() : opened.readFile(Plan.keyOf(wanted), file -> Models.read(wanted, file, memory));
+if (kept.isEmpty() && !wanted.equals(id)) {
+    throw new UserException("model " + wanted + " is no longer kept");
+}
+model = kept.orElseGet(() -> Models.load(location, memory));
         if (!model.id().equals(wanted)) {
             throw new UserException("the file of model " + wanted + " has changed, and is now " + model.id());
         }

@@ -1,5 +1,7 @@
 package dev.tweetstorm.models.deploy;
 
+import org.apache.commons.io.function.IOFunction;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.File;
@@ -95,6 +97,12 @@ public record FolderShelf(String folder) implements Shelf, Shelf.Address {
     }
 
     @Override
+public <T> Optional<T> readFile(String key, IOFunction<Path, T> reader) throws IOException {
+    Path file = Path.of(folder, key);
+    return Files.exists(file) ? Optional.of(reader.apply(file)) : Optional.empty();
+}
+
+@Override
     public long version(String key) throws IOException {
         return Arrays.hashCode(Files.readAllBytes(Path.of(folder, key)));
     }

@@ -31,6 +31,7 @@ public final class LiveModel {
 
     private final Deployment deployment;
     private final String engine;
+private final long memory;
     private final Consumer<String> notices;
     private final @Nullable Shelf shelf;
     private final Set<Integer> tasks = new ConcurrentSkipListSet<>();
@@ -47,9 +48,10 @@ public final class LiveModel {
     private @Nullable Report written;
     private boolean unreachable;
 
-    private LiveModel(Deployment deployment, String engine, Map<String, Object> storm, Consumer<String> notices) {
+    private LiveModel(Deployment deployment, String engine, long memory, Map<String, Object> storm, Consumer<String> notices) {
         this.deployment = deployment;
         this.engine = engine;
+this.memory = memory;
         this.notices = notices;
         shelf = deployment.shelf() == null ? null : deployment.shelf().open(storm);
         current = first();
@@ -58,12 +60,12 @@ public final class LiveModel {
     public static LiveModel join(
             Deployment deployment,
             String run,
-            String engine,
+            String engine, long memory,
             Map<String, Object> storm,
             int task,
             Consumer<String> notices) {
         synchronized (BY_RUN) {
-            LiveModel live = BY_RUN.computeIfAbsent(run, key -> new LiveModel(deployment, engine, storm, notices));
+            LiveModel live = BY_RUN.computeIfAbsent(run, key -> new LiveModel(deployment, engine, memory, storm, notices));
             if (live.tasks.isEmpty() && live.shelf != null) {
                 long pause = live.shelf instanceof FolderShelf ? 250 : 1_000;
                 var unused = live.watcher.scheduleWithFixedDelay(live::look, pause, pause, TimeUnit.MILLISECONDS);
@@ -77,13 +79,13 @@ public final class LiveModel {
     private Model first() {
         try {
             return shelf == null
-                    ? deployment.load(deployment.id(), null)
+                    ? deployment.load(deployment.id(), null, memory)
                     : tried(Notes.plan(shelf).model());
         } catch (IOException | UserException e) {
             notices.accept("starting with model " + deployment.id() + ", as the deployed one is not to be had: "
                     + e.getMessage());
             try {
-                return deployment.load(deployment.id(), null);
+                return deployment.load(deployment.id(), null, memory);
             } catch (IOException second) {
                 throw new UncheckedIOException(second);
             }
@@ -91,7 +93,7 @@ public final class LiveModel {
     }
 
     private Model tried(String id) throws IOException {
-        try (Scorer trial = Scorer.open(deployment.load(id, shelf), engine)) {
+        try (Scorer trial = Scorer.open(deployment.load(id, shelf, memory), engine)) {
             return trial.model();
         }
     }
@@ -103,7 +105,7 @@ public final class LiveModel {
     /** The model that a window was tokenized by, which may be another than the current one. */
     public Optional<Model> find(String id) {
         try {
-            return Optional.of(deployment.load(id, shelf));
+            return Optional.of(deployment.load(id, shelf, memory));
         } catch (IOException | UserException e) {
             return Optional.empty();
         }
@@ -152,11 +154,11 @@ public final class LiveModel {
     }
 
     private void follow(Plan plan) throws IOException {
-        try (Scorer trial = Scorer.open(deployment.load(plan.model(), shelf), engine)) {
+        try (Scorer trial = Scorer.open(deployment.load(plan.model(), shelf, memory), engine)) {
             Model model = trial.model();
             Shadow next = null;
             if (!plan.shadow().isEmpty()) {
-                Scorer candidate = Scorer.open(deployment.load(plan.shadow(), shelf), engine);
+                Scorer candidate = Scorer.open(deployment.load(plan.shadow(), shelf, memory), engine);
                 next = new Shadow(Scorer.open(model, engine), candidate, plan.share());
             }
             replaceShadow(next);

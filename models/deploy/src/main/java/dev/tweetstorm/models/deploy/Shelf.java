@@ -1,5 +1,8 @@
 package dev.tweetstorm.models.deploy;
 
+import java.nio.file.Path;
+import org.apache.commons.io.function.IOFunction;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -19,7 +22,10 @@ public interface Shelf extends AutoCloseable {
 
     Optional<InputStream> read(String key) throws IOException;
 
-    /** Changes when the content does, and is cheaper to ask for. */
+    /** Gives the content as a file, which lasts for the call, and returns what comes of that. It may be too large for the heap. */
+<T> Optional<T> readFile(String key, IOFunction<Path, T> reader) throws IOException;
+
+/** Changes when the content does, and is cheaper to ask for. */
     long version(String key) throws IOException;
 
     List<String> keys() throws IOException;

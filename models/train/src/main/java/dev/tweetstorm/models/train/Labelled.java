@@ -17,11 +17,14 @@ public record Labelled(List<Tweets> tweets, List<Sentiment> labels) {
         List<Sentiment> kept = new ArrayList<>(labels.size());
         for (Tweets each : tweets) {
             for (int row = 0; row < each.size(); row++) {
-                long hash = 31L * each.column(Field.TEXT).get(row).hashCode() + seed;
-                boolean drawn = new SplittableRandom(hash).nextDouble() < share;
+                boolean drawn = isDrawn(each.column(Field.TEXT).get(row), share, seed);
                 kept.add(drawn != others ? labels.get(kept.size()) : Sentiment.UNKNOWN);
             }
         }
         return new Labelled(tweets, kept);
     }
+
+public static boolean isDrawn(String text, double share, long seed) {
+    return new SplittableRandom(31L * text.hashCode() + seed).nextDouble() < share;
+}
 }

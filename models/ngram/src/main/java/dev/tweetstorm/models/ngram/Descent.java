@@ -1,0 +1,106 @@
+package dev.tweetstorm.models.ngram;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.FloatBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleConsumer;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.DoubleStream;
+
+/** Gradient descent on the log loss, through the operator. A frequent n-gram takes smaller steps. */
+final class Descent {
+    private static final float RATE = Float.parseFloat(System.getProperty("rate", "3"));
+    private static final double SOFT = Double.parseDouble(System.getProperty("soft", "30"));
+    private static final double POWER = Double.parseDouble(System.getProperty("power", "0.25"));
+
+    private final DotProductJoin join;
+    private final Piles piles;
+    private final int classes;
+    private final int outputs;
+    private final float[] probabilities;
+
+    /** By slot for the hot ones, and last for all others. */
+    private final double[] counts;
+
+    Descent(DotProductJoin join, Piles piles, int classes, Layout layout, Census.Result census) {
+        this.join = join;
+        this.piles = piles;
+        this.classes = classes;
+        outputs = layout.outputs;
+        probabilities = new float[classes];
+        double rarest = Arrays.stream(census.counts()).min().orElse(1);
+        counts = DoubleStream.concat(Arrays.stream(census.counts()).asDoubleStream(), DoubleStream.of(rarest + (double) census.others() / (layout.slots() - layout.hot.length))).toArray();
+    }
+
+    private DotProductJoin.Rates rates(DoubleUnaryOperator ofCount) {
+        float[] rates = new float[counts.length];
+        for (int i = 0; i < rates.length; i++) {
+            rates[i] = (float) ofCount.applyAsDouble(counts[i]);
+        }
+        return slot -> rates[Math.min(slot, rates.length - 1)];
+    }
+
+    /** Replaces an example's products by minus the gradient of its loss, times {@code step}. */
+    private void slope(Piles.Pile pile, int vector, float[] products, float step) {
+        int ngrams = pile.vectors().length(vector);
+        NgramModel.probabilities(products, 0, ngrams, classes, probabilities, 0);
+        for (int k = 0, label = classes - outputs; k < outputs; k++, label++) {
+            products[k] = step * NgramModel.scaleOf(ngrams) * ((label == pile.labels()[vector] ? 1 : 0) - probabilities[label]);
+        }
+    }
+
+    /** A step after each example, of a size that falls in a straight line to nothing. */
+    void stochastic(int epochs, long examples, long seed, DoubleConsumer progress) throws IOException {
+        DotProductJoin.Rates rates = rates(count -> RATE * Math.pow(count + SOFT, -POWER));
+        double total = (double) epochs * (double) examples;
+        AtomicLong done = new AtomicLong();
+        for (int turn = 0; turn < epochs * piles.size(); turn++) {
+            Piles.Pile pile = piles.read(turn % piles.size(), seed + turn);
+            join.run(pile.vectors(), rates, (vector, products) -> {
+                slope(pile, vector, products, (float) (1 - (double) done.getAndIncrement() / total));
+                return true;
+            });
+            progress.accept((double) done.get() / total);
+        }
+    }
+
+    /**
+     * A step after all examples. A gradient would be as large as the model, so one pass keeps each example's slope in a file, and a second
+     * adds them to the weights. The loss's curvature in a slot is at most its count over four, or over two with three classes, so the step
+     * that is the inverse of this lowers it.
+     */
+    void batch(int epochs, Path slopes, DoubleConsumer progress) throws IOException {
+        DotProductJoin.Rates rates = rates(count -> (outputs == 1 ? 4 : 2) / count);
+        for (int epoch = 0; epoch < epochs; epoch++) {
+            try (OutputStream out = Files.newOutputStream(slopes)) {
+                for (int i = 0; i < piles.size(); i++) {
+                    Piles.Pile pile = piles.read(i, 0);
+                    ByteBuffer bytes = ByteBuffer.allocate(Float.BYTES * outputs * pile.labels().length);
+                    join.run(pile.vectors(), rates, (vector, products) -> {
+                        slope(pile, vector, products, 1);
+                        bytes.asFloatBuffer().put(vector * outputs, products);
+                        return false;
+                    });
+                    out.write(bytes.array());
+                }
+            }
+            try (InputStream in = Files.newInputStream(slopes)) {
+                for (int i = 0; i < piles.size(); i++) {
+                    Piles.Pile pile = piles.read(i, 0);
+                    FloatBuffer kept = ByteBuffer.wrap(in.readNBytes(Float.BYTES * outputs * pile.labels().length)).asFloatBuffer();
+                    join.run(pile.vectors(), rates, (vector, products) -> {
+                        kept.get(vector * outputs, products);
+                        return true;
+                    });
+                }
+            }
+            progress.accept((epoch + 1.0) / epochs);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.tweetstorm.models.ngram;
+
+import dev.tweetstorm.models.SocialTokens;
+import dev.tweetstorm.tweets.TextColumn;
+import dev.tweetstorm.tweets.Utf8;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A text's n-grams: a constant, runs of one to three tokens, and runs of three to five characters within a word. Their hashes are part of
+ * the file format. For one thread.
+ */
+final class Grams {
+    /** Tokens past these are left out. */
+    static final int MOST_TOKENS = 128;
+
+    private static final int LONGEST_RUN = 3;
+    private static final int FEWEST_LETTERS = 3;
+    private static final int MOST_LETTERS = 5;
+
+    /** FNV-1a, over UTF-16 units. */
+    private static final long BASIS = 0xCBF29CE484222325L;
+
+    private static final long PRIME = 0x100000001B3L;
+
+    private final SocialTokens tokens = new SocialTokens();
+
+    long[] hashes = new long[256];
+    int count;
+
+    /** The places of those that are a telling token, or a part of one. */
+    final BitSet telling = new BitSet();
+
+    /** What each stands for, if that was asked for. A ~ marks where a word goes on. */
+    final List<String> names = new ArrayList<>();
+
+    void read(TextColumn texts, int row, boolean named) {
+        count = 0;
+        telling.clear();
+        names.clear();
+        add(BASIS, false, named ? "" : null);
+        tokens.reset(texts, row);
+        List<String> words = new ArrayList<>();
+        // The hashes of the runs that end at the last token, the shortest first.
+        long[] runs = new long[LONGEST_RUN];
+        for (String word; words.size() < MOST_TOKENS && (word = tokens.next()) != null; ) {
+            words.add(word);
+            for (int n = Math.min(LONGEST_RUN, words.size()); n >= 1; n--) {
+                runs[n - 1] = mix(n == 1 ? BASIS : runs[n - 2], word);
+                add(runs[n - 1], n == 1 && tokens.isTelling(), named ? String.join(" ", words.subList(words.size() - n, words.size())) : null);
+            }
+            if (tokens.isTelling() && word.length() >= FEWEST_LETTERS && Character.isLetter(word.charAt(0))) {
+                addLetters("<" + word + ">", named);
+            }
+        }
+    }
+
+    private static long mix(long start, String word) {
+        long hash = (start ^ ' ') * PRIME;
+        for (int i = 0; i < word.length(); i++) {
+            hash = (hash ^ word.charAt(i)) * PRIME;
+        }
+        return hash;
+    }
+
+    private void addLetters(String word, boolean named) {
+        for (int from = 0; from <= word.length() - FEWEST_LETTERS; from++) {
+            long hash = BASIS;
+            for (int to = from + 1; to <= Math.min(word.length(), from + MOST_LETTERS); to++) {
+                hash = (hash ^ word.charAt(to - 1)) * PRIME;
+                if (to - from >= FEWEST_LETTERS && to - from < word.length()) {
+                    add(hash, true, named ? Utf8.wellFormed(("~" + word.substring(from, to) + "~").replace("~<", "").replace(">~", "")) : null);
+                }
+            }
+        }
+    }
+
+    private void add(long hash, boolean isTelling, @Nullable String name) {
+        if (count == hashes.length) {
+            hashes = Arrays.copyOf(hashes, 2 * count);
+        }
+        if (isTelling) {
+            telling.set(count);
+        }
+        if (name != null) {
+            names.add(name);
+        }
+        // The last step spreads FNV's weak low bits, and zero is kept for an empty place in a table.
+        long spread = (hash ^ (hash >>> 32)) * 0x9E3779B97F4A7C15L;
+        hashes[count++] = (spread ^ (spread >>> 29)) | Long.MIN_VALUE;
+    }
+}

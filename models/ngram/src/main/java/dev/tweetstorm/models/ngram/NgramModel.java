@@ -1,0 +1,188 @@
+package dev.tweetstorm.models.ngram;
+
+import dev.tweetstorm.models.Engine;
+import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.ModelCard;
+import dev.tweetstorm.models.Softmax;
+import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.TokenRules;
+import dev.tweetstorm.tweets.Features;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Tweets;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Logistic regression: the logits are the sum of the n-grams' weights over the square root of their number. All of its engines share one
+ * buffer, so its budget holds however many there are.
+ */
+public final class NgramModel implements Model {
+    static final List<List<Sentiment>> LABELS = List.of(List.of(Sentiment.NEGATIVE, Sentiment.POSITIVE), List.of(Sentiment.NEGATIVE, Sentiment.NEUTRAL, Sentiment.POSITIVE));
+
+    private static final String ENGINE = "paged";
+
+    /** What an n-gram adds to the log odds of positive against negative. */
+    public record Reason(String ngram, double weight) {}
+
+    private final NgramFile header;
+    private final RandomAccessFile file;
+    private final PageBuffer buffer;
+    private final DotProductJoin join;
+
+    NgramModel(NgramFile header, RandomAccessFile file, long memory) {
+        this.header = header;
+        this.file = file;
+        buffer = new PageBuffer(file, NgramFile.WEIGHTS_AT, header.layout().pages, memory);
+        join = new DotProductJoin(buffer, header.layout());
+    }
+
+    static ModelCard card(String name, List<Sentiment> labels, List<String> languages, String training) {
+        return new ModelCard(name, labels, languages, TokenRules.SOCIAL, Grams.MOST_TOKENS, training);
+    }
+
+    @Override
+    public String id() {
+        return header.id();
+    }
+
+    @Override
+    public List<Sentiment> labels() {
+        return card().labels();
+    }
+
+    public ModelCard card() {
+        return header.card();
+    }
+
+    public Layout layout() {
+        return header.layout();
+    }
+
+    public int hotNgrams() {
+        return layout().hot.length;
+    }
+
+    /** For benchmarks, as is the operator itself. */
+    public PageBuffer buffer() {
+        return buffer;
+    }
+
+    public DotProductJoin join() {
+        return join;
+    }
+
+    /** The slots of each tweet's n-grams. It has none if it is in another language, or has no word or part of one that the model has often seen. */
+    @Override
+    public TokenIds encode(Tweets tweets) {
+        Grams grams = new Grams();
+        Map<String, Boolean> covered = new HashMap<>();
+        int[] slots = new int[2 * tweets.column(Field.TEXT).bytes().length];
+        int[] offsets = new int[tweets.size() + 1];
+        for (int row = 0, end = 0; row < tweets.size(); offsets[++row] = end) {
+            if (tweets.column(Field.LANG).length(row) > 0 && !covered.computeIfAbsent(tweets.get(Field.LANG, row), card()::covers)) {
+                continue;
+            }
+            grams.read(tweets.column(Field.TEXT), row, false);
+            int[] own = layout().slotsOf(grams);
+            if (grams.telling.stream().anyMatch(place -> own[place] < hotNgrams())) {
+                slots = end + own.length > slots.length ? Arrays.copyOf(slots, 2 * (end + own.length)) : slots;
+                System.arraycopy(own, 0, slots, end, own.length);
+                end += own.length;
+            }
+        }
+        return new TokenIds(Arrays.copyOf(slots, offsets[tweets.size()]), offsets);
+    }
+
+    static float scaleOf(int ngrams) {
+        return (float) (1 / Math.sqrt(Math.max(1, ngrams)));
+    }
+
+    /** Writes the classes' probabilities. With two, the one product is the positive's logit, and the negative's is zero. */
+    static void probabilities(float[] products, int from, int ngrams, int classes, float[] out, int at) {
+        int outputs = Layout.outputsFor(classes);
+        out[at] = 0;
+        for (int k = 0; k < outputs; k++) {
+            out[at + classes - outputs + k] = products[from + k] * scaleOf(ngrams);
+        }
+        Softmax.inPlace(out, at, 1, classes);
+    }
+
+    @Override
+    public Optional<Engines.Choice> ownEngine() {
+        Engine engine = new Engine() {
+            @Override
+            public String name() {
+                return ENGINE;
+            }
+
+            @Override
+            public List<float[]> probabilities(List<? extends Features> parts) {
+                return score(parts);
+            }
+        };
+        return Optional.of(new Engines.Choice(engine, String.format(Locale.ROOT, "%,d of %,d pages in memory", buffer.frames, layout().pages), Map.of(), false));
+    }
+
+    private List<float[]> score(List<? extends Features> parts) {
+        TokenIds vectors = TokenIds.join(parts);
+        float[] products = productsOf(vectors);
+        int classes = labels().size();
+        List<float[]> results = new ArrayList<>();
+        int vector = 0;
+        for (Features part : parts) {
+            float[] own = new float[part.size() * classes];
+            for (int row = 0; row < part.size(); row++, vector++) {
+                probabilities(products, vector * layout().outputs, vectors.length(vector), classes, own, row * classes);
+            }
+            results.add(own);
+        }
+        return results;
+    }
+
+    private float[] productsOf(TokenIds vectors) {
+        try {
+            return join.products(vectors);
+        } catch (IOException e) {
+            throw UserException.cannot("read the weights of model " + id(), e);
+        }
+    }
+
+    /** All of a tweet's n-grams, those that weigh most first. The empty one is the constant. */
+    public List<Reason> explain(Tweets tweets, int row) {
+        Grams grams = new Grams();
+        grams.read(tweets.column(Field.TEXT), row, true);
+        float[] weights = productsOf(new TokenIds(layout().slotsOf(grams), IntStream.rangeClosed(0, grams.count).toArray()));
+        Map<String, Double> sums = new LinkedHashMap<>();
+        for (int i = 0; i < grams.count; i++) {
+            double odds = layout().outputs == 1 ? weights[i] : weights[3 * i + 2] - weights[3 * i];
+            sums.merge(grams.names.get(i), odds * scaleOf(grams.count), Double::sum);
+        }
+        return sums.entrySet().stream().map(each -> new Reason(each.getKey(), each.getValue())).sorted(Comparator.comparingDouble(reason -> -Math.abs(reason.weight))).toList();
+    }
+
+    /** The weights' pages as the system maps them, a gibibyte to a part. For comparison alone: the budget does not hold for them. */
+    public List<FloatBuffer> mapped() throws IOException {
+        List<FloatBuffer> parts = new ArrayList<>();
+        long bytes = (long) layout().pages * Layout.PAGE_BYTES;
+        for (long at = 0; at < bytes; at += 1 << 30) {
+            parts.add(file.getChannel().map(FileChannel.MapMode.READ_ONLY, NgramFile.WEIGHTS_AT + at, Math.min(1 << 30, bytes - at)).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer());
+        }
+        return parts;
+    }
+}

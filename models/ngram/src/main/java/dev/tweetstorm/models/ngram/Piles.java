@@ -1,0 +1,79 @@
+package dev.tweetstorm.models.ngram;
+
+import dev.tweetstorm.models.TokenIds;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import org.apache.commons.io.IOUtils;
+
+/** Encoded examples on disk, dealt at random into piles that each fit in memory. Shuffling each pile then shuffles the whole. */
+final class Piles implements Closeable {
+    private static final int SLOTS_PER_PILE = 1 << 21;
+
+    /** Each is an open file while they are dealt. */
+    private static final int MOST_PILES = 900;
+
+    record Pile(TokenIds vectors, byte[] labels) {}
+
+    private final Path folder;
+    private final SplittableRandom random;
+    private final List<OutputStream> open = new ArrayList<>();
+
+    /** @param slots about how many there will be in all */
+    Piles(Path folder, long slots, long seed) throws IOException {
+        this.folder = folder;
+        random = new SplittableRandom(seed);
+        while (open.size() < Math.min(MOST_PILES, slots / SLOTS_PER_PILE + 1)) {
+            open.add(new BufferedOutputStream(Files.newOutputStream(file(open.size())), 1 << 15));
+        }
+    }
+
+    private Path file(int pile) {
+        return folder.resolve("pile-" + pile);
+    }
+
+    int size() {
+        return open.size();
+    }
+
+    void add(int[] slots, int label) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * (2 + slots.length));
+        bytes.asIntBuffer().put(label).put(slots.length).put(slots);
+        open.get(random.nextInt(size())).write(bytes.array());
+    }
+
+    /** Ends the dealing. */
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(open.toArray(Closeable[]::new));
+    }
+
+    Pile read(int pile, long seed) throws IOException {
+        IntBuffer ints = ByteBuffer.wrap(Files.readAllBytes(file(pile))).asIntBuffer();
+        List<Integer> starts = new ArrayList<>();
+        for (int at = 0; at < ints.limit(); at += 2 + ints.get(at + 1)) {
+            starts.add(at);
+        }
+        Collections.shuffle(starts, new Random(seed));
+        int[] slots = new int[ints.limit() - 2 * starts.size()];
+        int[] offsets = new int[starts.size() + 1];
+        byte[] labels = new byte[starts.size()];
+        for (int i = 0; i < labels.length; i++) {
+            int at = starts.get(i);
+            labels[i] = (byte) ints.get(at);
+            ints.get(at + 2, slots, offsets[i], ints.get(at + 1));
+            offsets[i + 1] = offsets[i] + ints.get(at + 1);
+        }
+        return new Pile(new TokenIds(slots, offsets), labels);
+    }
+}
