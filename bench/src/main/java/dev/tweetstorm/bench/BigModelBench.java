@@ -54,18 +54,45 @@ public record BigModelBench(Path folder, Corpus corpus, long bytes, Consumer<Str
         int learnt = tweets.size() - 2 * perWindow;
         Path file = folder.resolve("bench.safetensors");
         notices.accept("Laying out a model");
-        new NgramTrainer("bench", List.of(), Optional.of(bytes), bytes, false, 1, 1).train(taker -> {
-            for (Tweets each : tweets.subList(0, learnt)) {
-                for (int row = 0; row < each.size(); row++) {
-                    taker.accept(each.get(Field.TEXT, row), row % 2 == 0 ? Sentiment.NEGATIVE : Sentiment.POSITIVE);
-                }
-            }
-        }, folder, file, done -> {});
+        new NgramTrainer("bench", List.of(), Optional.of(bytes), bytes, false, 1, 1)
+                .train(
+                        taker -> {
+                            for (Tweets each : tweets.subList(0, learnt)) {
+                                for (int row = 0; row < each.size(); row++) {
+                                    taker.accept(
+                                            each.get(Field.TEXT, row),
+                                            row % 2 == 0 ? Sentiment.NEGATIVE : Sentiment.POSITIVE);
+                                }
+                            }
+                        },
+                        folder,
+                        file,
+                        done -> {});
         NgramModel model = open(file, 0);
-        Report report = new Report(String.format(Locale.ROOT, "Dot products with %d MiB of weights, which the system has cached; %s (%s)", bytes >> 20, corpus.description(), Report.machine())
-            + "\nEach is measured on one window, after another has filled its buffer. Mapping has no budget, and the system does its reads.");
-        compare(report, "tweets", file, Stream.of(learnt, learnt + perWindow).map(from -> TokenIds.join(tweets.subList(from, from + perWindow).stream().map(model::encode).toList())).toList());
-        compare(report, "skewed", file, Stream.of(1, 2).map(seed -> skewed(model.layout().slots(), seed)).toList());
+        Report report = new Report(
+                String.format(
+                                Locale.ROOT,
+                                "Dot products with %d MiB of weights, which the system has cached; %s (%s)",
+                                bytes >> 20,
+                                corpus.description(),
+                                Report.machine())
+                        + "\nEach is measured on one window, after another has filled its buffer. Mapping has no budget, and the system does its reads.");
+        compare(
+                report,
+                "tweets",
+                file,
+                Stream.of(learnt, learnt + perWindow)
+                        .map(from -> TokenIds.join(tweets.subList(from, from + perWindow).stream()
+                                .map(model::encode)
+                                .toList()))
+                        .toList());
+        compare(
+                report,
+                "skewed",
+                file,
+                Stream.of(1, 2)
+                        .map(seed -> skewed(model.layout().slots(), seed))
+                        .toList());
         return report;
     }
 
@@ -74,8 +101,14 @@ public record BigModelBench(Path folder, Corpus corpus, long bytes, Consumer<Str
     }
 
     private static TokenIds skewed(int slots, long seed) {
-        return new TokenIds(new SplittableRandom(seed).doubles((long) SKEWED_WINDOW * SKEWED_LENGTH).mapToInt(u -> (int) Math.pow(slots, u) - 1).toArray(),
-            IntStream.rangeClosed(0, SKEWED_WINDOW).map(vector -> vector * SKEWED_LENGTH).toArray());
+        return new TokenIds(
+                new SplittableRandom(seed)
+                        .doubles((long) SKEWED_WINDOW * SKEWED_LENGTH)
+                        .mapToInt(u -> (int) Math.pow(slots, u) - 1)
+                        .toArray(),
+                IntStream.rangeClosed(0, SKEWED_WINDOW)
+                        .map(vector -> vector * SKEWED_LENGTH)
+                        .toArray());
     }
 
     private void compare(Report report, String data, Path file, List<TokenIds> windows) throws IOException {
@@ -89,13 +122,22 @@ public record BigModelBench(Path folder, Corpus corpus, long bytes, Consumer<Str
             long joinReads = time(row, "join", joined.join()::products, joined.buffer()::reads, windows, expected);
             PageBuffer buffer = open(file, bytes * percent / 100).buffer();
             long lruReads = time(row, "lru", vectors -> lru(vectors, buffer), buffer::reads, windows, expected);
-            row.put("savedPercent", lruReads == 0 ? 0 : Math.round(100 - 100.0 * (double) joinReads / (double) lruReads));
+            row.put(
+                    "savedPercent",
+                    lruReads == 0 ? 0 : Math.round(100 - 100.0 * (double) joinReads / (double) lruReads));
             time(row, "mapped", mapped, () -> 0, windows, expected);
             row.remove("mappedReads");
         }
     }
 
-    private static long time(Map<String, Object> row, String name, Method method, LongSupplier reads, List<TokenIds> windows, float[] expected) throws IOException {
+    private static long time(
+            Map<String, Object> row,
+            String name,
+            Method method,
+            LongSupplier reads,
+            List<TokenIds> windows,
+            float[] expected)
+            throws IOException {
         var unused = method.products(windows.get(0));
         long before = reads.getAsLong();
         long start = System.nanoTime();

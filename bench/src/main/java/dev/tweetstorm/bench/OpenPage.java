@@ -1,5 +1,7 @@
 package dev.tweetstorm.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tweetstorm.config.Keys;
@@ -19,7 +21,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Asks a dashboard what an open page does, and as often, for all of the time that there is. */
 final class OpenPage implements AutoCloseable {
@@ -44,20 +45,28 @@ final class OpenPage implements AutoCloseable {
     double load() {
         long start = System.nanoTime();
         JsonNode corpus = get("catalog").join().path("corpora").path(0);
-        Stream<String> questions = corpus.isMissingNode() ? Stream.of("health") : Stream.of("health", "mood", "posts")
-            .map(name -> name + "?topic=all&seconds=" + corpus.path("seconds") + "&corpus=" + URLEncoder.encode(corpus.path("corpus").asText(), UTF_8)
-                + "&from=" + corpus.path("earliest") + "&to=" + (corpus.path("latest").asLong() + 1));
+        Stream<String> questions = corpus.isMissingNode()
+                ? Stream.of("health")
+                : Stream.of("health", "mood", "posts")
+                        .map(name -> name + "?topic=all&seconds=" + corpus.path("seconds") + "&corpus="
+                                + URLEncoder.encode(corpus.path("corpus").asText(), UTF_8) + "&from="
+                                + corpus.path("earliest") + "&to="
+                                + (corpus.path("latest").asLong() + 1));
         questions.map(this::get).toList().forEach(CompletableFuture::join);
         return (System.nanoTime() - start) / 1e9;
     }
 
     private CompletableFuture<JsonNode> get(String question) {
-        return http.sendAsync(HttpRequest.newBuilder(URI.create(url + "api/" + question)).build(), HttpResponse.BodyHandlers.ofString()).thenApply(response -> {
-            if (response.statusCode() != 200) {
-                throw new UserException("the dashboard says " + response.body());
-            }
-            return Uncheck.get(() -> JSON.readTree(response.body()));
-        });
+        return http.sendAsync(
+                        HttpRequest.newBuilder(URI.create(url + "api/" + question))
+                                .build(),
+                        HttpResponse.BodyHandlers.ofString())
+                .thenApply(response -> {
+                    if (response.statusCode() != 200) {
+                        throw new UserException("the dashboard says " + response.body());
+                    }
+                    return Uncheck.get(() -> JSON.readTree(response.body()));
+                });
     }
 
     @Override

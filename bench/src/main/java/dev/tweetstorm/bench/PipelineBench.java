@@ -89,7 +89,10 @@ public record PipelineBench(Rig rig, Workload workload, long count, int rounds) 
         }
         Report report = new Report(workload.title(String.format(
                 Locale.ROOT,
-                "%,d tweets from a file, the median of %d rounds%s", count, rounds, results.values().iterator().next().get(0).cpu.isEmpty() ? "" : ", and CPU seconds per million")));
+                "%,d tweets from a file, the median of %d rounds%s",
+                count,
+                rounds,
+                results.values().iterator().next().get(0).cpu.isEmpty() ? "" : ", and CPU seconds per million")));
         results.forEach((name, all) -> {
             all.sort(Comparator.comparing(Round::perSecond));
             Round median = all.get(all.size() / 2);

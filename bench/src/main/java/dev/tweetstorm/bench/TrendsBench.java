@@ -13,7 +13,8 @@ import java.util.concurrent.Future;
 
 /** What trends and an open dashboard cost a run, and how soon the page has its data when much is stored. */
 public record TrendsBench(Rig rig, Workload workload, long count, int rounds) {
-    private static final Map<String, String> TOPICS = Map.of("topics.work", "work,job", "topics.sleep", "sleep,bed,tired", "topics.today", "today");
+    private static final Map<String, String> TOPICS =
+            Map.of("topics.work", "work,job", "topics.sleep", "sleep,bed,tired", "topics.today", "today");
 
     /** The posts are dated this far apart, which makes a thousand a minute. */
     private static final Duration APART = Duration.ofMillis(60);
@@ -24,7 +25,8 @@ public record TrendsBench(Rig rig, Workload workload, long count, int rounds) {
         Path file = workload.write(rig.file("tweets.jsonl"), count, APART);
         Map<String, PipelineBench.Contender> contenders = new LinkedHashMap<>();
         contenders.put("off", () -> store(file, count, rig.emptyDataverse().with(Keys.FILTER, "off")));
-        contenders.put("three topics", () -> store(file, count, rig.emptyDataverse().with(TOPICS)));
+        contenders.put(
+                "three topics", () -> store(file, count, rig.emptyDataverse().with(TOPICS)));
         contenders.put("and a page open", () -> {
             Settings settings = rig.emptyDataverse().with(TOPICS);
             try (OpenPage page = new OpenPage(rig, settings, workload.model())) {
@@ -42,12 +44,20 @@ public record TrendsBench(Rig rig, Workload workload, long count, int rounds) {
         Settings settings = rig.emptyDataverse().with(TOPICS);
         store(workload.write(file, stored, APART), stored, settings);
         try (OpenPage page = new OpenPage(rig, settings, workload.model())) {
-            return new Report(report.title() + String.format(Locale.ROOT, "\nWith %,d stored, the page has its data for all of their time in %.2f s.", stored, page.load()), report.rows());
+            return new Report(
+                    report.title()
+                            + String.format(
+                                    Locale.ROOT,
+                                    "\nWith %,d stored, the page has its data for all of their time in %.2f s.",
+                                    stored,
+                                    page.load()),
+                    report.rows());
         }
     }
 
     /** The time runs until the trends are complete. */
-    private PipelineBench.Round store(Path file, long tweets, Settings settings) throws IOException, InterruptedException {
+    private PipelineBench.Round store(Path file, long tweets, Settings settings)
+            throws IOException, InterruptedException {
         PipelineBench.Round round;
         try (Job job = Job.storing(rig, settings, file.toString())) {
             job.awaitSource();

@@ -1,16 +1,15 @@
 package dev.tweetstorm.bench;
 
-import dev.tweetstorm.tweets.JsonBytes;
-import java.time.Duration;
-import java.time.Instant;
-
 import dev.tweetstorm.models.Model;
+import dev.tweetstorm.tweets.JsonBytes;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 
 /** What the pipeline's benchmarks work with: tweets without end, each with an id of its own, and the model for them. */
 public record Workload(String description, Replay tweets, Model model) {
@@ -24,20 +23,22 @@ public record Workload(String description, Replay tweets, Model model) {
 
     /** Writes the next tweets as JSON Lines. */
     Path write(Path file, long count) throws IOException {
-    return write(file, count, Duration.ZERO);
-}
+        return write(file, count, Duration.ZERO);
+    }
 
-/** The same, dated this far apart unless that is zero. */
-Path write(Path file, long count, Duration apart) throws IOException {
-    long start = Instant.parse("2024-01-01T00:00:00Z").toEpochMilli();
+    /** The same, dated this far apart unless that is zero. */
+    Path write(Path file, long count, Duration apart) throws IOException {
+        long start = Instant.parse("2024-01-01T00:00:00Z").toEpochMilli();
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
             for (long i = 0; i < count; i++) {
                 line.reset();
                 tweets.writeNext(line);
                 out.write(line.toByteArray(), 0, line.size() - 1);
-JsonBytes end = new JsonBytes(48, true);
-out.write((apart.isZero() ? end : end.raw(",\"createdAt\":").time(start + i * apart.toMillis())).raw("}\n").toByteArray());
+                JsonBytes end = new JsonBytes(48, true);
+                out.write((apart.isZero() ? end : end.raw(",\"createdAt\":").time(start + i * apart.toMillis()))
+                        .raw("}\n")
+                        .toByteArray());
             }
         }
         return file;

@@ -4,6 +4,8 @@ import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.Target;
 import dev.tweetstorm.asterixdb.client.TweetStore;
 import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Limits;
+import dev.tweetstorm.config.PriorityClass;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.metrics.Meters;
 import dev.tweetstorm.metrics.Thousands;
@@ -11,7 +13,9 @@ import dev.tweetstorm.trends.Stored;
 import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.ScoredWindow;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -83,7 +87,11 @@ public final class AsterixSinkBolt extends BaseRichBolt {
         withTrends = settings.get(Keys.FILTER) != Keys.Filter.OFF;
         writing = new ConcurrentHashMap<>();
         pulse = new Helpers("pulse", 1, new Pulse(settings, meters, client, context.getThisTaskIndex())::beat);
-        backlog = new Backlog(collector, "writer", settings.get(Keys.WRITERS), this::write);
+        // Small windows spend their time waiting for a look-up, which any number of writes through a feed can share.
+        boolean small =
+                !PriorityClass.all(settings).isEmpty() && target.feedSocket().isPresent();
+        Duration apart = small ? Collections.max(Limits.of(settings).windowWaits()) : Duration.ZERO;
+        backlog = new Backlog(collector, "writer", settings.get(Keys.WRITERS) * (small ? 4 : 1), apart, this::write);
     }
 
     @Override

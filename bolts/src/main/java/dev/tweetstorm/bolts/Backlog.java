@@ -2,6 +2,7 @@ package dev.tweetstorm.bolts;
 
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.Settings;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.storm.Config;
@@ -34,11 +36,18 @@ final class Backlog {
     private final AtomicLong unreportedNanos = new AtomicLong();
     final Helpers helpers;
 
-    Backlog(OutputCollector collector, String name, int threads, Work work) {
+    /** @param apart the least time between the starts of two threads' work, in which tuples gather */
+    Backlog(OutputCollector collector, String name, int threads, Duration apart, Work work) {
+        Semaphore turn = new Semaphore(1);
+        AtomicLong takenAt = new AtomicLong(System.nanoTime());
         this.collector = collector;
         helpers = new Helpers(name, threads, () -> {
+            turn.acquire();
+            TimeUnit.NANOSECONDS.sleep(takenAt.get() + apart.toNanos() - System.nanoTime());
             Tuple first = waiting.take();
             long start = System.nanoTime();
+            takenAt.set(start);
+            turn.release();
             work.on(first);
             unreportedNanos.addAndGet((System.nanoTime() - start) / threads);
         });

@@ -1,7 +1,5 @@
 package dev.tweetstorm.bolts;
 
-import java.util.Locale;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.asterixdb.client.AsterixClient;
@@ -20,6 +18,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -56,14 +55,14 @@ public final class CollectBolt extends BaseRichBolt {
     private static final long LONGEST_REST_MILLIS = 15_000;
     private static final int FAILURES_AT_THE_END = 12;
 
-/** Posts that wait while the thread is busy or held up, at some 25 bytes each. */
-private static final long MOST_WAITING = 3_000_000;
+    /** Posts that wait while the thread is busy or held up, at some 25 bytes each. */
+    private static final long MOST_WAITING = 3_000_000;
 
     private record Told(int sink, Stored[] chunks, long settledBefore) {
-    int posts() {
-        return Arrays.stream(chunks).mapToInt(chunk -> chunk.times().length).sum();
+        int posts() {
+            return Arrays.stream(chunks).mapToInt(chunk -> chunk.times().length).sum();
+        }
     }
-}
 
     private interface Attempt {
         void run() throws IOException, InterruptedException;
@@ -83,7 +82,7 @@ private static final long MOST_WAITING = 3_000_000;
     private transient BlockingQueue<Told> told;
     private transient Map<Integer, Long> settled;
     private transient AtomicLong waiting;
-private transient Helpers helper;
+    private transient Helpers helper;
 
     public CollectBolt(Settings settings, String run) {
         this.settings = settings;
@@ -111,7 +110,7 @@ private transient Helpers helper;
                 settings.get(Keys.INTERVAL).toSeconds());
         keeper = new Keeper(store, Keeper.nameOf(settings), Topic.all(settings), settings, crew, shifts::note);
         told = new LinkedBlockingQueue<>();
-waiting = new AtomicLong();
+        waiting = new AtomicLong();
         settled = new HashMap<>();
         context.getThisSources().keySet().stream()
                 .filter(source -> source.get_streamId().equals(STORED))
@@ -129,15 +128,15 @@ waiting = new AtomicLong();
         helper.rethrow();
         if (tuple.getSourceStreamId().equals(STORED)) {
             Told next = new Told(tuple.getSourceTask(), (Stored[]) tuple.getValue(0), tuple.getLong(1));
-if (waiting.get() > MOST_WAITING) {
-    // The replay comes after a pause, which holds the sources back.
-    synchronized (this) {
-        collector.fail(tuple);
-    }
-    return;
-}
-waiting.addAndGet(next.posts());
-told.add(next);
+            if (waiting.get() > MOST_WAITING) {
+                // The replay comes after a pause, which holds the sources back.
+                synchronized (this) {
+                    collector.fail(tuple);
+                }
+                return;
+            }
+            waiting.addAndGet(next.posts());
+            told.add(next);
         } else {
             crew.answered(tuple);
         }
@@ -153,9 +152,12 @@ told.add(next);
             persist(keeper::fit);
             persist(() -> keeper.save(false));
             persist(keeper::reconcile);
-if (keeper.repeats() > 0) {
-    observer.notice(String.format(Locale.ROOT, "The trends had counted %,d of these posts before. If they, the topics or the model have changed since, run: tweetstorm trends rebuild", keeper.repeats()));
-}
+            if (keeper.repeats() > 0) {
+                observer.notice(String.format(
+                        Locale.ROOT,
+                        "The trends had counted %,d of these posts before. If they, the topics or the model have changed since, run: tweetstorm trends rebuild",
+                        keeper.repeats()));
+            }
         } catch (RuntimeException | Error e) {
             if (!RunObserver.REGISTERED.containsKey(run)) {
                 throw e;
@@ -171,8 +173,10 @@ if (keeper.repeats() > 0) {
         AtomicLong fitAt = new AtomicLong();
         long saveAt = 0;
         while (!observer.isDrained() || !told.isEmpty()) {
-            for (Told next = told.poll(50, TimeUnit.MILLISECONDS); next != null; next = keeper.isFull() ? null : told.poll()) {
-waiting.addAndGet(-next.posts());
+            for (Told next = told.poll(50, TimeUnit.MILLISECONDS);
+                    next != null;
+                    next = keeper.isFull() ? null : told.poll()) {
+                waiting.addAndGet(-next.posts());
                 Arrays.stream(next.chunks).forEach(keeper::add);
                 settled.put(next.sink, next.settledBefore);
                 keeper.settle(Collections.min(settled.values()));

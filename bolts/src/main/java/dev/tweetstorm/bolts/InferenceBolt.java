@@ -21,6 +21,7 @@ import dev.tweetstorm.tweets.ScoredWindow;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.Window;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +80,7 @@ public final class InferenceBolt extends BaseRichBolt {
         engine = open(model);
         scorer = List.of(engine.name(), model.id());
         meters.info(Metric.SCORER, () -> scorer);
-        backlog = new Backlog(collector, "score", 1, this::score);
+        backlog = new Backlog(collector, "score", 1, Duration.ZERO, this::score);
     }
 
     private Engine open(Model next) {

@@ -16,9 +16,10 @@ final class ModelTasks {
     private ModelTasks() {}
 
     static LiveModel join(Deployment deployment, Settings settings, String run, Map<String, Object> storm, int task) {
-        return LiveModel.join(deployment, run, settings.get(Keys.ENGINE), settings.modelMemory(), storm, task, message -> {
-            LOG.warn("{}", message);
-            RunObserver.of(run).notice(message);
-        });
+        return LiveModel.join(
+                deployment, run, settings.get(Keys.ENGINE), settings.modelMemory(), storm, task, message -> {
+                    LOG.warn("{}", message);
+                    RunObserver.of(run).notice(message);
+                });
     }
 }

@@ -1,13 +1,10 @@
 package dev.tweetstorm.cli;
 
-import dev.tweetstorm.asterixdb.server.DataFolder;
-import dev.tweetstorm.bench.BigModelBench;
-
-import dev.tweetstorm.bench.TrendsBench;
-
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tweetstorm.asterixdb.server.DataFolder;
 import dev.tweetstorm.bench.BetweenBench;
+import dev.tweetstorm.bench.BigModelBench;
 import dev.tweetstorm.bench.Build;
 import dev.tweetstorm.bench.ClassifyBench;
 import dev.tweetstorm.bench.Corpus;
@@ -23,6 +20,7 @@ import dev.tweetstorm.bench.Report;
 import dev.tweetstorm.bench.Rig;
 import dev.tweetstorm.bench.StoredBench;
 import dev.tweetstorm.bench.StreamBench;
+import dev.tweetstorm.bench.TrendsBench;
 import dev.tweetstorm.bench.Workload;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
@@ -63,7 +61,10 @@ final class BenchCommand implements Callable<Integer> {
         STORE,
         STREAM,
         STORED,
-        OVERLOAD, TRENDS, BIGMODEL, MEMORY,
+        OVERLOAD,
+        TRENDS,
+        BIGMODEL,
+        MEMORY,
         BETWEEN
     }
 
@@ -77,8 +78,8 @@ final class BenchCommand implements Callable<Integer> {
                 "stream, stored: the thesis's experiments, beside a plain Storm build.",
                 "overload: priority classes under more than can be stored, beside no load manager.",
                 "trends: a file into AsterixDB with trends and a dashboard, beside none.",
-"bigmodel: weights on disk at several budgets, beside LRU and a mapped file.",
-"memory: the heap over a long run, and the CPU when idle.",
+                "bigmodel: weights on disk at several budgets, beside LRU and a mapped file.",
+                "memory: the heap over a long run, and the CPU when idle.",
                 "between: TweetsBetween on a hundredth of what is stored."
             })
     Name name;
@@ -144,7 +145,8 @@ final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--size",
             paramLabel = "N",
-            description = "Of engines: use random weights with this embedding and hidden size. Of bigmodel: the MiB of weights (default: 256).")
+            description =
+                    "Of engines: use random weights with this embedding and hidden size. Of bigmodel: the MiB of weights (default: 256).")
     int modelSize;
 
     @Mixin
@@ -171,9 +173,9 @@ final class BenchCommand implements Callable<Integer> {
         try {
             if (name == Name.ENGINES) {
                 print(engines(settings, model));
-} else if (name == Name.BIGMODEL) {
-    bigModel(settings, model);
-} else {
+            } else if (name == Name.BIGMODEL) {
+                bigModel(settings, model);
+            } else {
                 pipeline(settings, model);
             }
             return 0;
@@ -232,16 +234,23 @@ final class BenchCommand implements Callable<Integer> {
     }
 
     private void bigModel(Settings settings, LstmModel words) throws IOException {
-    long bytes = (long) (modelSize > 0 ? modelSize : 256) << 20;
-    if (3 * bytes > Runtime.getRuntime().maxMemory()) {
-        throw new UsageException("its largest budget is the whole model, so give it a heap of three times --size, as with TWEETSTORM_JAVA_OPTS=-Xmx4g");
+        long bytes = (long) (modelSize > 0 ? modelSize : 256) << 20;
+        if (3 * bytes > Runtime.getRuntime().maxMemory()) {
+            throw new UsageException(
+                    "its largest budget is the whole model, so give it a heap of three times --size, as with TWEETSTORM_JAVA_OPTS=-Xmx4g");
+        }
+        try (WorkFolder work =
+                new WorkFolder(DataFolder.open(settings.get(Keys.DATA_DIR)).resolve("bench"))) {
+            print(new BigModelBench(
+                            work.path,
+                            corpus(words, (int) Math.min(input == null ? 3L * MEMORY_CORPUS : MAX_CORPUS, tweets)),
+                            bytes,
+                            Terminal::say)
+                    .run());
+        }
     }
-    try (WorkFolder work = new WorkFolder(DataFolder.open(settings.get(Keys.DATA_DIR)).resolve("bench"))) {
-        print(new BigModelBench(work.path, corpus(words, (int) Math.min(input == null ? 3L * MEMORY_CORPUS : MAX_CORPUS, tweets)), bytes, Terminal::say).run());
-    }
-}
 
-private void pipeline(Settings settings, LstmModel model) throws IOException, InterruptedException {
+    private void pipeline(Settings settings, LstmModel model) throws IOException, InterruptedException {
         System.setProperty(
                 "tweetstorm.log",
                 settings.get(Keys.DATA_DIR).resolve("logs/bench.log").toString());
@@ -275,7 +284,7 @@ private void pipeline(Settings settings, LstmModel model) throws IOException, In
                 case STORED -> print(new StoredBench(rig, workload, functions, tweets).run(chosen), StoredBench::plot);
                 case OVERLOAD -> overload(new OverloadBench(rig, workload, length()), chosen);
                 case TRENDS -> print(new TrendsBench(rig, workload, tweets, rounds).run());
-case MEMORY -> print(new MemoryBench(rig, workload, tweets, length()).run());
+                case MEMORY -> print(new MemoryBench(rig, workload, tweets, length()).run());
                 case BETWEEN -> print(new BetweenBench(rig, workload, tweets, rounds).run());
                 case ENGINES, BIGMODEL -> throw new IllegalStateException(name + " needs no pipeline");
             }

@@ -1,20 +1,20 @@
 package dev.tweetstorm.cli;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.tweetstorm.models.ngram.NgramModel;
-import dev.tweetstorm.tweets.UsageException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.ngram.NgramModel;
 import dev.tweetstorm.tweets.JsonBytes;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.TweetJson;
 import dev.tweetstorm.tweets.Tweets;
+import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.read.ReadOptions;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
 final class ClassifyCommand implements Runnable {
 
     private static final int REASONS = 5;
-private static final List<String> COLUMNS =
+    private static final List<String> COLUMNS =
             List.of("id", "text", "sentiment", "score", "createdAt", "lang", "author", "retweetOf");
 
     @Parameters(
@@ -45,9 +45,9 @@ private static final List<String> COLUMNS =
     boolean withProbabilities;
 
     @Option(names = "--explain", description = "Add the n-grams that weighed most. It needs an ngram model.")
-boolean explain;
+    boolean explain;
 
-@Option(
+    @Option(
             names = "--rejects",
             paramLabel = "FILE",
             description = "Write every record that cannot be read to this file.")
@@ -82,12 +82,13 @@ boolean explain;
             model.labels().forEach(label -> columns.add("probabilities." + label.label()));
         }
         if (explain && !(model instanceof NgramModel)) {
-    throw new UsageException("--explain needs an n-gram model, and " + model.id() + " is an LSTM; make one with train --preset ngram");
-}
-if (explain && !columns.isEmpty()) {
-    columns.add("explanation");
-}
-try (Rejects rejects = new Rejects(rejectsFile);
+            throw new UsageException("--explain needs an n-gram model, and " + model.id()
+                    + " is an LSTM; make one with train --preset ngram");
+        }
+        if (explain && !columns.isEmpty()) {
+            columns.add("explanation");
+        }
+        try (Rejects rejects = new Rejects(rejectsFile);
                 Rows rows = output.rows(columns, options.keep().isEmpty())) {
             try (ParallelScorer<byte[]> scorer = new ParallelScorer<>(
                     model,
@@ -104,7 +105,7 @@ try (Rejects rejects = new Rejects(rejectsFile);
     }
 
     private byte[] lines(Tweets tweets, Scores scores, Model model, float[] probabilities) {
-List<Sentiment> labels = model.labels();
+        List<Sentiment> labels = model.labels();
         JsonBytes lines = new JsonBytes((int) tweets.footprint() + 48 * tweets.size(), false);
         TweetJson fields = new TweetJson(tweets, lines);
         for (int row = 0; row < tweets.size(); row++) {
@@ -118,12 +119,16 @@ List<Sentiment> labels = model.labels();
                 lines.raw('}');
             }
             if (explain && model instanceof NgramModel ngram && scores.sentiment(row) != Sentiment.UNKNOWN) {
-    ArrayNode reasons = JsonNodeFactory.instance.arrayNode();
-    ngram.explain(tweets, row).stream().filter(reason -> !reason.ngram().isEmpty()).limit(REASONS)
-        .forEach(reason -> reasons.addObject().put("ngram", reason.ngram()).put("weight", Math.rint(1e3 * reason.weight()) / 1e3));
-    lines.raw(",\"explanation\":").raw(reasons.toString().getBytes(UTF_8));
-}
-lines.raw('}').raw('\n');
+                ArrayNode reasons = JsonNodeFactory.instance.arrayNode();
+                ngram.explain(tweets, row).stream()
+                        .filter(reason -> !reason.ngram().isEmpty())
+                        .limit(REASONS)
+                        .forEach(reason -> reasons.addObject()
+                                .put("ngram", reason.ngram())
+                                .put("weight", Math.rint(1e3 * reason.weight()) / 1e3));
+                lines.raw(",\"explanation\":").raw(reasons.toString().getBytes(UTF_8));
+            }
+            lines.raw('}').raw('\n');
         }
         return lines.toByteArray();
     }

@@ -25,7 +25,10 @@ record CounterClaim(String name, Path file, FileChannel lock) {
         String wanted = Keeper.nameOf(settings);
         try (AsterixClient client = new AsterixClient(settings.get(Keys.URL))) {
             Set<String> alive = TrendCounter.all(client, settings.get(Keys.DATAVERSE), false).stream()
-                .filter(each -> each.corpus().equals(settings.get(Keys.CORPUS)) && each.seemsAliveAt(System.currentTimeMillis())).map(TrendCounter::counter).collect(Collectors.toSet());
+                    .filter(each -> each.corpus().equals(settings.get(Keys.CORPUS))
+                            && each.seemsAliveAt(System.currentTimeMillis()))
+                    .map(TrendCounter::counter)
+                    .collect(Collectors.toSet());
             Path folder = Files.createDirectories(settings.get(Keys.DATA_DIR).resolve("counters"));
             for (int number = 1; ; number++) {
                 String name = number == 1 ? wanted : wanted + "-" + number;

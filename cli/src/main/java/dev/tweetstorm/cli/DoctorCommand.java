@@ -43,8 +43,8 @@ final class DoctorCommand implements Callable<Integer> {
                 "java",
                 () -> Runtime.version() + ", " + Runtime.getRuntime().availableProcessors() + " cores, a heap of "
                         + (Runtime.getRuntime().maxMemory() >> 20) + " MiB");
-        boolean ready =
-                check("model", () -> Models.load(settings.get(Keys.MODEL), settings.modelMemory()).id());
+        boolean ready = check("model", () -> Models.load(settings.get(Keys.MODEL), settings.modelMemory())
+                .id());
         if (ready) {
             Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
             Engines.NAMES.forEach(

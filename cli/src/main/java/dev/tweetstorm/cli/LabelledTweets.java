@@ -46,14 +46,14 @@ record LabelledTweets(List<Chunk> chunks, List<Labelled> files) {
             }
         }
         sayLeftOut(all.labels().count() - all.count());
-    return all;
-}
-
-static void sayLeftOut(long unlabelled) {
-    if (unlabelled > 0) {
-        Terminal.say(Terminal.format("Left out, as they have no label: %,d.", unlabelled));
+        return all;
     }
-}
+
+    static void sayLeftOut(long unlabelled) {
+        if (unlabelled > 0) {
+            Terminal.say(Terminal.format("Left out, as they have no label: %,d.", unlabelled));
+        }
+    }
 
     Stream<Sentiment> labels() {
         return files.stream().flatMap(file -> file.labels().stream());

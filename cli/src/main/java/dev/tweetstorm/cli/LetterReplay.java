@@ -1,18 +1,17 @@
 package dev.tweetstorm.cli;
 
-import dev.tweetstorm.config.Topic;
-import dev.tweetstorm.trends.Tagger;
-
 import dev.tweetstorm.asterixdb.client.DeadLetterStore;
 import dev.tweetstorm.asterixdb.client.Target;
 import dev.tweetstorm.asterixdb.client.TweetStore;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.trends.Tagger;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.DeadLetter;
 import dev.tweetstorm.tweets.Features;
@@ -49,7 +48,7 @@ final class LetterReplay implements AutoCloseable {
     private final DeadLetterStore letters;
     private final Settings settings;
     private final Model model;
-private final Tagger tagger;
+    private final Tagger tagger;
     private final Engine engine;
     private final String window = UUID.randomUUID().toString();
     private final Map<String, List<Mended>> byCorpus = new HashMap<>();
@@ -63,7 +62,7 @@ private final Tagger tagger;
     LetterReplay(DeadLetterStore letters, Settings settings) {
         this.letters = letters;
         this.settings = settings;
-tagger = new Tagger(Topic.all(settings));
+        tagger = new Tagger(Topic.all(settings));
         model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
         engine = Engines.open(settings.get(Keys.ENGINE), model).engine();
     }
@@ -114,9 +113,9 @@ tagger = new Tagger(Topic.all(settings));
     void finish() {
         flush();
         removeDone();
-if (stored > 0) {
-    Terminal.say("The trends count these once you run: tweetstorm trends rebuild");
-}
+        if (stored > 0) {
+            Terminal.say("The trends count these once you run: tweetstorm trends rebuild");
+        }
     }
 
     private void removeDone() {

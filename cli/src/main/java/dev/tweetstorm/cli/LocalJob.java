@@ -17,12 +17,10 @@ import dev.tweetstorm.topology.LocalRun;
 import dev.tweetstorm.topology.LocalStorm;
 import dev.tweetstorm.topology.Progress;
 import dev.tweetstorm.tweets.UserException;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -67,7 +65,7 @@ final class LocalJob {
                     Terminal.say("The dashboard is at " + dashboard.serve(new AsterixClient(url.join()), model));
                 }
                 CounterClaim counter = CounterClaim.take(database.forSink());
-Sources sources = new Sources(names, database.forSink().with(Keys.COUNTER, counter.name()));
+                Sources sources = new Sources(names, database.forSink().with(Keys.COUNTER, counter.name()));
                 LocalRun run = storm.submit(
                         sources, Deployment.of(settings.get(Keys.MODEL), model).on(shelf), Terminal::say);
                 watchForEnd(run, log);
@@ -75,22 +73,21 @@ Sources sources = new Sources(names, database.forSink().with(Keys.COUNTER, count
                 Summary summary = new Summary(run.progress(), choice, model, settings);
                 summary.print(json, database.describe());
                 if (!drained && run.isDrained()) {
-    throw new UserException("gave up waiting for the trends; the tweets are stored, and the next run counts them");
-}
-if (!drained) {
+                    throw new UserException(
+                            "gave up waiting for the trends; the tweets are stored, and the next run counts them");
+                }
+                if (!drained) {
                     throw new UserException(Terminal.format(
                             "gave up waiting for AsterixDB: %,d records that were read are not stored; run this again to store them",
                             run.progress().pending()));
                 }
                 counter.release();
-return run.failure().map(Main::report).orElse(0);
+                return run.failure().map(Main::report).orElse(0);
             }
         } finally {
             shelf.discard();
         }
     }
-
-    
 
     private void watchForEnd(LocalRun run, Path log) {
         for (String signal : List.of("INT", "TERM")) {

@@ -1,7 +1,5 @@
 package dev.tweetstorm.cli;
 
-import dev.tweetstorm.models.ngram.NgramModel;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -15,6 +13,7 @@ import dev.tweetstorm.models.ModelCard;
 import dev.tweetstorm.models.ModelFile;
 import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.dl4j.Dl4jZip;
+import dev.tweetstorm.models.ngram.NgramModel;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.io.IOException;
@@ -59,19 +58,22 @@ final class ModelCommand {
         public Integer call() throws IOException {
             String location = requireNonNullElse(name, flags.settings().get(Keys.MODEL));
             Model model = Models.load(location, 0);
-ModelCard card = model instanceof NgramModel ngram ? ngram.card() : LstmModel.from(model).card();
+            ModelCard card = model instanceof NgramModel ngram
+                    ? ngram.card()
+                    : LstmModel.from(model).card();
             ObjectNode info = JsonNodeFactory.instance.objectNode().put("model", model.id());
             card.labels().stream().map(Sentiment::label).forEach(info.putArray("labels")::add);
             card.languages().forEach(info.putArray("languages")::add);
             try (InputStream file = Models.open(location)) {
                 info.put("tokenizer", card.tokenizer().word()).put("maxLength", card.maxLength());
-if (model instanceof NgramModel ngram) {
-    info.put("slots", ngram.layout().slots()).put("hotNgrams", ngram.hotNgrams());
-} else if (model instanceof LstmModel lstm) {
-    info.put("vocabulary", lstm.vocabulary().words().size()).put("embedding", lstm.weights().inputs()).put("hidden", lstm.weights().hidden());
-}
-info
-                        .put("bytes", file.transferTo(OutputStream.nullOutputStream()))
+                if (model instanceof NgramModel ngram) {
+                    info.put("slots", ngram.layout().slots()).put("hotNgrams", ngram.hotNgrams());
+                } else if (model instanceof LstmModel lstm) {
+                    info.put("vocabulary", lstm.vocabulary().words().size())
+                            .put("embedding", lstm.weights().inputs())
+                            .put("hidden", lstm.weights().hidden());
+                }
+                info.put("bytes", file.transferTo(OutputStream.nullOutputStream()))
                         .put("training", card.training());
             }
             Terminal.result(

@@ -1,5 +1,7 @@
 package dev.tweetstorm.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.ngram.NgramTrainer;
 import dev.tweetstorm.models.train.Labelled;
@@ -28,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.Uncheck;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Labelled tweets in a file of their own, for a corpus that need not fit in memory and an input that can be read only once. */
 final class SpilledTweets {
@@ -44,14 +45,17 @@ final class SpilledTweets {
 
     SpilledTweets(List<TweetFile> files, Settings settings, LabelledTweets.Flags flags, Path spill) throws IOException {
         this.spill = spill;
-        try (Rejects rejects = new Rejects(null); DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(spill), 1 << 16))) {
+        try (Rejects rejects = new Rejects(null);
+                DataOutputStream out =
+                        new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(spill), 1 << 16))) {
             for (TweetFile file : files) {
                 Map<String, Integer> numbers = new LinkedHashMap<>();
                 file.read(settings.readOptions().withLabels(), Terminal::say, chunk -> {
                     rejects.add(chunk);
                     Uncheck.run(() -> write(chunk.tweets(), numbers, out));
                     if (numbers.size() > MOST_LABELS) {
-                        throw new UserException(file.name() + " has over " + MOST_LABELS + " different labels; name their column with --label-column");
+                        throw new UserException(file.name() + " has over " + MOST_LABELS
+                                + " different labels; name their column with --label-column");
                     }
                 });
                 Labels labels = new Labels(file.name(), numbers.keySet(), flags.meanings);
@@ -79,13 +83,17 @@ final class SpilledTweets {
 
     /** Of those that have a label. */
     long count() {
-        return IntStream.range(0, counts.size()).filter(number -> meanings.get(number) != Sentiment.UNKNOWN).mapToLong(counts::get).sum();
+        return IntStream.range(0, counts.size())
+                .filter(number -> meanings.get(number) != Sentiment.UNKNOWN)
+                .mapToLong(counts::get)
+                .sum();
     }
 
     /** See {@link Labelled#part}. */
     NgramTrainer.Examples part(double share, long seed, boolean others) {
         return taker -> {
-            try (DataInputStream in = new DataInputStream(new BufferedInputStream(Files.newInputStream(spill), 1 << 16))) {
+            try (DataInputStream in =
+                    new DataInputStream(new BufferedInputStream(Files.newInputStream(spill), 1 << 16))) {
                 for (long left = counts.stream().mapToLong(Long::longValue).sum(); left > 0; left--) {
                     Sentiment label = meanings.get(in.readInt());
                     String text = new String(in.readNBytes(in.readInt()), UTF_8);
@@ -106,6 +114,7 @@ final class SpilledTweets {
             builder.add(labels.size(), new Draft().set(Field.TEXT, text));
         });
         builder.flush();
-        return new LabelledTweets(chunks, List.of(new Labelled(chunks.stream().map(Chunk::tweets).toList(), labels)));
+        return new LabelledTweets(
+                chunks, List.of(new Labelled(chunks.stream().map(Chunk::tweets).toList(), labels)));
     }
 }

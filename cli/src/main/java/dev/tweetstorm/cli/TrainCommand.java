@@ -1,25 +1,22 @@
 package dev.tweetstorm.cli;
 
-import dev.tweetstorm.config.Parsers;
-import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.ngram.NgramFamily;
-import dev.tweetstorm.models.ngram.NgramModel;
-import dev.tweetstorm.models.ngram.NgramTrainer;
-import java.io.IOException;
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Parsers;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.EngineUnavailableException;
 import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.LstmModel;
+import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.ModelFile;
 import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.dl4j.Recipe;
 import dev.tweetstorm.models.dl4j.Trainer;
+import dev.tweetstorm.models.ngram.NgramFamily;
+import dev.tweetstorm.models.ngram.NgramModel;
+import dev.tweetstorm.models.ngram.NgramTrainer;
 import dev.tweetstorm.models.train.Distillation;
 import dev.tweetstorm.models.train.FineTuning;
 import dev.tweetstorm.models.train.Labelled;
@@ -28,10 +25,12 @@ import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.read.TweetFile;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,14 +43,20 @@ import picocli.CommandLine.Parameters;
 final class TrainCommand implements Runnable {
     private static final int THESIS_EPOCHS = 5;
     private static final int NGRAM_EPOCHS = 3;
-private static final int BATCH_EPOCHS = 30;
-private static final double HELD_OUT = 0.1;
+    private static final int BATCH_EPOCHS = 30;
+    private static final double HELD_OUT = 0.1;
     private static final double MOST_HELD_OUT = 30_000;
 
     enum Preset {
-        THESIS, DEFAULT, NGRAM }
+        THESIS,
+        DEFAULT,
+        NGRAM
+    }
 
-enum Descent { STOCHASTIC, BATCH }
+    enum Descent {
+        STOCHASTIC,
+        BATCH
+    }
 
     @Parameters(
             arity = "1..*",
@@ -68,7 +73,9 @@ enum Descent { STOCHASTIC, BATCH }
 
     @Option(
             names = "--preset",
-            paramLabel = "thesis|default|ngram", description = "The LSTM and recipe of the bundled model of that name, or n-gram regression with its weights on disk.")
+            paramLabel = "thesis|default|ngram",
+            description =
+                    "The LSTM and recipe of the bundled model of that name, or n-gram regression with its weights on disk.")
     @Nullable
     Preset preset;
 
@@ -82,7 +89,8 @@ enum Descent { STOCHASTIC, BATCH }
     @Option(
             names = "--epochs",
             paramLabel = "N",
-            description = "Passes over the tweets (default: 3; 5 for thesis; 30 for batch descent; with --from, as many as help).")
+            description =
+                    "Passes over the tweets (default: 3; 5 for thesis; 30 for batch descent; with --from, as many as help).")
     @Nullable
     Integer epochs;
 
@@ -106,13 +114,22 @@ enum Descent { STOCHASTIC, BATCH }
             description = "Such as en. Posts marked as another language are then unknown.")
     List<String> languages = new ArrayList<>();
 
-    @Option(names = "--size", paramLabel = "BYTES", description = "Of an ngram model's weights, from 1MiB to 8GiB (default: by the corpus, and 128MiB at most).")
-@Nullable String size;
+    @Option(
+            names = "--size",
+            paramLabel = "BYTES",
+            description =
+                    "Of an ngram model's weights, from 1MiB to 8GiB (default: by the corpus, and 128MiB at most).")
+    @Nullable
+    String size;
 
-@Option(names = "--descent", paramLabel = "stochastic|batch", description = "For ngram: a step for each tweet (the default), or for each pass.")
-@Nullable Descent descent;
+    @Option(
+            names = "--descent",
+            paramLabel = "stochastic|batch",
+            description = "For ngram: a step for each tweet (the default), or for each pass.")
+    @Nullable
+    Descent descent;
 
-@Mixin
+    @Mixin
     LabelledTweets.Flags labels;
 
     @Mixin
@@ -129,58 +146,62 @@ enum Descent { STOCHASTIC, BATCH }
         List<TweetFile> files = TweetFile.expand(names);
         Outputs.requireNotInput(out, files);
         if (preset == Preset.NGRAM) {
-    ngram(files, settings);
-    return;
-}
-LstmModel base = from == null ? null : Models.load(from);
+            ngram(files, settings);
+            return;
+        }
+        LstmModel base = from == null ? null : Models.load(from);
         LabelledTweets data = LabelledTweets.read(files, settings, labels);
-        double share = preset == Preset.THESIS
-                ? 0
-                : heldOutShare(data.count());
+        double share = preset == Preset.THESIS ? 0 : heldOutShare(data.count());
         LabelledTweets shown = data.part(share, seed, true);
         LabelledTweets heldOut = data.part(share, seed, false);
         Terminal.say(Terminal.format("Training on %,d tweets", shown.count()));
         LstmModel model = preset == Preset.THESIS ? thesis(shown) : sparse(base, shown.files());
         ModelFile.write(model, out);
-    report(base, model, model.card().training(), heldOut, settings);
-}
-
-private double heldOutShare(long tweets) {
-    return requireNonNullElse(holdOut, Math.min(HELD_OUT, MOST_HELD_OUT / (double) tweets));
-}
-
-private void ngram(List<TweetFile> files, Settings settings) {
-    boolean batch = descent == Descent.BATCH;
-    NgramTrainer trainer = new NgramTrainer(ModelCommand.nameOf(out), languages, Optional.ofNullable(size).map(TrainCommand::bytes), settings.modelMemory(), batch,
-        requireNonNullElse(epochs, batch ? BATCH_EPOCHS : NGRAM_EPOCHS), seed);
-    try (WorkFolder work = new WorkFolder(out)) {
-        SpilledTweets data = new SpilledTweets(files, settings, labels, work.path.resolve("tweets"));
-        double share = heldOutShare(data.count());
-        LabelledTweets heldOut = data.heldOut(share, seed);
-        Terminal.say(Terminal.format("Training on %,d tweets", data.count() - heldOut.count()));
-        trainer.train(data.part(share, seed, true), work.path, out, TrainCommand::showProgress);
-        NgramModel model = new NgramFamily().open(out.toString(), out, settings.modelMemory());
-        report(null, model, model.card().training(), heldOut, settings);
-    } catch (IOException e) {
-        throw UserException.cannot("train " + out, e);
+        report(base, model, model.card().training(), heldOut, settings);
     }
-}
 
-private static long bytes(String size) {
-    try {
-        return Parsers.bytes(size);
-    } catch (IllegalArgumentException e) {
-        throw new UsageException("--size must be " + e.getMessage() + ", not '" + size + "'");
+    private double heldOutShare(long tweets) {
+        return requireNonNullElse(holdOut, Math.min(HELD_OUT, MOST_HELD_OUT / (double) tweets));
     }
-}
 
-private static void showProgress(double done) {
-    Terminal.progress(Terminal.format("Training: %.0f%%", 100 * done));
-}
+    private void ngram(List<TweetFile> files, Settings settings) {
+        boolean batch = descent == Descent.BATCH;
+        NgramTrainer trainer = new NgramTrainer(
+                ModelCommand.nameOf(out),
+                languages,
+                Optional.ofNullable(size).map(TrainCommand::bytes),
+                settings.modelMemory(),
+                batch,
+                requireNonNullElse(epochs, batch ? BATCH_EPOCHS : NGRAM_EPOCHS),
+                seed);
+        try (WorkFolder work = new WorkFolder(out)) {
+            SpilledTweets data = new SpilledTweets(files, settings, labels, work.path.resolve("tweets"));
+            double share = heldOutShare(data.count());
+            LabelledTweets heldOut = data.heldOut(share, seed);
+            Terminal.say(Terminal.format("Training on %,d tweets", data.count() - heldOut.count()));
+            trainer.train(data.part(share, seed, true), work.path, out, TrainCommand::showProgress);
+            NgramModel model = new NgramFamily().open(out.toString(), out, settings.modelMemory());
+            report(null, model, model.card().training(), heldOut, settings);
+        } catch (IOException e) {
+            throw UserException.cannot("train " + out, e);
+        }
+    }
 
-private void report(@Nullable Model base, Model model, String training, LabelledTweets heldOut, Settings settings) {
-    ObjectNode result = ModelCommand.wrote(model, out).put("training", training);
-    String text = "Wrote " + Terminal.oneLine(model.id() + " to " + out + " (" + training + ")");
+    private static long bytes(String size) {
+        try {
+            return Parsers.bytes(size);
+        } catch (IllegalArgumentException e) {
+            throw new UsageException("--size must be " + e.getMessage() + ", not '" + size + "'");
+        }
+    }
+
+    private static void showProgress(double done) {
+        Terminal.progress(Terminal.format("Training: %.0f%%", 100 * done));
+    }
+
+    private void report(@Nullable Model base, Model model, String training, LabelledTweets heldOut, Settings settings) {
+        ObjectNode result = ModelCommand.wrote(model, out).put("training", training);
+        String text = "Wrote " + Terminal.oneLine(model.id() + " to " + out + " (" + training + ")");
         if (heldOut.count() > 0) {
             EvaluationReport report = new EvaluationReport(Stream.concat(Stream.ofNullable(base), Stream.of(model))
                     .map(each -> EvaluateCommand.evaluate(each, settings.get(Keys.ENGINE), heldOut))
@@ -208,9 +229,9 @@ private void report(@Nullable Model base, Model model, String training, Labelled
             throw new UsageException("--from keeps that model's network, so leave --preset out");
         }
         if ((size != null || descent != null) && preset != Preset.NGRAM) {
-    throw new UsageException("--size and --descent go with --preset ngram");
-}
-if (holdOut != null && preset == Preset.THESIS) {
+            throw new UsageException("--size and --descent go with --preset ngram");
+        }
+        if (holdOut != null && preset == Preset.THESIS) {
             throw new UsageException("the thesis preset always holds out a tenth, so leave --hold-out out");
         }
     }

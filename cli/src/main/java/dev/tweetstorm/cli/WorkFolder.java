@@ -1,17 +1,19 @@
 package dev.tweetstorm.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
-import static java.util.Objects.requireNonNull;
 
 /** A folder beside a file that is being made. It is removed when that is done, and on Ctrl-C. */
 final class WorkFolder implements AutoCloseable {
     final Path path;
 
     WorkFolder(Path file) throws IOException {
-        path = Files.createTempDirectory(requireNonNull(file.toAbsolutePath().getParent()), file.getFileName() + ".part-");
+        path = Files.createTempDirectory(
+                requireNonNull(file.toAbsolutePath().getParent()), file.getFileName() + ".part-");
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 

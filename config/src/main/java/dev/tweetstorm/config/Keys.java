@@ -24,8 +24,9 @@ public final class Keys {
     private static final Map<String, Setting<?>> ALL = new LinkedHashMap<>();
 
     public static final Setting<String> MODEL = add("model", "default", Parsers.matching(".+", "a name or a path"));
-    public static final Setting<Optional<Long>> MODEL_MEMORY = add("model.memory", "auto", Parsers.orAuto(Parsers::bytes));
-public static final Setting<String> ENGINE = add("engine", "auto", text -> text.toLowerCase(Locale.ROOT));
+    public static final Setting<Optional<Long>> MODEL_MEMORY =
+            add("model.memory", "auto", Parsers.orAuto(Parsers::bytes));
+    public static final Setting<String> ENGINE = add("engine", "auto", text -> text.toLowerCase(Locale.ROOT));
     public static final Setting<String> CORPUS =
             add("corpus", "default", Parsers.matching("[^\\p{Cc}\\p{Cs}]{1,200}", "1 to 200 characters on one line"));
     public static final Setting<Path> DATA_DIR = add("data-dir", "~/.local/share/tweetstorm", Parsers::path);

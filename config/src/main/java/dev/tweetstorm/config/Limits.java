@@ -59,7 +59,7 @@ public record Limits(long pendingBytes, Duration messageTimeout, List<Duration> 
         return Stream.concat(
                         classes.stream()
                                 .map(each -> Collections.min(
-                                        List.of(longest, tenthOf(each.target().dividedBy(2))))),
+                                        List.of(longest, tenthOf(each.target().dividedBy(4))))),
                         Stream.of(longest))
                 .toList();
     }

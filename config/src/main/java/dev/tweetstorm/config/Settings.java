@@ -81,16 +81,17 @@ public final class Settings implements Serializable {
     }
 
     /** The bytes of its weights that a model which keeps them on disk may hold in this JVM. */
-public long modelMemory() {
-    long heap = Runtime.getRuntime().maxMemory();
-    long memory = get(Keys.MODEL_MEMORY).orElse(heap / 6);
-    if (memory > heap / 2) {
-        throw new UsageException("model.memory may be half of the heap at most, which is " + (heap >> 21) + "MiB; lower it, or raise the heap");
+    public long modelMemory() {
+        long heap = Runtime.getRuntime().maxMemory();
+        long memory = get(Keys.MODEL_MEMORY).orElse(heap / 6);
+        if (memory > heap / 2) {
+            throw new UsageException("model.memory may be half of the heap at most, which is " + (heap >> 21)
+                    + "MiB; lower it, or raise the heap");
+        }
+        return memory;
     }
-    return memory;
-}
 
-public ReadOptions readOptions() {
+    public ReadOptions readOptions() {
         Map<Role, String> columns = new EnumMap<>(Role.class);
         Keys.COLUMNS.forEach((role, setting) -> {
             if (!get(setting).isEmpty()) {

@@ -30,7 +30,8 @@ final class Api {
     /** A worker at rest reports every five seconds. */
     private static final long SILENCE_MILLIS = 12_000;
 
-    record Corpus(String corpus, long seconds, List<String> topics, long earliest, long latest, long rows, boolean live) {}
+    record Corpus(
+            String corpus, long seconds, List<String> topics, long earliest, long latest, long rows, boolean live) {}
 
     private final AsterixClient client;
     private final Settings settings;
@@ -86,7 +87,8 @@ final class Api {
                         .toList(),
                 filled.stream().mapToLong(TrendCounter::earliest).min().orElse(now),
                 filled.stream().mapToLong(TrendCounter::latest).max().orElse(now),
-                own.stream().mapToLong(TrendCounter::rows).sum(), own.stream().anyMatch(each -> each.seemsAliveAt(now)));
+                own.stream().mapToLong(TrendCounter::rows).sum(),
+                own.stream().anyMatch(each -> each.seemsAliveAt(now)));
     }
 
     Object mood(View view) throws IOException {

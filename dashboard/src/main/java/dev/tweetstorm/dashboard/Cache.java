@@ -30,17 +30,17 @@ final class Cache {
         synchronized (slot) {
             long start = System.nanoTime();
             if (slot.answer == null || start - slot.expiresAt >= 0) {
-    try {
-        slot.answer = source.get();
-    } catch (IOException e) {
-        slot.answer = e;
-    }
-    slot.expiresAt = start + Math.max(LEAST_NANOS, TIMES_ITS_COST * (System.nanoTime() - start));
-}
-if (slot.answer instanceof IOException fault) {
-    throw fault;
-}
-return slot.answer;
+                try {
+                    slot.answer = source.get();
+                } catch (IOException e) {
+                    slot.answer = e;
+                }
+                slot.expiresAt = start + Math.max(LEAST_NANOS, TIMES_ITS_COST * (System.nanoTime() - start));
+            }
+            if (slot.answer instanceof IOException fault) {
+                throw fault;
+            }
+            return slot.answer;
         }
     }
 

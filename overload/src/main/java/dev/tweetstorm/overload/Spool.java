@@ -1,8 +1,5 @@
 package dev.tweetstorm.overload;
 
-import java.util.Iterator;
-import java.util.stream.IntStream;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.config.Keys;
@@ -19,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,6 +25,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +46,8 @@ public final class Spool implements AutoCloseable {
 
     private final Path folder;
     private final String run;
-private final String writer = UUID.randomUUID().toString().substring(0, 13);
-private long synced;
+    private final String writer = UUID.randomUUID().toString().substring(0, 13);
+    private long synced;
     private final Map<Path, FileChannel> locked = new ConcurrentHashMap<>();
     private final Deque<Path> listed = new ArrayDeque<>();
     private @Nullable Path writing;
@@ -56,7 +55,7 @@ private long synced;
 
     /** The spool of the runs with this name, dataverse and corpus. Its folder is made when something is deferred. */
     public Spool(Settings settings, String run) {
-this.run = "-" + new Digest().add(run).finish().substring(0, 12) + "-";
+        this.run = "-" + new Digest().add(run).finish().substring(0, 12) + "-";
         folder = settings.get(Keys.DATA_DIR)
                 .resolve("spool")
                 .resolve(settings.get(Keys.NAME) + "-"
@@ -72,42 +71,50 @@ this.run = "-" + new Digest().add(run).finish().substring(0, 12) + "-";
     }
 
     /** Takes chunks off the queue as they reach the disk. After a fault, those that are left on it are not in the spool. */
-public synchronized void append(Deque<Chunk> chunks) throws IOException {
-    try {
-        while (!chunks.isEmpty()) {
-            FileChannel channel = forWriting();
-            int written = 0;
-            for (Iterator<Chunk> each = chunks.iterator(); each.hasNext() && channel.position() < SEGMENT_BYTES; written++) {
-                write(channel, Segment.record(each.next()));
+    public synchronized void append(Deque<Chunk> chunks) throws IOException {
+        try {
+            while (!chunks.isEmpty()) {
+                FileChannel channel = forWriting();
+                int written = 0;
+                for (Iterator<Chunk> each = chunks.iterator();
+                        each.hasNext() && channel.position() < SEGMENT_BYTES;
+                        written++) {
+                    write(channel, Segment.record(each.next()));
+                }
+                channel.force(false);
+                synced = channel.position();
+                IntStream.range(0, written).forEach(i -> chunks.remove());
+                if (synced >= SEGMENT_BYTES) {
+                    seal();
+                }
             }
-            channel.force(false);
-            synced = channel.position();
-            IntStream.range(0, written).forEach(i -> chunks.remove());
-            if (synced >= SEGMENT_BYTES) {
+        } catch (IOException e) {
+            try {
+                if (writing != null) {
+                    forWriting().truncate(synced);
+                }
+            } finally {
                 seal();
             }
+            throw e;
         }
-    } catch (IOException e) {
-        try {
-            if (writing != null) {
-                forWriting().truncate(synced);
-            }
-        } finally {
-            seal();
-        }
-        throw e;
     }
-}
 
     private FileChannel forWriting() throws IOException {
         while (writing == null) {
             Path file = Files.createDirectories(folder)
                     .resolve(String.format(
-                            Locale.ROOT, "%013d%s%s-%09d%s", System.currentTimeMillis(), run, writer, segments++, SUFFIX));
+                            Locale.ROOT,
+                            "%013d%s%s-%09d%s",
+                            System.currentTimeMillis(),
+                            run,
+                            writer,
+                            segments++,
+                            SUFFIX));
             FileChannel channel = lock(Files.createFile(file));
             if (channel != null) {
                 writing = file;
-synced = 0;
+                synced = 0;
                 write(channel, Segment.header());
                 try (FileChannel names = FileChannel.open(folder)) {
                     names.force(true);

@@ -1,8 +1,5 @@
 package dev.tweetstorm.overload;
 
-import java.util.ArrayDeque;
-import java.util.UUID;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,10 +12,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +28,9 @@ class SpoolTest {
     private final List<String> alarms = new ArrayList<>();
 
     private Spool open() {
-        return new Spool(Settings.DEFAULTS.with(Keys.DATA_DIR, folder.toString()), UUID.randomUUID().toString());
+        return new Spool(
+                Settings.DEFAULTS.with(Keys.DATA_DIR, folder.toString()),
+                UUID.randomUUID().toString());
     }
 
     private static List<String> texts(List<Chunk> chunks) {
@@ -42,7 +42,7 @@ class SpoolTest {
 
     private List<String> drain(Spool spool) throws IOException {
         List<String> texts = new ArrayList<>();
-        for (Optional<Spool.Claim> claim; (claim = spool.claim(alarms::add)).isPresent(); ) {
+        for (var claim = spool.claim(alarms::add); claim.isPresent(); claim = spool.claim(alarms::add)) {
             texts.addAll(texts(claim.get().chunks()));
             spool.discard(claim.get().file(), alarms::add);
         }

@@ -1,11 +1,5 @@
 package dev.tweetstorm.topology;
 
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.IOFunction;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tweetstorm.models.deploy.Shelf;
@@ -13,12 +7,17 @@ import dev.tweetstorm.tweets.UserException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.storm.Config;
 import org.apache.storm.blobstore.AtomicOutputStream;
 import org.apache.storm.blobstore.BlobStoreAclHandler;
@@ -121,24 +120,25 @@ public final class BlobShelf implements Shelf {
     }
 
     @Override
-public <T> Optional<T> readFile(String key, IOFunction<Path, T> reader) throws IOException {
-    Path copy = Files.createTempFile("tweetstorm-blob", "");
-    try {
-        boolean found = call(blobs -> {
-            try (InputStream in = blobs.getBlob(prefix + key); OutputStream out = Files.newOutputStream(copy)) {
-                IOUtils.copy(in, out, 1 << 20);
-                return true;
-            } catch (KeyNotFoundException e) {
-                return false;
-            }
-        });
-        return found ? Optional.of(reader.apply(copy)) : Optional.empty();
-    } finally {
-        Files.delete(copy);
+    public <T> Optional<T> readFile(String key, IOFunction<Path, T> reader) throws IOException {
+        Path copy = Files.createTempFile("tweetstorm-blob", "");
+        try {
+            boolean found = call(blobs -> {
+                try (InputStream in = blobs.getBlob(prefix + key);
+                        OutputStream out = Files.newOutputStream(copy)) {
+                    IOUtils.copy(in, out, 1 << 20);
+                    return true;
+                } catch (KeyNotFoundException e) {
+                    return false;
+                }
+            });
+            return found ? Optional.of(reader.apply(copy)) : Optional.empty();
+        } finally {
+            Files.delete(copy);
+        }
     }
-}
 
-@Override
+    @Override
     public long version(String key) throws IOException {
         return call(blobs -> blobs.getBlobMeta(prefix + key).get_version());
     }

@@ -10,6 +10,7 @@ import dev.tweetstorm.bolts.InferenceBolt;
 import dev.tweetstorm.bolts.TokenizerBolt;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
+import dev.tweetstorm.config.PriorityClass;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.deploy.Deployment;
 import dev.tweetstorm.spouts.Sources;
@@ -95,7 +96,10 @@ record Wiring(StormTopology topology, Config configuration) {
         // An idle executor sleeps at once instead of spinning: tuples are few and large, and the cores are needed.
         long nap = Math.max(
                 1,
-                Math.min(10, Collections.min(Limits.of(settings).windowWaits()).toMillis() / 5));
+                Math.min(
+                        10,
+                        Collections.max(Limits.of(settings).windowWaits()).toMillis()
+                                / (PriorityClass.all(settings).isEmpty() ? 5 : 10)));
         for (String waiter : List.of("spout", "bolt", "backpressure")) {
             config.put("topology." + waiter + ".wait.strategy", WaitStrategyProgressive.class.getName());
             config.put("topology." + waiter + ".wait.progressive.level1.count", 0);

@@ -217,8 +217,9 @@ class KafkaIT extends OnSharedStorm {
     void timeInKafkaCountsAsDelayButAWrongClockDoesNot() throws Exception {
         String source = kafka.create("stale", 1, Map.of());
         try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
-            IntConsumer sendOld = id -> producer.send(
-                    new ProducerRecord<>("stale", 0, System.currentTimeMillis() - 600_000, null, Runs.line(id, "old")));
+            IntConsumer sendOld = id -> {
+    var unused = producer.send(new ProducerRecord<>("stale", 0, System.currentTimeMillis() - 600_000, null, Runs.line(id, "old")));
+};
             IntStream.range(0, 500).forEach(sendOld);
             producer.flush();
             LocalRun run = start(

@@ -1,8 +1,5 @@
 package dev.tweetstorm.topology;
 
-import java.util.ArrayDeque;
-import java.util.UUID;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -15,8 +12,10 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -87,13 +86,18 @@ class OverloadIT extends OnSharedStorm {
                         db.query(
                                 "SELECT VALUE [priorityClass, sum(dropped), sum(deferred)] FROM Shed GROUP BY priorityClass ORDER BY priorityClass"))
                 .hasToString("[[\"fans\",0,%d], [\"foes\",%d,0]]", deferred, dropped);
-        assertThat(new Spool(db.settings("http").with(Keys.DATA_DIR, data.toString()), UUID.randomUUID().toString()).folder())
+        assertThat(new Spool(
+                                db.settings("http").with(Keys.DATA_DIR, data.toString()),
+                                UUID.randomUUID().toString())
+                        .folder())
                 .isEmptyDirectory();
     }
 
     @Test
     void aSpoolThatWasLeftIsStoredByTheNextRunEvenWithoutClasses() throws Exception {
-        Spool spool = new Spool(db.settings("http").with(Keys.DATA_DIR, data.toString()), UUID.randomUUID().toString());
+        Spool spool = new Spool(
+                db.settings("http").with(Keys.DATA_DIR, data.toString()),
+                UUID.randomUUID().toString());
         spool.append(new ArrayDeque<>(Samples.chunks(Samples.numbered("left ", 2_500))));
         spool.close();
 

@@ -1,7 +1,5 @@
 package dev.tweetstorm.trends;
 
-import java.time.Duration;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +11,7 @@ import dev.tweetstorm.trends.filter.Crew;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Span;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -40,7 +39,7 @@ public final class Keeper {
 
     private static final int MOST_CELLS = 200_000;
 
-final Tally tally;
+    final Tally tally;
     private final TrendStore store;
     private final String name;
     private final List<Topic> topics;
@@ -53,7 +52,7 @@ final Tally tally;
     private final NavigableMap<Long, Long> recent = new TreeMap<>();
     private boolean sheds;
     private long epoch;
-private long rows;
+    private long rows;
     private long earliest = Long.MAX_VALUE;
     private long latest = Long.MIN_VALUE;
     private long settledBefore;
@@ -98,7 +97,7 @@ private long rows;
                 epoch = counter.epoch();
                 earliest = counter.earliest();
                 latest = counter.latest();
-rows = counter.rows();
+                rows = counter.rows();
                 if (counter.running()) {
                     settledBefore = counter.settledBefore();
                     store.rollBack(name, epoch);
@@ -142,16 +141,16 @@ rows = counter.rows();
     }
 
     /** Whether its sums should be saved now, to free their memory. */
-public boolean isFull() {
-    return tally.size() > MOST_CELLS;
-}
+    public boolean isFull() {
+        return tally.size() > MOST_CELLS;
+    }
 
-/** The posts that it was given and had counted before. */
-public long repeats() {
-    return tally.repeats;
-}
+    /** The posts that it was given and had counted before. */
+    public long repeats() {
+        return tally.repeats;
+    }
 
-/** Notes that all that was stored before this time has been added. */
+    /** Notes that all that was stored before this time has been added. */
     public void settle(long time) {
         settledBefore = Math.max(settledBefore, time);
     }
@@ -193,10 +192,13 @@ public long repeats() {
                 running,
                 now,
                 settledBefore,
-                earliest, latest, rows + tally.size(), topics,
+                earliest,
+                latest,
+                rows + tally.size(),
+                topics,
                 tally.coverage.text()));
         epoch++;
-rows += tally.size();
+        rows += tally.size();
         tally.saved();
     }
 

@@ -1,7 +1,5 @@
 package dev.tweetstorm.trends;
 
-import java.time.Duration;
-
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.trends.filter.Crew;
@@ -9,6 +7,7 @@ import dev.tweetstorm.tweets.Span;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -17,7 +16,6 @@ import org.apache.commons.io.function.Uncheck;
 /** Counts a corpus afresh from its stored tweets, each once, as the view Tweets has them. */
 public record Rebuild(TrendStore store, List<Topic> topics, Settings settings) {
     private static final String NAME = "(rebuild)";
-    
 
     private static final String POSTS = """
         SELECT VALUE r.post
@@ -42,7 +40,7 @@ public record Rebuild(TrendStore store, List<Topic> topics, Settings settings) {
         store.clear();
         Keeper keeper = new Keeper(store, NAME, topics, settings, Crew.ALONE, row -> {});
         keeper.open(System.currentTimeMillis());
-keeper.save(true);
+        keeper.save(true);
         Tagger tagger = new Tagger(topics);
         AtomicLong posts = new AtomicLong();
         try {
@@ -61,7 +59,8 @@ keeper.save(true);
         }
         store.query(
                 "SELECT VALUE b.span FROM TweetBatches b WHERE b.corpus = $corpus AND b.span IS KNOWN;",
-                Map.of(), Duration.ZERO,
+                Map.of(),
+                Duration.ZERO,
                 span -> keeper.tally.coverage.add(Span.parse(span.asText())));
         int rows = keeper.fit();
         keeper.save(false);

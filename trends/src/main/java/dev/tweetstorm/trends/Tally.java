@@ -22,7 +22,7 @@ final class Tally {
 
     long repeats;
 
-private final long intervalMillis;
+    private final long intervalMillis;
 
     /** Posts mostly come in order of time, so each topic's last cell is kept at hand. */
     private final Map<String, Cell> current = new HashMap<>();
@@ -48,8 +48,8 @@ private final long intervalMillis;
                         chunk.model(),
                         chunk.records()[row / chunk.perRecord()]);
             } else {
-    repeats++;
-}
+                repeats++;
+            }
         }
         coverage.add(chunk.span());
     }

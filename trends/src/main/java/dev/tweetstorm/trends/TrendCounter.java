@@ -29,7 +29,8 @@ public record TrendCounter(
         long savedAt,
         long settledBefore,
         long earliest,
-        long latest, long rows,
+        long latest,
+        long rows,
         List<Topic> topics,
         String coverage) {
     /** One that runs saves more often than this. */

@@ -33,7 +33,7 @@ public record TrendStore(AsterixClient client, String dataverse, String corpus, 
 
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
-private static final String OURS = " x.corpus = $corpus AND x.seconds = $seconds ";
+    private static final String OURS = " x.corpus = $corpus AND x.seconds = $seconds ";
 
     /** A record of Trends. docs/trends.md explains the fields. */
     public record Row(
@@ -187,17 +187,18 @@ private static final String OURS = " x.corpus = $corpus AND x.seconds = $seconds
                 Stream.of("TrendCounters", "TrendSums", "Trends")
                         .map(dataset -> "DELETE FROM " + dataset + " x WHERE" + OURS + ";")
                         .collect(joining()),
-                Map.of(), Duration.ZERO,
+                Map.of(),
+                Duration.ZERO,
                 none -> {});
     }
 
     /** The statement can use $corpus and $seconds too. */
     void query(String sql, Map<String, ?> parameters, Consumer<JsonNode> results) throws IOException {
-    query(sql, parameters, TIMEOUT, results);
-}
+        query(sql, parameters, TIMEOUT, results);
+    }
 
-/** A timeout of zero is none. */
-void query(String sql, Map<String, ?> parameters, Duration timeout, Consumer<JsonNode> results) throws IOException {
+    /** A timeout of zero is none. */
+    void query(String sql, Map<String, ?> parameters, Duration timeout, Consumer<JsonNode> results) throws IOException {
         Map<String, Object> all = new HashMap<>(parameters);
         all.putAll(Map.of("corpus", corpus, "seconds", seconds));
         client.run(AsterixClient.Statement.of(Schema.use(dataverse) + sql, all), timeout, results);

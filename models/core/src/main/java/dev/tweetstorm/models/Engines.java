@@ -1,13 +1,12 @@
 package dev.tweetstorm.models;
 
-import java.util.Optional;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tweetstorm.tweets.UsageException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 
 /** The one gate that picks an engine and explains its choice. */
@@ -54,10 +53,10 @@ public final class Engines {
 
     private static Choice first(String name, List<String> candidates, Model model) {
         Optional<Choice> own = model.ownEngine();
-if (own.isPresent() && name.equals(AUTO)) {
-    return own.get();
-}
-Map<String, String> passedOver = new LinkedHashMap<>();
+        if (own.isPresent() && name.equals(AUTO)) {
+            return own.get();
+        }
+        Map<String, String> passedOver = new LinkedHashMap<>();
         boolean isFallback = false;
         for (String candidate : candidates) {
             try {

@@ -1,13 +1,12 @@
 package dev.tweetstorm.models;
 
-import java.util.Optional;
-
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
 import java.util.List;
+import java.util.Optional;
 
 /** Turns tweets into features that its engines can score. Any thread may call it. */
 public interface Model {
@@ -19,10 +18,10 @@ public interface Model {
 
     Features encode(Tweets tweets);
 
-/** An open engine of its own, for a family that the named engines do not run. */
-default Optional<Engines.Choice> ownEngine() {
-    return Optional.empty();
-}
+    /** An open engine of its own, for a family that the named engines do not run. */
+    default Optional<Engines.Choice> ownEngine() {
+        return Optional.empty();
+    }
 
     default EncodedChunk encode(Chunk chunk) {
         return new EncodedChunk(chunk, id(), encode(chunk.tweets()));

@@ -110,10 +110,10 @@ final class SocialWords extends Words {
     }
 
     boolean isTelling() {
-    return telling;
-}
+        return telling;
+    }
 
-private void take(String token, boolean isTelling) {
+    private void take(String token, boolean isTelling) {
         sign = token;
         telling = isTelling;
         hash = WordHash.of(token);

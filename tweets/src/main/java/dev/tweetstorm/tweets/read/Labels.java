@@ -1,8 +1,5 @@
 package dev.tweetstorm.tweets.read;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
@@ -13,6 +10,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Says which sentiment each label in a set of tweets stands for. */
 public final class Labels {
@@ -44,13 +43,18 @@ public final class Labels {
      * @throws UserException if a label's meaning is not clear
      */
     public Labels(String source, List<Tweets> tweets, Map<String, Sentiment> given) {
-        this(source, tweets.stream().flatMap(part -> IntStream.range(0, part.size()).mapToObj(row -> part.get(Field.LABEL, row))).collect(Collectors.toSet()), given);
-}
+        this(
+                source,
+                tweets.stream()
+                        .flatMap(part -> IntStream.range(0, part.size()).mapToObj(row -> part.get(Field.LABEL, row)))
+                        .collect(Collectors.toSet()),
+                given);
+    }
 
-/** The same, from the labels that occur. */
-public Labels(String source, Set<String> labels, Map<String, Sentiment> given) {
-    Set<String> open = new TreeSet<>(labels.stream().map(Labels::normal).toList());
-    open.remove("");
+    /** The same, from the labels that occur. */
+    public Labels(String source, Set<String> labels, Map<String, Sentiment> given) {
+        Set<String> open = new TreeSet<>(labels.stream().map(Labels::normal).toList());
+        open.remove("");
         if (open.isEmpty()) {
             throw new UserException(source + " has no labels; name their column with " + Role.LABEL.flag());
         }
@@ -73,10 +77,10 @@ public Labels(String source, Set<String> labels, Map<String, Sentiment> given) {
     /** The tweet's label, or unknown if it has none. */
     public Sentiment of(Tweets tweets, int row) {
         return of(tweets.get(Field.LABEL, row));
-}
+    }
 
-public Sentiment of(String label) {
-    return meanings.getOrDefault(normal(label), Sentiment.UNKNOWN);
+    public Sentiment of(String label) {
+        return meanings.getOrDefault(normal(label), Sentiment.UNKNOWN);
     }
 
     private static String normal(String label) {

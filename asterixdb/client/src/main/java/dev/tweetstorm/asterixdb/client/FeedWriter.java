@@ -9,10 +9,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
 /**
@@ -41,6 +43,19 @@ final class FeedWriter implements RecordWriter {
     private final RecordWriter http;
     private final InstantSource clock;
     private final Consumer<String> notices;
+    /** The writes that have been sent, and lack some records. One look-up serves them all, and there is one at a time. */
+    private final Set<Unconfirmed> waiting = ConcurrentHashMap.newKeySet();
+
+    private final ReentrantLock looking = new ReentrantLock(true);
+
+    private static final class Unconfirmed {
+        /** Of two records with one id, the later overwrites the earlier. */
+        final Map<String, BatchRecord> missing = new ConcurrentHashMap<>();
+
+        /** When the latest look-up that had its records began. Guarded by {@code looking}. */
+        long lookedAt = System.nanoTime();
+    }
+
     private int failures;
     private Instant restsUntil = Instant.MIN;
 
@@ -63,15 +78,18 @@ final class FeedWriter implements RecordWriter {
 
     /** Returns the records that the feed did not store. */
     private List<BatchRecord> throughFeed(List<BatchRecord> records) throws IOException {
-        // Of two records with one id, the later overwrites the earlier.
-        Map<String, BatchRecord> missing = new LinkedHashMap<>();
+        Unconfirmed own = new Unconfirmed();
+        Map<String, BatchRecord> missing = own.missing;
         records.forEach(record -> missing.put(record.id(), record));
         try {
             feed.send(BatchRecord.array(records, clock.millis()));
             long sentAt = System.nanoTime();
+            waiting.add(own);
             for (int fruitless = 1; !missing.isEmpty() && fruitless <= FRUITLESS_POLLS; ) {
+                int before = missing.size();
                 LockSupport.parkNanos(POLLS.after(fruitless).toNanos());
-                fruitless = removeFound(missing) ? 1 : fruitless + 1;
+                lookUp(own);
+                fruitless = missing.size() < before ? 1 : fruitless + 1;
             }
             if (missing.isEmpty()) {
                 feed.proved(sentAt);
@@ -82,20 +100,41 @@ final class FeedWriter implements RecordWriter {
         } catch (IOException e) {
             failed(String.valueOf(e.getMessage()));
         }
-        return List.copyOf(missing.values());
+        waiting.remove(own);
+        return missing.isEmpty()
+                ? List.of()
+                : records.stream()
+                        .filter(record -> missing.remove(record.id(), record))
+                        .toList();
     }
 
-    private boolean removeFound(Map<String, BatchRecord> missing) throws IOException {
-        int before = missing.size();
-        String ids = missing.keySet().stream().collect(joining("\",\"", "[\"", "\"]"));
+    /** Returns when a look-up that began after this call has ended. */
+    private void lookUp(Unconfirmed own) throws IOException {
+        long askedAt = System.nanoTime();
+        looking.lock();
+        try {
+            if (own.lookedAt - askedAt < 0 && !own.missing.isEmpty()) {
+                long start = System.nanoTime();
+                List<Unconfirmed> all = List.copyOf(waiting);
+                removeFound(all);
+                all.forEach(each -> each.lookedAt = start);
+            }
+        } finally {
+            looking.unlock();
+        }
+    }
+
+    private void removeFound(List<Unconfirmed> writes) throws IOException {
+        String ids = writes.stream()
+                .flatMap(write -> write.missing.keySet().stream())
+                .collect(joining("\",\"", "[\"", "\"]"));
         client.run(
                 Statement.of(Schema.use(target.dataverse()) + FIND, Map.of("p", ids)),
                 target.timeout(),
-                found -> missing.computeIfPresent(
+                found -> writes.forEach(write -> write.missing.computeIfPresent(
                         found.path(0).asText(),
                         (id, record) ->
-                                record.scored().window().equals(found.path(1).asText()) ? null : record));
-        return missing.size() < before;
+                                record.scored().window().equals(found.path(1).asText()) ? null : record)));
     }
 
     private synchronized boolean isResting() {

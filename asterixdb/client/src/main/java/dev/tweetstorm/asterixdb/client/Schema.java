@@ -58,7 +58,9 @@ public final class Schema {
                     .map(JsonNode::asText)
                     .toList();
             // The marker is both a type and a dataset.
-            if (Collections.frequency(present, MARKER) == 2 && isComplete(client, dataverse) && present.containsAll(NAMES)) {
+            if (Collections.frequency(present, MARKER) == 2
+                    && isComplete(client, dataverse)
+                    && present.containsAll(NAMES)) {
                 return;
             }
             Optional<String> foreign = present.stream().filter(NAMES::contains).findFirst();

@@ -1,16 +1,14 @@
 package dev.tweetstorm.models.deploy;
 
-import java.util.Optional;
-
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Models;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Serializable;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a worker which model a topology starts with, and where later ones appear. Without a shelf there are none. */
@@ -33,11 +31,13 @@ public record Deployment(String location, String id, Shelf.@Nullable Address she
         if (model != null) {
             return model;
         }
-        Optional<Model> kept = opened == null ? Optional.empty() : opened.readFile(Plan.keyOf(wanted), file -> Models.read(wanted, file, memory));
-if (kept.isEmpty() && !wanted.equals(id)) {
-    throw new UserException("model " + wanted + " is no longer kept");
-}
-model = kept.orElseGet(() -> Models.load(location, memory));
+        Optional<Model> kept = opened == null
+                ? Optional.empty()
+                : opened.readFile(Plan.keyOf(wanted), file -> Models.read(wanted, file, memory));
+        if (kept.isEmpty() && !wanted.equals(id)) {
+            throw new UserException("model " + wanted + " is no longer kept");
+        }
+        model = kept.orElseGet(() -> Models.load(location, memory));
         if (!model.id().equals(wanted)) {
             throw new UserException("the file of model " + wanted + " has changed, and is now " + model.id());
         }

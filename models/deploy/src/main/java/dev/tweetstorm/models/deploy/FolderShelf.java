@@ -1,7 +1,5 @@
 package dev.tweetstorm.models.deploy;
 
-import org.apache.commons.io.function.IOFunction;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.File;
@@ -20,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.IOFunction;
 
 /** The shelf of a local run: a folder under {@code running} in the data folder, which lasts as long as the run. */
 public record FolderShelf(String folder) implements Shelf, Shelf.Address {
@@ -97,12 +96,12 @@ public record FolderShelf(String folder) implements Shelf, Shelf.Address {
     }
 
     @Override
-public <T> Optional<T> readFile(String key, IOFunction<Path, T> reader) throws IOException {
-    Path file = Path.of(folder, key);
-    return Files.exists(file) ? Optional.of(reader.apply(file)) : Optional.empty();
-}
+    public <T> Optional<T> readFile(String key, IOFunction<Path, T> reader) throws IOException {
+        Path file = Path.of(folder, key);
+        return Files.exists(file) ? Optional.of(reader.apply(file)) : Optional.empty();
+    }
 
-@Override
+    @Override
     public long version(String key) throws IOException {
         return Arrays.hashCode(Files.readAllBytes(Path.of(folder, key)));
     }

@@ -31,7 +31,7 @@ public final class LiveModel {
 
     private final Deployment deployment;
     private final String engine;
-private final long memory;
+    private final long memory;
     private final Consumer<String> notices;
     private final @Nullable Shelf shelf;
     private final Set<Integer> tasks = new ConcurrentSkipListSet<>();
@@ -48,10 +48,11 @@ private final long memory;
     private @Nullable Report written;
     private boolean unreachable;
 
-    private LiveModel(Deployment deployment, String engine, long memory, Map<String, Object> storm, Consumer<String> notices) {
+    private LiveModel(
+            Deployment deployment, String engine, long memory, Map<String, Object> storm, Consumer<String> notices) {
         this.deployment = deployment;
         this.engine = engine;
-this.memory = memory;
+        this.memory = memory;
         this.notices = notices;
         shelf = deployment.shelf() == null ? null : deployment.shelf().open(storm);
         current = first();
@@ -60,12 +61,14 @@ this.memory = memory;
     public static LiveModel join(
             Deployment deployment,
             String run,
-            String engine, long memory,
+            String engine,
+            long memory,
             Map<String, Object> storm,
             int task,
             Consumer<String> notices) {
         synchronized (BY_RUN) {
-            LiveModel live = BY_RUN.computeIfAbsent(run, key -> new LiveModel(deployment, engine, memory, storm, notices));
+            LiveModel live =
+                    BY_RUN.computeIfAbsent(run, key -> new LiveModel(deployment, engine, memory, storm, notices));
             if (live.tasks.isEmpty() && live.shelf != null) {
                 long pause = live.shelf instanceof FolderShelf ? 250 : 1_000;
                 var unused = live.watcher.scheduleWithFixedDelay(live::look, pause, pause, TimeUnit.MILLISECONDS);

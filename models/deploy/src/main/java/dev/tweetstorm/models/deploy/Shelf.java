@@ -1,14 +1,13 @@
 package dev.tweetstorm.models.deploy;
 
-import java.nio.file.Path;
-import org.apache.commons.io.function.IOFunction;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.function.IOFunction;
 
 /** Named contents that a command and a topology's workers share. Keys are letters, digits and hyphens. Any thread may call it. */
 public interface Shelf extends AutoCloseable {
@@ -23,9 +22,9 @@ public interface Shelf extends AutoCloseable {
     Optional<InputStream> read(String key) throws IOException;
 
     /** Gives the content as a file, which lasts for the call, and returns what comes of that. It may be too large for the heap. */
-<T> Optional<T> readFile(String key, IOFunction<Path, T> reader) throws IOException;
+    <T> Optional<T> readFile(String key, IOFunction<Path, T> reader) throws IOException;
 
-/** Changes when the content does, and is cheaper to ask for. */
+    /** Changes when the content does, and is cheaper to ask for. */
     long version(String key) throws IOException;
 
     List<String> keys() throws IOException;

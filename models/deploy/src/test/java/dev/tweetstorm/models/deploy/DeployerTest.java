@@ -48,7 +48,13 @@ class DeployerTest {
 
     private LiveModel join(String worker, String engine, int task) {
         return LiveModel.join(
-                Deployment.of("thesis", FIRST).on(shelf), folder + worker, engine, 1 << 20, Map.of(), task, notices::add);
+                Deployment.of("thesis", FIRST).on(shelf),
+                folder + worker,
+                engine,
+                1 << 20,
+                Map.of(),
+                task,
+                notices::add);
     }
 
     @AfterEach

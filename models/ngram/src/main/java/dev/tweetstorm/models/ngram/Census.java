@@ -12,11 +12,17 @@ final class Census {
 
     /** The frequent hashes with their counts, from the most frequent down, and how often all others occurred together. */
     record Result(long[] hashes, int[] counts, long others) {
-    Result top(int most) {
-        int kept = Math.min(most, hashes.length);
-        return new Result(Arrays.copyOf(hashes, kept), Arrays.copyOf(counts, kept), others + Arrays.stream(counts, kept, counts.length).asLongStream().sum());
+        Result top(int most) {
+            int kept = Math.min(most, hashes.length);
+            return new Result(
+                    Arrays.copyOf(hashes, kept),
+                    Arrays.copyOf(counts, kept),
+                    others
+                            + Arrays.stream(counts, kept, counts.length)
+                                    .asLongStream()
+                                    .sum());
+        }
     }
-}
 
     Census(int most) {
         this.most = most;
@@ -30,7 +36,10 @@ final class Census {
         table.keys[place] = hash;
         table.values[place] = Math.min(Integer.MAX_VALUE - 1, table.values[place]) + 1;
         if (size == most) {
-            int[] counts = Arrays.stream(table.values).filter(count -> count > 0).sorted().toArray();
+            int[] counts = Arrays.stream(table.values)
+                    .filter(count -> count > 0)
+                    .sorted()
+                    .toArray();
             int median = counts[counts.length / 2];
             HashTable kept = new HashTable(most);
             size = 0;
@@ -46,8 +55,17 @@ final class Census {
 
     /** One that occurs once is not frequent. */
     Result top(int count) {
-        long[] ranked = IntStream.range(0, table.keys.length).filter(place -> table.values[place] > 1).mapToLong(place -> ((long) -table.values[place] << 32) | place).sorted().limit(count).toArray();
-        int[] counts = Arrays.stream(ranked).mapToInt(each -> table.values[(int) each]).toArray();
-        return new Result(Arrays.stream(ranked).map(each -> table.keys[(int) each]).toArray(), counts, total - Arrays.stream(counts).asLongStream().sum());
+        long[] ranked = IntStream.range(0, table.keys.length)
+                .filter(place -> table.values[place] > 1)
+                .mapToLong(place -> ((long) -table.values[place] << 32) | place)
+                .sorted()
+                .limit(count)
+                .toArray();
+        int[] counts =
+                Arrays.stream(ranked).mapToInt(each -> table.values[(int) each]).toArray();
+        return new Result(
+                Arrays.stream(ranked).map(each -> table.keys[(int) each]).toArray(),
+                counts,
+                total - Arrays.stream(counts).asLongStream().sum());
     }
 }

@@ -15,9 +15,11 @@ import java.util.stream.DoubleStream;
 
 /** Gradient descent on the log loss, through the operator. A frequent n-gram takes smaller steps. */
 final class Descent {
-    private static final float RATE = Float.parseFloat(System.getProperty("rate", "3"));
-    private static final double SOFT = Double.parseDouble(System.getProperty("soft", "30"));
-    private static final double POWER = Double.parseDouble(System.getProperty("power", "0.25"));
+    /** A slot's step is RATE · (count + SOFT)^−POWER. They were chosen on a held-out part of Sentiment140. */
+    private static final double RATE = 14;
+
+    private static final double SOFT = 30;
+    private static final double POWER = 0.25;
 
     private final DotProductJoin join;
     private final Piles piles;
@@ -35,7 +37,10 @@ final class Descent {
         outputs = layout.outputs;
         probabilities = new float[classes];
         double rarest = Arrays.stream(census.counts()).min().orElse(1);
-        counts = DoubleStream.concat(Arrays.stream(census.counts()).asDoubleStream(), DoubleStream.of(rarest + (double) census.others() / (layout.slots() - layout.hot.length))).toArray();
+        counts = DoubleStream.concat(
+                        Arrays.stream(census.counts()).asDoubleStream(),
+                        DoubleStream.of(rarest + (double) census.others() / (layout.slots() - layout.hot.length)))
+                .toArray();
     }
 
     private DotProductJoin.Rates rates(DoubleUnaryOperator ofCount) {
@@ -51,7 +56,9 @@ final class Descent {
         int ngrams = pile.vectors().length(vector);
         NgramModel.probabilities(products, 0, ngrams, classes, probabilities, 0);
         for (int k = 0, label = classes - outputs; k < outputs; k++, label++) {
-            products[k] = step * NgramModel.scaleOf(ngrams) * ((label == pile.labels()[vector] ? 1 : 0) - probabilities[label]);
+            products[k] = step
+                    * NgramModel.scaleOf(ngrams)
+                    * ((label == pile.labels()[vector] ? 1 : 0) - probabilities[label]);
         }
     }
 
@@ -93,7 +100,8 @@ final class Descent {
             try (InputStream in = Files.newInputStream(slopes)) {
                 for (int i = 0; i < piles.size(); i++) {
                     Piles.Pile pile = piles.read(i, 0);
-                    FloatBuffer kept = ByteBuffer.wrap(in.readNBytes(Float.BYTES * outputs * pile.labels().length)).asFloatBuffer();
+                    FloatBuffer kept = ByteBuffer.wrap(in.readNBytes(Float.BYTES * outputs * pile.labels().length))
+                            .asFloatBuffer();
                     join.run(pile.vectors(), rates, (vector, products) -> {
                         kept.get(vector * outputs, products);
                         return true;

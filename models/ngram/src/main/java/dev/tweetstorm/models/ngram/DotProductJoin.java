@@ -55,7 +55,11 @@ public final class DotProductJoin {
                 to++;
             } while (to < vectors.size() && offsets[to + 1] - offsets[from] <= MOST_SLOTS);
             int first = from;
-            TokenIds part = new TokenIds(Arrays.copyOfRange(vectors.ids(), offsets[from], offsets[to]), Arrays.stream(offsets, from, to + 1).map(offset -> offset - offsets[first]).toArray());
+            TokenIds part = new TokenIds(
+                    Arrays.copyOfRange(vectors.ids(), offsets[from], offsets[to]),
+                    Arrays.stream(offsets, from, to + 1)
+                            .map(offset -> offset - offsets[first])
+                            .toArray());
             runPart(part, rates, (vector, own) -> taker.take(first + vector, own));
         }
     }
@@ -66,7 +70,11 @@ public final class DotProductJoin {
             buffer.expect(schedule.distinct()[i], schedule.firstBatches()[i]);
         }
         for (int batch = 0, i = 0; batch < schedule.batchEnds().length; batch++) {
-            buffer.request(schedule.pages(), schedule.nextBatches(), batch == 0 ? 0 : schedule.requestEnds()[batch - 1], schedule.requestEnds()[batch]);
+            buffer.request(
+                    schedule.pages(),
+                    schedule.nextBatches(),
+                    batch == 0 ? 0 : schedule.requestEnds()[batch - 1],
+                    schedule.requestEnds()[batch]);
             for (; i < schedule.batchEnds()[batch]; i++) {
                 int vector = schedule.order()[i];
                 Arrays.fill(products, 0);
@@ -89,8 +97,12 @@ public final class DotProductJoin {
         int end = vectors.offsets()[vector + 1];
         for (int from = vectors.offsets()[vector]; from < end; from += buffer.frames) {
             int to = Math.min(end, from + buffer.frames);
-            int[] pages = Arrays.stream(vectors.ids(), from, to).map(slot -> slot / slotsPerPage).distinct().toArray();
-            buffer.request(pages, Arrays.stream(pages).map(page -> PageBuffer.NEVER).toArray(), 0, pages.length);
+            int[] pages = Arrays.stream(vectors.ids(), from, to)
+                    .map(slot -> slot / slotsPerPage)
+                    .distinct()
+                    .toArray();
+            buffer.request(
+                    pages, Arrays.stream(pages).map(page -> PageBuffer.NEVER).toArray(), 0, pages.length);
             work.accept(from, to);
         }
     }

@@ -50,7 +50,10 @@ final class Grams {
             words.add(word);
             for (int n = Math.min(LONGEST_RUN, words.size()); n >= 1; n--) {
                 runs[n - 1] = mix(n == 1 ? BASIS : runs[n - 2], word);
-                add(runs[n - 1], n == 1 && tokens.isTelling(), named ? String.join(" ", words.subList(words.size() - n, words.size())) : null);
+                add(
+                        runs[n - 1],
+                        n == 1 && tokens.isTelling(),
+                        named ? String.join(" ", words.subList(words.size() - n, words.size())) : null);
             }
             if (tokens.isTelling() && word.length() >= FEWEST_LETTERS && Character.isLetter(word.charAt(0))) {
                 addLetters("<" + word + ">", named);
@@ -72,7 +75,14 @@ final class Grams {
             for (int to = from + 1; to <= Math.min(word.length(), from + MOST_LETTERS); to++) {
                 hash = (hash ^ word.charAt(to - 1)) * PRIME;
                 if (to - from >= FEWEST_LETTERS && to - from < word.length()) {
-                    add(hash, true, named ? Utf8.wellFormed(("~" + word.substring(from, to) + "~").replace("~<", "").replace(">~", "")) : null);
+                    add(
+                            hash,
+                            true,
+                            named
+                                    ? Utf8.wellFormed(("~" + word.substring(from, to) + "~")
+                                            .replace("~<", "")
+                                            .replace(">~", ""))
+                                    : null);
                 }
             }
         }

@@ -40,7 +40,9 @@ public final class Layout {
 
     int slotOf(long hash) {
         int place = ranks.placeOf(hash);
-        return ranks.keys[place] == hash ? ranks.values[place] : hot.length + (int) ((hash & Long.MAX_VALUE) % (slots() - hot.length));
+        return ranks.keys[place] == hash
+                ? ranks.values[place]
+                : hot.length + (int) ((hash & Long.MAX_VALUE) % (slots() - hot.length));
     }
 
     int[] slotsOf(Grams grams) {

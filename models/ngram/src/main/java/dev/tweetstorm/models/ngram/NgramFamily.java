@@ -14,7 +14,8 @@ public final class NgramFamily implements ModelFamily {
 
     @Override
     public NgramModel open(String origin, Path path, long memory) throws IOException {
-        // A channel would be closed for every thread when one of them is interrupted. This is closed when the model is collected.
+        // A channel would be closed for every thread when one of them is interrupted. This is closed when the model is
+        // collected.
         RandomAccessFile file = new RandomAccessFile(path.toFile(), "r");
         try {
             return new NgramModel(NgramFile.read(origin, file), file, memory);

@@ -1,5 +1,8 @@
 package dev.tweetstorm.models.ngram;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -17,8 +20,6 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32C;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 /**
  * The file of an n-gram model: safetensors, with a header that fills two pages, then the weights, then the hot hashes. The header holds a
@@ -41,8 +42,13 @@ record NgramFile(String id, ModelCard card, Layout layout) {
         file.seek(WEIGHTS_AT + weights);
         file.write(hot.array());
         ObjectNode header = JSON.createObjectNode();
-        ObjectNode metadata = header.putObject(METADATA).put("format", FORMAT).put("format_version", VERSION).put("name", card.name())
-            .put("labels", card.labels().stream().map(Sentiment::label).collect(joining(","))).put("languages", String.join(",", card.languages())).put("training", card.training());
+        ObjectNode metadata = header.putObject(METADATA)
+                .put("format", FORMAT)
+                .put("format_version", VERSION)
+                .put("name", card.name())
+                .put("labels", card.labels().stream().map(Sentiment::label).collect(joining(",")))
+                .put("languages", String.join(",", card.languages()))
+                .put("training", card.training());
         tensor(header, "weights", "F32", 0, weights).add(layout.pages).add(Layout.PAGE_BYTES / Float.BYTES);
         tensor(header, "hot", "I64", weights, weights + hot.capacity()).add(layout.hot.length);
         metadata.put(CHECKSUM, checksum(header, file));
@@ -51,7 +57,12 @@ record NgramFile(String id, ModelCard card, Layout layout) {
             throw new UserException("the model's name and languages do not fit its header");
         }
         file.seek(0);
-        file.write(ByteBuffer.allocate(WEIGHTS_AT).order(ByteOrder.LITTLE_ENDIAN).putLong(WEIGHTS_AT - Long.BYTES).put(json).put(" ".repeat(WEIGHTS_AT - Long.BYTES - json.length).getBytes(UTF_8)).array());
+        file.write(ByteBuffer.allocate(WEIGHTS_AT)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(WEIGHTS_AT - Long.BYTES)
+                .put(json)
+                .put(" ".repeat(WEIGHTS_AT - Long.BYTES - json.length).getBytes(UTF_8))
+                .array());
         file.getFD().sync();
     }
 
@@ -85,13 +96,27 @@ record NgramFile(String id, ModelCard card, Layout layout) {
             JsonNode header = JSON.readTree(head, Long.BYTES, head.length - Long.BYTES);
             JsonNode metadata = header.path(METADATA);
             if (!metadata.path("format_version").asText().equals(VERSION)) {
-                throw new UserException("model " + origin + " has format version " + metadata.path("format_version").asText() + ", and this release reads " + VERSION + "; upgrade Tweetstorm");
+                throw new UserException("model " + origin + " has format version "
+                        + metadata.path("format_version").asText() + ", and this release reads " + VERSION
+                        + "; upgrade Tweetstorm");
             }
             long pages = header.at("/weights/shape/0").asLong();
             long hotCount = header.at("/hot/shape/0").asLong();
-            List<Sentiment> labels = list(metadata.path("labels")).stream().map(label -> Sentiment.labelled(label).orElse(Sentiment.UNKNOWN)).toList();
-            require(origin, NgramModel.LABELS.contains(labels) && pages >= 1 && pages <= Layout.MOST_PAGES && hotCount >= 0 && hotCount <= Math.min(Layout.MOST_HOT, pages * 256), "its labels or shapes are wrong");
-            require(origin, file.length() == WEIGHTS_AT + pages * Layout.PAGE_BYTES + hotCount * Long.BYTES, "it is cut short, or too long");
+            List<Sentiment> labels = list(metadata.path("labels")).stream()
+                    .map(label -> Sentiment.labelled(label).orElse(Sentiment.UNKNOWN))
+                    .toList();
+            require(
+                    origin,
+                    NgramModel.LABELS.contains(labels)
+                            && pages >= 1
+                            && pages <= Layout.MOST_PAGES
+                            && hotCount >= 0
+                            && hotCount <= Math.min(Layout.MOST_HOT, pages * 256),
+                    "its labels or shapes are wrong");
+            require(
+                    origin,
+                    file.length() == WEIGHTS_AT + pages * Layout.PAGE_BYTES + hotCount * Long.BYTES,
+                    "it is cut short, or too long");
             String checksum = metadata.path(CHECKSUM).asText();
             ((ObjectNode) metadata).remove(CHECKSUM);
             require(origin, checksum.equals(checksum(header, file)), "its checksum does not match");
@@ -100,15 +125,22 @@ record NgramFile(String id, ModelCard card, Layout layout) {
             file.readFully(bytes);
             long[] hot = new long[(int) hotCount];
             ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(hot);
-            ModelCard card = NgramModel.card(metadata.path("name").asText(), labels, list(metadata.path("languages")), metadata.path("training").asText());
-            return new NgramFile(card.name() + "@" + checksum.substring(0, 12), card, new Layout(hot, (int) pages, labels.size()));
+            ModelCard card = NgramModel.card(
+                    metadata.path("name").asText(),
+                    labels,
+                    list(metadata.path("languages")),
+                    metadata.path("training").asText());
+            return new NgramFile(
+                    card.name() + "@" + checksum.substring(0, 12), card, new Layout(hot, (int) pages, labels.size()));
         } catch (EOFException | JsonProcessingException e) {
             throw new UserException("model " + origin + " is damaged: its header is cut short or is not JSON", e);
         }
     }
 
     private static List<String> list(JsonNode text) {
-        return Arrays.stream(text.asText().split(",")).filter(item -> !item.isEmpty()).toList();
+        return Arrays.stream(text.asText().split(","))
+                .filter(item -> !item.isEmpty())
+                .toList();
     }
 
     private static void require(String origin, boolean holds, String otherwise) {

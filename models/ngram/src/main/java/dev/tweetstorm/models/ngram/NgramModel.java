@@ -33,7 +33,9 @@ import java.util.stream.IntStream;
  * buffer, so its budget holds however many there are.
  */
 public final class NgramModel implements Model {
-    static final List<List<Sentiment>> LABELS = List.of(List.of(Sentiment.NEGATIVE, Sentiment.POSITIVE), List.of(Sentiment.NEGATIVE, Sentiment.NEUTRAL, Sentiment.POSITIVE));
+    static final List<List<Sentiment>> LABELS = List.of(
+            List.of(Sentiment.NEGATIVE, Sentiment.POSITIVE),
+            List.of(Sentiment.NEGATIVE, Sentiment.NEUTRAL, Sentiment.POSITIVE));
 
     private static final String ENGINE = "paged";
 
@@ -95,7 +97,8 @@ public final class NgramModel implements Model {
         int[] slots = new int[2 * tweets.column(Field.TEXT).bytes().length];
         int[] offsets = new int[tweets.size() + 1];
         for (int row = 0, end = 0; row < tweets.size(); offsets[++row] = end) {
-            if (tweets.column(Field.LANG).length(row) > 0 && !covered.computeIfAbsent(tweets.get(Field.LANG, row), card()::covers)) {
+            if (tweets.column(Field.LANG).length(row) > 0
+                    && !covered.computeIfAbsent(tweets.get(Field.LANG, row), card()::covers)) {
                 continue;
             }
             grams.read(tweets.column(Field.TEXT), row, false);
@@ -136,7 +139,11 @@ public final class NgramModel implements Model {
                 return score(parts);
             }
         };
-        return Optional.of(new Engines.Choice(engine, String.format(Locale.ROOT, "%,d of %,d pages in memory", buffer.frames, layout().pages), Map.of(), false));
+        return Optional.of(new Engines.Choice(
+                engine,
+                String.format(Locale.ROOT, "%,d of %,d pages in memory", buffer.frames, layout().pages),
+                Map.of(),
+                false));
     }
 
     private List<float[]> score(List<? extends Features> parts) {
@@ -167,13 +174,17 @@ public final class NgramModel implements Model {
     public List<Reason> explain(Tweets tweets, int row) {
         Grams grams = new Grams();
         grams.read(tweets.column(Field.TEXT), row, true);
-        float[] weights = productsOf(new TokenIds(layout().slotsOf(grams), IntStream.rangeClosed(0, grams.count).toArray()));
+        float[] weights = productsOf(new TokenIds(
+                layout().slotsOf(grams), IntStream.rangeClosed(0, grams.count).toArray()));
         Map<String, Double> sums = new LinkedHashMap<>();
         for (int i = 0; i < grams.count; i++) {
             double odds = layout().outputs == 1 ? weights[i] : weights[3 * i + 2] - weights[3 * i];
             sums.merge(grams.names.get(i), odds * scaleOf(grams.count), Double::sum);
         }
-        return sums.entrySet().stream().map(each -> new Reason(each.getKey(), each.getValue())).sorted(Comparator.comparingDouble(reason -> -Math.abs(reason.weight))).toList();
+        return sums.entrySet().stream()
+                .map(each -> new Reason(each.getKey(), each.getValue()))
+                .sorted(Comparator.comparingDouble(reason -> -Math.abs(reason.weight)))
+                .toList();
     }
 
     /** The weights' pages as the system maps them, a gibibyte to a part. For comparison alone: the budget does not hold for them. */
@@ -181,7 +192,10 @@ public final class NgramModel implements Model {
         List<FloatBuffer> parts = new ArrayList<>();
         long bytes = (long) layout().pages * Layout.PAGE_BYTES;
         for (long at = 0; at < bytes; at += 1 << 30) {
-            parts.add(file.getChannel().map(FileChannel.MapMode.READ_ONLY, NgramFile.WEIGHTS_AT + at, Math.min(1 << 30, bytes - at)).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer());
+            parts.add(file.getChannel()
+                    .map(FileChannel.MapMode.READ_ONLY, NgramFile.WEIGHTS_AT + at, Math.min(1 << 30, bytes - at))
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asFloatBuffer());
         }
         return parts;
     }

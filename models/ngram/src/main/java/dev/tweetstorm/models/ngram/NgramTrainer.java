@@ -1,5 +1,7 @@
 package dev.tweetstorm.models.ngram;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.TextColumn;
 import dev.tweetstorm.tweets.UsageException;
@@ -15,7 +17,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import org.apache.commons.io.function.IOBiConsumer;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Trains an n-gram model. Neither the corpus nor the weights need fit in memory.
@@ -24,7 +25,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param memory the bytes of them that may be held
  * @param batch whether to take a step for each pass over the corpus, and not for each example
  */
-public record NgramTrainer(String name, List<String> languages, Optional<Long> size, long memory, boolean batch, int epochs, long seed) {
+public record NgramTrainer(
+        String name, List<String> languages, Optional<Long> size, long memory, boolean batch, int epochs, long seed) {
     private static final long MIB = 1 << 20;
 
     /** A size that is not given fits the default budget of the default heap. */
@@ -53,14 +55,18 @@ public record NgramTrainer(String name, List<String> languages, Optional<Long> s
         }
         List<Sentiment> labels = NgramModel.LABELS.get(byLabel[Sentiment.NEUTRAL.ordinal()] == 0 ? 0 : 1);
         int slotBytes = Float.BYTES * Layout.outputsFor(labels.size());
-        long bytes = size.orElse(Math.max(MIB, Math.min(LARGEST_UNASKED, 4 * slotBytes * (census.others() + census.hashes().length))));
-        long slots = census.others() + Arrays.stream(census.counts()).asLongStream().sum();
+        long bytes = size.orElse(
+                Math.max(MIB, Math.min(LARGEST_UNASKED, 4L * slotBytes * (census.others() + census.hashes().length))));
+        long slots =
+                census.others() + Arrays.stream(census.counts()).asLongStream().sum();
         long needed = bytes + Integer.BYTES * slots;
         if (Files.getFileStore(work).getUsableSpace() < needed) {
-            throw new UserException("training needs " + needed / MIB + " MiB of disk beside " + out + ", and there is less");
+            throw new UserException(
+                    "training needs " + needed / MIB + " MiB of disk beside " + out + ", and there is less");
         }
         census = census.top((int) Math.min(Layout.MOST_HOT, bytes / slotBytes / 2));
-        Layout layout = new Layout(census.hashes(), (int) Math.min(Layout.MOST_PAGES, bytes / Layout.PAGE_BYTES), labels.size());
+        Layout layout = new Layout(
+                census.hashes(), (int) Math.min(Layout.MOST_PAGES, bytes / Layout.PAGE_BYTES), labels.size());
         Piles piles = new Piles(work, slots, seed);
         try (piles) {
             examples.forEach((text, label) -> piles.add(layout.slotsOf(read(grams, text)), labels.indexOf(label)));
@@ -77,7 +83,13 @@ public record NgramTrainer(String name, List<String> languages, Optional<Long> s
                 descent.stochastic(epochs, count, seed, progress);
             }
             buffer.flush();
-            String how = String.format(Locale.ROOT, "%,d tweets, %d epochs of %s gradient descent, seed %d", count, epochs, batch ? "batch" : "stochastic", seed);
+            String how = String.format(
+                    Locale.ROOT,
+                    "%,d tweets, %d epochs of %s gradient descent, seed %d",
+                    count,
+                    epochs,
+                    batch ? "batch" : "stochastic",
+                    seed);
             NgramFile.finish(file, NgramModel.card(name, labels, languages, how), layout);
         }
         Files.move(part, out, StandardCopyOption.ATOMIC_MOVE);

@@ -19,7 +19,8 @@ public final class PageBuffer {
     /** For a page that no known batch needs. */
     public static final int NEVER = -1;
 
-    private static final VarHandle FLOATS = MethodHandles.byteArrayViewVarHandle(float[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle FLOATS =
+            MethodHandles.byteArrayViewVarHandle(float[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** Frames are allocated this many at a time, as they are needed. */
     private static final int SLAB = 64;
@@ -160,7 +161,8 @@ public final class PageBuffer {
 
     void add(int page, int index, float change) {
         int frame = frameOfPage[page];
-        FLOATS.set(slabs[frame / SLAB], frame % SLAB * Layout.PAGE_BYTES + index * Float.BYTES, get(page, index) + change);
+        FLOATS.set(
+                slabs[frame / SLAB], frame % SLAB * Layout.PAGE_BYTES + index * Float.BYTES, get(page, index) + change);
         dirty.set(frame);
     }
 }

@@ -17,7 +17,15 @@ import java.util.stream.IntStream;
  * @param distinct the window's pages, and likewise the batch that needs each first
  * @param oversize the vectors that alone need more pages than fit
  */
-record Schedule(int[] order, int[] batchEnds, int[] pages, int[] nextBatches, int[] requestEnds, int[] distinct, int[] firstBatches, int[] oversize) {
+record Schedule(
+        int[] order,
+        int[] batchEnds,
+        int[] pages,
+        int[] nextBatches,
+        int[] requestEnds,
+        int[] distinct,
+        int[] firstBatches,
+        int[] oversize) {
     /** A batch that filled the buffer would push out all that later ones need. Smaller ones leave the buffer a choice. */
     private static final int BATCHES_IN_BUFFER = 32;
 
@@ -51,18 +59,36 @@ record Schedule(int[] order, int[] batchEnds, int[] pages, int[] nextBatches, in
         if (known <= frames) {
             int[] never = new int[known];
             Arrays.fill(never, PageBuffer.NEVER);
-            return new Schedule(IntStream.range(0, vectors.size()).toArray(), new int[] {vectors.size()}, distinct, never, new int[] {known}, new int[0], new int[0], new int[0]);
+            return new Schedule(
+                    IntStream.range(0, vectors.size()).toArray(),
+                    new int[] {vectors.size()},
+                    distinct,
+                    never,
+                    new int[] {known},
+                    new int[0],
+                    new int[0],
+                    new int[0]);
         }
         int[] byFrequency = rank(lists, starts, requests, distinct);
         IntPredicate fits = vector -> starts[vector + 1] - starts[vector] <= frames;
         int[] order = IntStream.range(0, vectors.size()).filter(fits).toArray();
         sort(order, lists, starts);
-        return cut(order, lists, starts, byFrequency, frames / BATCHES_IN_BUFFER, IntStream.range(0, vectors.size()).filter(fits.negate()).toArray());
+        return cut(
+                order,
+                lists,
+                starts,
+                byFrequency,
+                frames / BATCHES_IN_BUFFER,
+                IntStream.range(0, vectors.size()).filter(fits.negate()).toArray());
     }
 
     /** Numbers the pages again, from the most requested down, sorts each list by that, and returns the pages in that order. */
     private static int[] rank(int[] lists, int[] starts, int[] requests, int[] pages) {
-        int[] ranked = IntStream.range(0, pages.length).mapToLong(number -> ((long) -requests[number] << 32) | number).sorted().mapToInt(each -> (int) each).toArray();
+        int[] ranked = IntStream.range(0, pages.length)
+                .mapToLong(number -> ((long) -requests[number] << 32) | number)
+                .sorted()
+                .mapToInt(each -> (int) each)
+                .toArray();
         int[] ranks = new int[pages.length];
         for (int rank = 0; rank < ranks.length; rank++) {
             ranks[ranked[rank]] = rank;
@@ -137,6 +163,14 @@ record Schedule(int[] order, int[] batchEnds, int[] pages, int[] nextBatches, in
                 pages[end++] = pageOf[rank];
             }
         }
-        return new Schedule(order, batchEnds.add(order.length).build().toArray(), pages, nextBatches, requestEnds.add(end).build().toArray(), pageOf, firstBatches, oversize);
+        return new Schedule(
+                order,
+                batchEnds.add(order.length).build().toArray(),
+                pages,
+                nextBatches,
+                requestEnds.add(end).build().toArray(),
+                pageOf,
+                firstBatches,
+                oversize);
     }
 }

@@ -1,5 +1,8 @@
 package dev.tweetstorm.models.ngram;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tweetstorm.models.TokenIds;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -20,8 +23,6 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class DotProductJoinTest {
     private static final int PAGES = 60;
@@ -68,7 +69,11 @@ class DotProductJoinTest {
             for (int i = 0; i < count; i++) {
                 offsets[i + 1] = offsets[i] + random.nextInt(random.nextInt(100) == 0 ? 200 : usualLength);
             }
-            return new TokenIds(random.doubles(offsets[count]).mapToInt(u -> (int) (u * u * layout.slots())).toArray(), offsets);
+            return new TokenIds(
+                    random.doubles(offsets[count])
+                            .mapToInt(u -> (int) (u * u * layout.slots()))
+                            .toArray(),
+                    offsets);
         }
 
         @Override
@@ -88,14 +93,16 @@ class DotProductJoinTest {
                 float[] products = rig.join.products(vectors);
 
                 for (int vector = 0, outputs = rig.layout.outputs; vector < vectors.size(); vector++) {
-                    assertThat(Arrays.copyOfRange(products, vector * outputs, (vector + 1) * outputs)).isEqualTo(rig.plain(vectors, vector));
+                    assertThat(Arrays.copyOfRange(products, vector * outputs, (vector + 1) * outputs))
+                            .isEqualTo(rig.plain(vectors, vector));
                 }
             }
         }
     }
 
     @Property(tries = 60, seed = "12")
-    void eachProductSeesAllEarlierChangesAndTheyReachTheFile(@ForAll long seed, @ForAll boolean three) throws IOException {
+    void eachProductSeesAllEarlierChangesAndTheyReachTheFile(@ForAll long seed, @ForAll boolean three)
+            throws IOException {
         Random random = new Random(seed);
         try (Rig rig = new Rig(random, three ? 3 : 2, 1 + random.nextInt(PAGES))) {
             TokenIds vectors = rig.vectors(random, 300, 12);
@@ -115,14 +122,18 @@ class DotProductJoinTest {
             rig.buffer.flush();
 
             assertThat(taken).hasSize(300).doesNotHaveDuplicates();
-            assertThat(ByteBuffer.wrap(Files.readAllBytes(rig.path)).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer()).isEqualTo(FloatBuffer.wrap(rig.weights));
+            assertThat(ByteBuffer.wrap(Files.readAllBytes(rig.path))
+                            .order(ByteOrder.LITTLE_ENDIAN)
+                            .asFloatBuffer())
+                    .isEqualTo(FloatBuffer.wrap(rig.weights));
         }
     }
 
     @ParameterizedTest
     @ValueSource(ints = {3, 12, 40, PAGES})
     void readsFewerPagesThanLruUnlessAllFit(int frames) throws IOException {
-        try (Rig joined = new Rig(new Random(1), 2, frames); Rig plain = new Rig(new Random(1), 2, frames)) {
+        try (Rig joined = new Rig(new Random(1), 2, frames);
+                Rig plain = new Rig(new Random(1), 2, frames)) {
             TokenIds vectors = joined.vectors(new Random(2), 3_000, 5);
             Set<Integer> recent = new LinkedHashSet<>();
             long misses = 0;
@@ -148,18 +159,22 @@ class DotProductJoinTest {
         int[] bits = random.ints(100, 0, 1 << 8).toArray();
         int[] starts = new int[bits.length + 1];
         Arrays.setAll(starts, i -> i == 0 ? 0 : starts[i - 1] + Integer.bitCount(bits[i - 1]));
-        int[] lists = Arrays.stream(bits).flatMap(set -> IntStream.range(0, 8).filter(rank -> (set & (0x80 >> rank)) != 0)).toArray();
+        int[] lists = Arrays.stream(bits)
+                .flatMap(set -> IntStream.range(0, 8).filter(rank -> (set & (0x80 >> rank)) != 0))
+                .toArray();
         int[] order = IntStream.range(0, bits.length).toArray();
 
         Schedule.sort(order, lists, starts);
 
-        assertThat(Arrays.stream(order).map(vector -> -bits[vector]).toArray()).isEqualTo(Arrays.stream(bits).map(set -> -set).sorted().toArray());
+        assertThat(Arrays.stream(order).map(vector -> -bits[vector]).toArray())
+                .isEqualTo(Arrays.stream(bits).map(set -> -set).sorted().toArray());
     }
 
     @Test
     void theBudgetIsHard() throws IOException {
         try (Rig rig = new Rig(new Random(1), 2, 2)) {
-            assertThatThrownBy(() -> rig.buffer.request(new int[] {1, 2, 3}, new int[3], 0, 3)).hasMessageContaining("than the 2 that fit");
+            assertThatThrownBy(() -> rig.buffer.request(new int[] {1, 2, 3}, new int[3], 0, 3))
+                    .hasMessageContaining("than the 2 that fit");
         }
     }
 }

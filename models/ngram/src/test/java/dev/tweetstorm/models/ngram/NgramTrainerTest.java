@@ -1,5 +1,9 @@
 package dev.tweetstorm.models.ngram;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.Scorer;
@@ -22,14 +26,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 class NgramTrainerTest {
     private static final long MIB = 1 << 20;
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     /** Sorted by label, as real corpora often are. "not" turns the sense round, which no single word can express. */
     private static NgramTrainer.Examples examples(boolean withNeutral) {
@@ -37,7 +39,10 @@ class NgramTrainerTest {
             Random random = new Random(1);
             for (Sentiment label : withNeutral ? NgramModel.LABELS.get(1) : NgramModel.LABELS.get(0)) {
                 for (int i = 0; i < 1_500; i++) {
-                    String gist = label == Sentiment.NEUTRAL ? "scheduled" : (i % 2 == 0 ? "not " : "") + ((label == Sentiment.POSITIVE) == (i % 2 == 0) ? "dreadful" : "delightful");
+                    String gist = label == Sentiment.NEUTRAL
+                            ? "scheduled"
+                            : (i % 2 == 0 ? "not " : "")
+                                    + ((label == Sentiment.POSITIVE) == (i % 2 == 0) ? "dreadful" : "delightful");
                     taker.accept("w" + random.nextInt(3_000) + " " + gist + " w" + random.nextInt(3_000), label);
                 }
             }
@@ -46,23 +51,29 @@ class NgramTrainerTest {
 
     private Path train(NgramTrainer.Examples examples, long memory, boolean batch) throws IOException {
         Path out = folder.resolve("m.safetensors");
-        new NgramTrainer("m", List.of("en"), Optional.of(2 * MIB), memory, batch, batch ? 60 : 3, 1).train(examples, Files.createTempDirectory(folder, "work"), out, done -> {});
+        new NgramTrainer("m", List.of("en"), Optional.of(2 * MIB), memory, batch, batch ? 60 : 3, 1)
+                .train(examples, Files.createTempDirectory(folder, "work"), out, done -> {});
         return out;
     }
 
     private static Scores score(Path file, long memory, String... texts) {
-        return Scorer.open(Models.load(file.toString(), memory), Engines.AUTO).score(Samples.chunk(texts).tweets());
+        return Scorer.open(Models.load(file.toString(), memory), Engines.AUTO)
+                .score(Samples.chunk(texts).tweets());
     }
 
     @ParameterizedTest
     @CsvSource({"false,false,40000", "true,false,400000", "false,true,4000000", "true,true,1000000"})
     void learnsFromRunsOfWords(boolean three, boolean batch, long memory) throws IOException {
         Path file = train(examples(three), memory, batch);
-        String[] texts = {"so delightful", "so not delightful", "so dreadful", "so not dreadful", "so scheduled", "?! 12"};
+        String[] texts = {
+            "so delightful", "so not delightful", "so dreadful", "so not dreadful", "so scheduled", "?! 12"
+        };
 
         Scores scores = score(file, 0, texts);
 
-        assertThat(IntStream.of(0, 1, 2, 3, 5).mapToObj(row -> scores.sentiment(row).label())).containsExactly("positive", "negative", "negative", "positive", "unknown");
+        assertThat(IntStream.of(0, 1, 2, 3, 5)
+                        .mapToObj(row -> scores.sentiment(row).label()))
+                .containsExactly("positive", "negative", "negative", "positive", "unknown");
         assertThat(scores.sentiment(4) == Sentiment.NEUTRAL).isEqualTo(three);
         assertThat(score(file, 4 * MIB, texts).scores()).isEqualTo(scores.scores());
     }
@@ -70,15 +81,22 @@ class NgramTrainerTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void anExplanationAddsUpToTheLogOdds(boolean three) throws IOException {
-        NgramModel model = (NgramModel) Models.load(train(examples(three), MIB, false).toString(), 0);
+        NgramModel model =
+                (NgramModel) Models.load(train(examples(three), MIB, false).toString(), 0);
         Tweets tweets = Samples.chunk("NOT delightful 🙂").tweets();
 
         List<NgramModel.Reason> reasons = model.explain(tweets, 0);
 
-        float[] p = Engines.open(Engines.AUTO, model).engine().probabilities(List.of(model.encode(tweets))).get(0);
-        assertThat(reasons.stream().mapToDouble(NgramModel.Reason::weight).sum()).isCloseTo(Math.log(p[p.length - 1] / p[0]), within(1e-3));
+        float[] p = Engines.open(Engines.AUTO, model)
+                .engine()
+                .probabilities(List.of(model.encode(tweets)))
+                .get(0);
+        assertThat(reasons.stream().mapToDouble(NgramModel.Reason::weight).sum())
+                .isCloseTo(Math.log(p[p.length - 1] / p[0]), within(1e-3));
         assertThat(reasons.get(0).ngram()).isEqualTo("not delightful");
-        assertThat(reasons).extracting(NgramModel.Reason::ngram).contains("deli~", "~ligh~", "~ful", "not delightful 🙂");
+        assertThat(reasons)
+                .extracting(NgramModel.Reason::ngram)
+                .contains("deli~", "~ligh~", "~ful", "not delightful 🙂");
     }
 
     @Test
@@ -86,12 +104,15 @@ class NgramTrainerTest {
         byte[] before = Files.readAllBytes(train(examples(false), MIB, false));
         Path work = Files.createDirectory(folder.resolve("dying"));
 
-        assertThatThrownBy(() -> new NgramTrainer("m", List.of(), Optional.empty(), 40_000, false, 3, 1).train(examples(true), work, folder.resolve("m.safetensors"), done -> {
-            throw new IllegalStateException("crash");
-        })).hasMessage("crash");
+        assertThatThrownBy(() -> new NgramTrainer("m", List.of(), Optional.empty(), 40_000, false, 3, 1)
+                        .train(examples(true), work, folder.resolve("m.safetensors"), done -> {
+                            throw new IllegalStateException("crash");
+                        }))
+                .hasMessage("crash");
 
         assertThat(folder.resolve("m.safetensors")).hasBinaryContent(before);
-        assertThatThrownBy(() -> Models.load(work.resolve("model").toString(), MIB)).hasMessageContaining("damaged");
+        assertThatThrownBy(() -> Models.load(work.resolve("model").toString(), MIB))
+                .hasMessageContaining("damaged");
     }
 
     @Test
@@ -100,14 +121,18 @@ class NgramTrainerTest {
         byte[] whole = Files.readAllBytes(file);
         Random random = new Random(3);
         for (int i = 0; i < 120; i++) {
-            int at = i % 2 == 0 ? Long.BYTES + random.nextInt(300) : NgramFile.WEIGHTS_AT + random.nextInt(whole.length - NgramFile.WEIGHTS_AT);
+            int at = i % 2 == 0
+                    ? Long.BYTES + random.nextInt(300)
+                    : NgramFile.WEIGHTS_AT + random.nextInt(whole.length - NgramFile.WEIGHTS_AT);
             byte[] changed = i % 3 == 0 ? Arrays.copyOf(whole, at) : whole.clone();
             if (i % 3 > 0) {
                 changed[at] ^= (byte) (1 << random.nextInt(7));
             }
             Files.write(file, changed);
 
-            assertThatThrownBy(() -> Models.load(file.toString(), MIB)).as("at %d", at).isInstanceOf(UserException.class);
+            assertThatThrownBy(() -> Models.load(file.toString(), MIB))
+                    .as("at %d", at)
+                    .isInstanceOf(UserException.class);
         }
     }
 
@@ -118,7 +143,8 @@ class NgramTrainerTest {
 
         grams.read(Samples.chunk("Très bon!").tweets().column(Field.TEXT), 0, false);
 
-        assertThat(List.of(grams.count, Arrays.hashCode(Arrays.copyOf(grams.hashes, grams.count)))).containsExactly(21, 554_790_358);
+        assertThat(List.of(grams.count, Arrays.hashCode(Arrays.copyOf(grams.hashes, grams.count))))
+                .containsExactly(21, 554_790_358);
     }
 
     @Test

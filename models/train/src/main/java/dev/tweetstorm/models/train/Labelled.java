@@ -24,7 +24,7 @@ public record Labelled(List<Tweets> tweets, List<Sentiment> labels) {
         return new Labelled(tweets, kept);
     }
 
-public static boolean isDrawn(String text, double share, long seed) {
-    return new SplittableRandom(31L * text.hashCode() + seed).nextDouble() < share;
-}
+    public static boolean isDrawn(String text, double share, long seed) {
+        return new SplittableRandom(31L * text.hashCode() + seed).nextDouble() < share;
+    }
 }
