@@ -68,12 +68,17 @@ public final class AsterixSinkBolt extends BaseRichBolt {
         thousands = new Thousands(() -> collector.emit(Thousands.STORED, List.of()));
         client = new AsterixClient(settings.get(Keys.URL));
         outages = new Outages(observer, collector);
+        // Small windows spend their time waiting for a look-up, which is dear, and which any number of writes through a
+        // feed can share.
+        boolean small = !PriorityClass.all(settings).isEmpty() && settings.get(Keys.WRITER) == Keys.Writer.FEED;
+        Duration apart = small ? Collections.max(Limits.of(settings).windowWaits()) : Duration.ZERO;
         Target target = new Target(
                 settings.get(Keys.DATAVERSE),
                 settings.get(Keys.CORPUS),
                 settings.get(Keys.TWEETS_PER_RECORD),
                 settings.get(Keys.WRITE_TIMEOUT),
-                settings.get(Keys.WRITER) == Keys.Writer.FEED ? settings.get(Keys.FEED_SOCKET) : Optional.empty());
+                settings.get(Keys.WRITER) == Keys.Writer.FEED ? settings.get(Keys.FEED_SOCKET) : Optional.empty(),
+                apart.multipliedBy(3));
         store = TweetStore.open(
                 client,
                 target,
@@ -87,10 +92,6 @@ public final class AsterixSinkBolt extends BaseRichBolt {
         withTrends = settings.get(Keys.FILTER) != Keys.Filter.OFF;
         writing = new ConcurrentHashMap<>();
         pulse = new Helpers("pulse", 1, new Pulse(settings, meters, client, context.getThisTaskIndex())::beat);
-        // Small windows spend their time waiting for a look-up, which any number of writes through a feed can share.
-        boolean small =
-                !PriorityClass.all(settings).isEmpty() && target.feedSocket().isPresent();
-        Duration apart = small ? Collections.max(Limits.of(settings).windowWaits()) : Duration.ZERO;
         backlog = new Backlog(collector, "writer", settings.get(Keys.WRITERS) * (small ? 4 : 1), apart, this::write);
     }
 

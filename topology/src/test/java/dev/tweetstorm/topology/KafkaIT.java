@@ -218,8 +218,9 @@ class KafkaIT extends OnSharedStorm {
         String source = kafka.create("stale", 1, Map.of());
         try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
             IntConsumer sendOld = id -> {
-    var unused = producer.send(new ProducerRecord<>("stale", 0, System.currentTimeMillis() - 600_000, null, Runs.line(id, "old")));
-};
+                var unused = producer.send(new ProducerRecord<>(
+                        "stale", 0, System.currentTimeMillis() - 600_000, null, Runs.line(id, "old")));
+            };
             IntStream.range(0, 500).forEach(sendOld);
             producer.flush();
             LocalRun run = start(

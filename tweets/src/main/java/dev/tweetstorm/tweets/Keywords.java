@@ -20,7 +20,14 @@ public final class Keywords {
             Character.UnicodeScript.THAI,
             Character.UnicodeScript.HANGUL);
 
+    private static final int ASCII = 0x80;
+    private static final int WORD = 1;
+    private static final int OPENS = 2;
+
     private final Node root = new Node();
+
+    /** For each ASCII character, whether it belongs to words and whether a keyword starts with it. */
+    private final byte[] kinds = new byte[ASCII];
 
     /** A trie over folded code points. */
     private static final class Node {
@@ -55,6 +62,9 @@ public final class Keywords {
                 node.groups = ArrayUtils.add(node.groups, group);
             }
         }
+        for (int c = 0; c < ASCII; c++) {
+            kinds[c] = (byte) ((isWord(c) ? WORD : 0) | (root.child(fold(c)) != null ? OPENS : 0));
+        }
     }
 
     /** Leaves in {@code found} the groups that this row's text has. */
@@ -65,13 +75,22 @@ public final class Keywords {
     /** The same for well-formed UTF-8. */
     public void find(byte[] text, int from, int to, BitSet found) {
         found.clear();
-        boolean inWord = false;
-        for (int at = from; at < to && root.keys.length > 0; at += width(text[at])) {
-            boolean word = isWord(pointAt(text, at));
-            if (!(word && inWord)) {
+        if (root.keys.length == 0) {
+            return;
+        }
+        int before = 0;
+        for (int at = from; at < to; at++) {
+            byte b = text[at];
+            if (b < (byte) 0xC0) {
+                // The rest of a longer character.
+                continue;
+            }
+            int kind = b >= 0 ? kinds[b] : OPENS | (isWord(pointAt(text, at)) ? WORD : 0);
+            // One test, which seldom passes: it opens a keyword, and is not within a word.
+            if ((kind & ~((kind & before & WORD) * OPENS)) >= OPENS) {
                 follow(text, at, to, found);
             }
-            inWord = word;
+            before = kind;
         }
     }
 
@@ -109,12 +128,12 @@ public final class Keywords {
     }
 
     private static int fold(int point) {
-        return Character.toLowerCase(point < 0x80 ? point : Character.toUpperCase(point));
+        return Character.toLowerCase(point < ASCII ? point : Character.toUpperCase(point));
     }
 
     private static boolean isWord(int point) {
         return point == '_'
                 || (Character.isLetterOrDigit(point)
-                        && (point < 0x80 || !UNSPACED.contains(Character.UnicodeScript.of(point))));
+                        && (point < ASCII || !UNSPACED.contains(Character.UnicodeScript.of(point))));
     }
 }

@@ -48,6 +48,8 @@ final class FeedWriter implements RecordWriter {
 
     private final ReentrantLock looking = new ReentrantLock(true);
 
+    private long nextLookUpAt = System.nanoTime();
+
     private static final class Unconfirmed {
         /** Of two records with one id, the later overwrites the earlier. */
         final Map<String, BatchRecord> missing = new ConcurrentHashMap<>();
@@ -114,7 +116,9 @@ final class FeedWriter implements RecordWriter {
         looking.lock();
         try {
             if (own.lookedAt - askedAt < 0 && !own.missing.isEmpty()) {
+                LockSupport.parkNanos(nextLookUpAt - System.nanoTime());
                 long start = System.nanoTime();
+                nextLookUpAt = start + target.lookUpsApart().toNanos();
                 List<Unconfirmed> all = List.copyOf(waiting);
                 removeFound(all);
                 all.forEach(each -> each.lookedAt = start);
