@@ -103,11 +103,7 @@ public final class CollectBolt extends BaseRichBolt {
                                 .next()),
                 this::emit);
         client = new AsterixClient(settings.get(Keys.URL));
-        TrendStore store = new TrendStore(
-                client,
-                settings.get(Keys.DATAVERSE),
-                settings.get(Keys.CORPUS),
-                settings.get(Keys.INTERVAL).toSeconds());
+        TrendStore store = new TrendStore(client, settings);
         keeper = new Keeper(store, Keeper.nameOf(settings), Topic.all(settings), settings, crew, shifts::note);
         told = new LinkedBlockingQueue<>();
         waiting = new AtomicLong();

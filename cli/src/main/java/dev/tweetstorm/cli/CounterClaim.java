@@ -3,8 +3,10 @@ package dev.tweetstorm.cli;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.trends.Keeper;
 import dev.tweetstorm.trends.TrendCounter;
+import dev.tweetstorm.trends.TrendStore;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -36,6 +38,9 @@ record CounterClaim(String name, Path file, FileChannel lock) {
                 if (Files.exists(file) || !alive.contains(name)) {
                     FileChannel lock = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
                     if (lock.tryLock() != null) {
+                        if (settings.get(Keys.FILTER) != Keys.Filter.OFF) {
+                            new TrendStore(client, settings).announce(name, Topic.all(settings));
+                        }
                         return new CounterClaim(name, file, lock);
                     }
                     lock.close();

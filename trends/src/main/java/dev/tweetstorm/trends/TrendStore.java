@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.Schema;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.trends.filter.Mood;
 import java.io.IOException;
 import java.time.Duration;
@@ -70,6 +73,14 @@ public record TrendStore(AsterixClient client, String dataverse, String corpus, 
             String cells,
             String undo) {}
 
+    public TrendStore(AsterixClient client, Settings settings) {
+        this(
+                client,
+                settings.get(Keys.DATAVERSE),
+                settings.get(Keys.CORPUS),
+                settings.get(Keys.INTERVAL).toSeconds());
+    }
+
     Row row(String topic, long interval, Cell cell, Mood estimate, long shed) {
         return new Row(
                 corpus,
@@ -101,6 +112,29 @@ public record TrendStore(AsterixClient client, String dataverse, String corpus, 
 
     void saveRows(List<Row> rows) throws IOException {
         upsert("Trends", "object_put(x, 'startsAt', datetime_from_unix_time_in_ms(x.startsAt))", rows, 5_000);
+    }
+
+    /** Marks a counter as running before its topology stores anything, so that the next of its name looks for all of that. */
+    public void announce(String name, List<Topic> topics) throws IOException {
+        long now = System.currentTimeMillis();
+        TrendCounter last = counters(true).stream()
+                .filter(each -> each.counter().equals(name))
+                .findFirst()
+                .orElse(new TrendCounter(
+                        corpus, seconds, name, 0, false, now, now, Long.MAX_VALUE, Long.MIN_VALUE, 0, topics, ""));
+        save(new TrendCounter(
+                corpus,
+                seconds,
+                name,
+                last.epoch(),
+                true,
+                now,
+                last.running() ? last.settledBefore() : now,
+                last.earliest(),
+                last.latest(),
+                last.rows(),
+                topics,
+                last.coverage()));
     }
 
     void save(TrendCounter counter) throws IOException {

@@ -119,12 +119,12 @@ class ClusterIT {
         TopologyPageInfo page = cluster.page("watched");
         assertThat(page.get_workers()).hasSize(2).allSatisfy(worker -> assertThat(worker.get_component_to_num_tasks())
                 .containsEntry("score", 1L));
-        assertThat(page.get_id_to_bolt_agg_stats()).containsOnlyKeys("tokenize", "batch", "score", "store");
-        assertThat(page.get_id_to_bolt_agg_stats()
-                        .get("store")
-                        .get_common_stats()
-                        .get_transferred())
-                .isZero();
+        assertThat(page.get_id_to_bolt_agg_stats())
+                .containsOnlyKeys("tokenize", "batch", "score", "store", "trend-collect", "trend-filter");
+        var store = page.get_id_to_bolt_agg_stats().get("store").get_common_stats();
+        assertThat(store.get_emitted() - store.get_transferred())
+                .as("the thousands go nowhere")
+                .isBetween(thousands - 1L, (long) thousands);
         assertThat(page.get_id_to_spout_agg_stats()
                         .get("read")
                         .get_specific_stats()

@@ -2,6 +2,7 @@ package dev.tweetstorm.faults;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
@@ -17,6 +18,7 @@ import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -102,6 +104,15 @@ final class Script {
         assertThat(query("SELECT DISTINCT VALUE to_bigint(parse_json(d.record).id) FROM DeadLetters d").stream()
                         .map(JsonNode::asInt))
                 .containsExactlyInAnyOrderElementsOf(poisoned);
+        long judged = query("SELECT VALUE count(*) FROM Tweets t WHERE t.sentiment != 'unknown'")
+                .get(0)
+                .asLong();
+        await().atMost(Fault.RECOVERY).pollInterval(Duration.ofMillis(500)).untilAsserted(() -> assertThat(
+                        query("SELECT VALUE sum(r.`count`) FROM Trends r")
+                                .get(0)
+                                .asLong())
+                .as("the trends count each once")
+                .isEqualTo(judged));
     }
 
     private void assertExactly(String view, int from, int to) throws IOException {
