@@ -84,6 +84,7 @@ public record BigModelBench(Path folder, Corpus corpus, long bytes, Consumer<Str
                 Stream.of(learnt, learnt + perWindow)
                         .map(from -> TokenIds.join(tweets.subList(from, from + perWindow).stream()
                                 .map(model::encode)
+                                .map(model::vectors)
                                 .toList()))
                         .toList());
         compare(

@@ -78,7 +78,7 @@ public final class AsterixSinkBolt extends BaseRichBolt {
                 settings.get(Keys.TWEETS_PER_RECORD),
                 settings.get(Keys.WRITE_TIMEOUT),
                 settings.get(Keys.WRITER) == Keys.Writer.FEED ? settings.get(Keys.FEED_SOCKET) : Optional.empty(),
-                apart.multipliedBy(3));
+                Collections.min(List.of(apart.multipliedBy(3), Duration.ofMillis(100))));
         store = TweetStore.open(
                 client,
                 target,

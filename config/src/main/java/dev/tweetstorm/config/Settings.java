@@ -82,10 +82,14 @@ public final class Settings implements Serializable {
 
     /** The bytes of its weights that a model which keeps them on disk may hold in this JVM. */
     public long modelMemory() {
-        long heap = Runtime.getRuntime().maxMemory();
+        return modelMemory(Runtime.getRuntime().maxMemory());
+    }
+
+    /** The same in a JVM with this heap, which has to hold two models during a swap. */
+    public long modelMemory(long heap) {
         long memory = get(Keys.MODEL_MEMORY).orElse(heap / 6);
-        if (memory > heap / 2) {
-            throw new UsageException("model.memory may be half of the heap at most, which is " + (heap >> 21)
+        if (memory > heap / 3) {
+            throw new UsageException("model.memory may be a third of the heap at most, which is " + ((heap / 3) >> 20)
                     + "MiB; lower it, or raise the heap");
         }
         return memory;

@@ -1,5 +1,6 @@
 package dev.tweetstorm.spouts;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tweetstorm.config.Keys;
@@ -69,7 +70,10 @@ final class KafkaGroup {
 
     /** Each topic's name with its id, which tells it from an earlier one of that name. */
     Map<String, String> identities(Set<String> topics) {
-        try (Admin admin = Admin.create(config.getKafkaProps())) {
+        // Unlike a consumer, this client refuses a request timeout that is longer than that of the whole call.
+        Map<String, Object> properties = new HashMap<>(config.getKafkaProps());
+        properties.put("request.timeout.ms", requireNonNull(properties.get("default.api.timeout.ms")));
+        try (Admin admin = Admin.create(properties)) {
             return admin.describeTopics(topics).allTopicNames().get().values().stream()
                     .collect(toMap(topic -> topic.name(), topic -> topic.name() + " " + topic.topicId()));
         } catch (ExecutionException e) {

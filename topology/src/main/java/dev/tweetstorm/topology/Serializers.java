@@ -5,6 +5,7 @@ import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.ngram.Texts;
 import dev.tweetstorm.trends.Stored;
 import dev.tweetstorm.trends.filter.Ensemble;
 import dev.tweetstorm.trends.filter.Grid;
@@ -38,7 +39,7 @@ public final class Serializers {
         config.registerSerialization(EncodedChunk.class, EncodedChunks.class);
         config.registerSerialization(Window.class, Windows.class);
         config.registerSerialization(ScoredWindow.class, ScoredWindows.class);
-        // What trends send is small, so Kryo's own serializers for records and arrays will do.
+        // These are small, or seldom leave their worker, so Kryo's own serializers for records and arrays will do.
         Stream.of(
                         Stored[].class,
                         Stored.class,
@@ -58,6 +59,8 @@ public final class Serializers {
                         Ensemble.Advance.class,
                         Ensemble.Update.class,
                         Ensemble.Result.class,
+                        Texts.class,
+                        boolean[].class,
                         String[].class,
                         int[].class,
                         long[].class,

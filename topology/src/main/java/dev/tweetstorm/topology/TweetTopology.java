@@ -11,6 +11,7 @@ import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.SettingsFile;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.deploy.Deployer;
 import dev.tweetstorm.models.deploy.Deployment;
@@ -139,7 +140,13 @@ public final class TweetTopology {
             var unused = Engines.provider(settings.get(Keys.ENGINE));
         }
         sources.checkForCluster(System.err::println);
-        Deployment model = Deployment.of(settings.get(Keys.MODEL), Models.load(settings.get(Keys.MODEL), 0));
+        // A JVM can use a little less than the heap that it is given.
+        var unusedMemory = settings.modelMemory(settings.get(Keys.WORKER_HEAP) / 8 * 7);
+        Model first = Models.load(settings.get(Keys.MODEL), 0);
+        if (first.ownEngine().isPresent() && !settings.get(Keys.ENGINE).equals(Engines.AUTO)) {
+            throw new UsageException("model " + first.id() + " has an engine of its own; leave the engine at auto");
+        }
+        Deployment model = Deployment.of(settings.get(Keys.MODEL), first);
         try (AsterixClient client = new AsterixClient(settings.get(Keys.URL))) {
             Schema.ensure(client, settings.get(Keys.DATAVERSE));
         }

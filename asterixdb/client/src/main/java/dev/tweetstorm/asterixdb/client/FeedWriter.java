@@ -115,6 +115,9 @@ final class FeedWriter implements RecordWriter {
         long askedAt = System.nanoTime();
         looking.lock();
         try {
+            if (isResting()) {
+                throw new IOException("it has failed for another write");
+            }
             if (own.lookedAt - askedAt < 0 && !own.missing.isEmpty()) {
                 LockSupport.parkNanos(nextLookUpAt - System.nanoTime());
                 long start = System.nanoTime();

@@ -11,7 +11,7 @@ import java.util.function.BiConsumer;
  */
 public final class DotProductJoin {
     /** A longer window is taken in parts of about this many slots, which bounds what a schedule takes beside the buffer. */
-    private static final int MOST_SLOTS = 1 << 21;
+    static final int MOST_SLOTS = 1 << 21;
 
     private final PageBuffer buffer;
     private final int outputs;

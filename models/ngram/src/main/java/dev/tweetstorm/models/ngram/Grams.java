@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,12 +33,27 @@ final class Grams {
     int count;
 
     /** The places of those that are a telling token, or a part of one. */
-    final BitSet telling = new BitSet();
+    private final BitSet telling = new BitSet();
 
     /** What each stands for, if that was asked for. A ~ marks where a word goes on. */
     final List<String> names = new ArrayList<>();
 
+    /** Whether a telling token, or a part of one, passes a test. The first word usually does, which is quick to find. */
+    boolean hasTelling(TextColumn texts, int row, LongPredicate test) {
+        for (int most : new int[] {2, MOST_TOKENS}) {
+            read(texts, row, false, most);
+            if (telling.stream().anyMatch(place -> test.test(hashes[place]))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     void read(TextColumn texts, int row, boolean named) {
+        read(texts, row, named, MOST_TOKENS);
+    }
+
+    private void read(TextColumn texts, int row, boolean named, int mostTokens) {
         count = 0;
         telling.clear();
         names.clear();
@@ -46,7 +62,7 @@ final class Grams {
         List<String> words = new ArrayList<>();
         // The hashes of the runs that end at the last token, the shortest first.
         long[] runs = new long[LONGEST_RUN];
-        for (String word; words.size() < MOST_TOKENS && (word = tokens.next()) != null; ) {
+        for (String word; words.size() < mostTokens && (word = tokens.next()) != null; ) {
             words.add(word);
             for (int n = Math.min(LONGEST_RUN, words.size()); n >= 1; n--) {
                 runs[n - 1] = mix(n == 1 ? BASIS : runs[n - 2], word);

@@ -7,6 +7,8 @@ import java.nio.file.Path;
 
 /** Opens n-gram models. */
 public final class NgramFamily implements ModelFamily {
+    private static final long LARGE = 256 << 20;
+
     @Override
     public boolean owns(String head) {
         return head.contains("\"format\":\"" + NgramFile.FORMAT + "\"");
@@ -18,6 +20,11 @@ public final class NgramFamily implements ModelFamily {
         // collected.
         RandomAccessFile file = new RandomAccessFile(path.toFile(), "r");
         try {
+            if (file.length() > LARGE) {
+                // Models that were swapped out may still hold removed files of this size open, and their heap is too
+                // little to prompt this.
+                System.gc();
+            }
             return new NgramModel(NgramFile.read(origin, file), file, memory);
         } catch (IOException | RuntimeException e) {
             file.close();

@@ -111,7 +111,11 @@ record NgramFile(String id, ModelCard card, Layout layout) {
                             && pages >= 1
                             && pages <= Layout.MOST_PAGES
                             && hotCount >= 0
-                            && hotCount <= Math.min(Layout.MOST_HOT, pages * 256),
+                            && hotCount
+                                    <= Math.min(
+                                            Layout.MOST_HOT,
+                                            pages * (Layout.PAGE_BYTES / Float.BYTES / Layout.outputsFor(labels.size()))
+                                                    - 1),
                     "its labels or shapes are wrong");
             require(
                     origin,

@@ -47,11 +47,24 @@ public final class NgramModel implements Model {
     private final PageBuffer buffer;
     private final DotProductJoin join;
 
-    NgramModel(NgramFile header, RandomAccessFile file, long memory) {
+    private final byte[] head;
+
+    NgramModel(NgramFile header, RandomAccessFile file, long memory) throws IOException {
         this.header = header;
         this.file = file;
         buffer = new PageBuffer(file, NgramFile.WEIGHTS_AT, header.layout().pages, memory);
         join = new DotProductJoin(buffer, header.layout());
+        head = readHead();
+    }
+
+    /** It holds the checksum, so it differs in any other model. */
+    private byte[] readHead() throws IOException {
+        byte[] bytes = new byte[NgramFile.WEIGHTS_AT];
+        synchronized (join) {
+            file.seek(0);
+            file.readFully(bytes);
+        }
+        return bytes;
     }
 
     static ModelCard card(String name, List<Sentiment> labels, List<String> languages, String training) {
@@ -89,27 +102,35 @@ public final class NgramModel implements Model {
         return join;
     }
 
-    /** The slots of each tweet's n-grams. It has none if it is in another language, or has no word or part of one that the model has often seen. */
+    /** A tweet cannot be judged if it is in another language, or has no word or part of one that the model has often seen. */
     @Override
-    public TokenIds encode(Tweets tweets) {
+    public Texts encode(Tweets tweets) {
         Grams grams = new Grams();
         Map<String, Boolean> covered = new HashMap<>();
-        int[] slots = new int[2 * tweets.column(Field.TEXT).bytes().length];
-        int[] offsets = new int[tweets.size() + 1];
-        for (int row = 0, end = 0; row < tweets.size(); offsets[++row] = end) {
-            if (tweets.column(Field.LANG).length(row) > 0
-                    && !covered.computeIfAbsent(tweets.get(Field.LANG, row), card()::covers)) {
-                continue;
-            }
-            grams.read(tweets.column(Field.TEXT), row, false);
-            int[] own = layout().slotsOf(grams);
-            if (grams.telling.stream().anyMatch(place -> own[place] < hotNgrams())) {
-                slots = end + own.length > slots.length ? Arrays.copyOf(slots, 2 * (end + own.length)) : slots;
-                System.arraycopy(own, 0, slots, end, own.length);
-                end += own.length;
+        boolean[] judged = new boolean[tweets.size()];
+        for (int row = 0; row < judged.length; row++) {
+            judged[row] = (tweets.column(Field.LANG).length(row) == 0
+                            || covered.computeIfAbsent(tweets.get(Field.LANG, row), card()::covers))
+                    && grams.hasTelling(tweets.column(Field.TEXT), row, hash -> layout().slotOf(hash) < hotNgrams());
+        }
+        return new Texts(tweets.column(Field.TEXT), judged);
+    }
+
+    /** The slots of each tweet's n-grams. */
+    public TokenIds vectors(Texts texts) {
+        Grams grams = new Grams();
+        int[] slots = new int[2 * texts.column().bytes().length];
+        int[] offsets = new int[texts.size() + 1];
+        for (int row = 0, end = 0; row < texts.size(); offsets[++row] = end) {
+            if (texts.judgeable(row)) {
+                grams.read(texts.column(), row, false);
+                slots = end + grams.count > slots.length ? Arrays.copyOf(slots, 2 * (end + grams.count)) : slots;
+                for (int i = 0; i < grams.count; i++) {
+                    slots[end++] = layout().slotOf(grams.hashes[i]);
+                }
             }
         }
-        return new TokenIds(Arrays.copyOf(slots, offsets[tweets.size()]), offsets);
+        return new TokenIds(Arrays.copyOf(slots, offsets[texts.size()]), offsets);
     }
 
     static float scaleOf(int ngrams) {
@@ -136,7 +157,18 @@ public final class NgramModel implements Model {
 
             @Override
             public List<float[]> probabilities(List<? extends Features> parts) {
-                return score(parts);
+                List<float[]> results = new ArrayList<>();
+                while (results.size() < parts.size()) {
+                    List<TokenIds> group = new ArrayList<>();
+                    for (int slots = 0;
+                            slots < DotProductJoin.MOST_SLOTS * 0.9 && results.size() + group.size() < parts.size(); ) {
+                        TokenIds next = vectors((Texts) parts.get(results.size() + group.size()));
+                        group.add(next);
+                        slots += next.ids().length;
+                    }
+                    results.addAll(score(group));
+                }
+                return results;
             }
         };
         return Optional.of(new Engines.Choice(
@@ -146,7 +178,7 @@ public final class NgramModel implements Model {
                 false));
     }
 
-    private List<float[]> score(List<? extends Features> parts) {
+    private List<float[]> score(List<TokenIds> parts) {
         TokenIds vectors = TokenIds.join(parts);
         float[] products = productsOf(vectors);
         int classes = labels().size();
@@ -164,7 +196,11 @@ public final class NgramModel implements Model {
 
     private float[] productsOf(TokenIds vectors) {
         try {
-            return join.products(vectors);
+            float[] products = join.products(vectors);
+            if (!Arrays.equals(head, readHead())) {
+                throw new IOException("its file has been overwritten; replace a model that is in use with mv, not cp");
+            }
+            return products;
         } catch (IOException e) {
             throw UserException.cannot("read the weights of model " + id(), e);
         }

@@ -136,6 +136,32 @@ class NgramTrainerTest {
         }
     }
 
+    @Test
+    void aModelWithMoreFrequentNgramsThanRoomLoadsAndNoticesBeingOverwritten() throws IOException {
+        Path file = folder.resolve("full.safetensors");
+        new NgramTrainer("full", List.of(), Optional.of(MIB), MIB, false, 1, 1)
+                .train(
+                        taker -> {
+                            for (int i = 0; i < 60_000; i++) {
+                                taker.accept(
+                                        Long.toString(i / 2 * 0x9E3779B97F4AL, 36)
+                                                .replaceAll("\\d", "a"),
+                                        NgramModel.LABELS.get(0).get(i % 2));
+                            }
+                        },
+                        Files.createTempDirectory(folder, "work"),
+                        file,
+                        done -> {});
+        NgramModel model = (NgramModel) Models.load(file.toString(), MIB);
+        assertThat(model.hotNgrams()).isEqualTo(model.layout().slots() / 2);
+
+        Files.write(file, Files.readAllBytes(train(examples(false), MIB, false)));
+
+        assertThatThrownBy(() -> Scorer.open(model, Engines.AUTO)
+                        .score(Samples.chunk("aaaa").tweets()))
+                .hasMessageContaining("overwritten");
+    }
+
     /** These are part of the file format. */
     @Test
     void hashesNeverChange() {
