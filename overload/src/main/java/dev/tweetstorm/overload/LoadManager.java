@@ -21,7 +21,7 @@ final class LoadManager {
     private double load;
     private double service;
     private double headroom = 1;
-    private double capacity = 1;
+    private double capacity = Double.MAX_VALUE;
     private double lastDelay;
 
     LoadManager(Duration target) {

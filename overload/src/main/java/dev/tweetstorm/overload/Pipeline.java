@@ -7,12 +7,17 @@ package dev.tweetstorm.overload;
 final class Pipeline {
     private static final double LEAST_LIMIT = 2_000;
 
+    private static final double FIRST_LIMIT = 10_000;
+
+    /** What a write is taken to cost until it has proved to cost more. */
+    private static final double ASSUMED_MILLIS = 200;
+
     private final double wantedMillis;
-    private double limit = 5 * LEAST_LIMIT;
+    private double limit = FIRST_LIMIT;
     private long underWay;
     private double transit;
     private double leastTransit = Double.MAX_VALUE;
-    private double capacity = 1;
+    private double capacity = 1e3 * FIRST_LIMIT / ASSUMED_MILLIS;
     private boolean wasFull;
     private long finished;
     private double finishedMillis;
@@ -58,6 +63,10 @@ final class Pipeline {
         double rate = finished / seconds;
         if (wasFull || rate > capacity) {
             capacity = Math.max(1, capacity + (rate - capacity) * Math.min(1, seconds * (wasFull ? 1 : 2)));
+        }
+        if (!wasFull) {
+            // A trickle must not pass for the capacity, or the first burst would be shed from an empty pipeline.
+            capacity = Math.max(capacity, 1e3 * Math.min(limit, FIRST_LIMIT) / Math.max(transit, ASSUMED_MILLIS));
         }
         wasFull = false;
         finished = 0;

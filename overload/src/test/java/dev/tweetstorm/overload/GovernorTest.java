@@ -49,6 +49,13 @@ class GovernorTest {
     }
 
     @Test
+    void burstsThatFitAreNotShedAfterATrickle() {
+        simulation.run(11, (k, now) -> now % 5_000 > 4_800 ? 0.15 : 0.002).assertFresh(0, 1, 2);
+
+        assertThat(simulation.outcomes).allMatch(each -> each.loss() == 0);
+    }
+
+    @Test
     void whatIsLeftGoesToTheHighestThatNeedsItOnlyWithFeedback() {
         Simulation deaf = new Simulation();
         deaf.feedback = false;
@@ -113,12 +120,12 @@ class GovernorTest {
 
     @Test
     void timeSpentBeforeTheSpoutCounts() {
-        simulation.age = 700;
+        simulation.age = 950;
 
         simulation.run(9, (k, now) -> 0.02);
 
         assertThat(simulation.loss(0)).isGreaterThan(0.9);
-        assertThat(simulation.loss(2)).isZero();
+        assertThat(new Simulation().run(9, (k, now) -> 0.02).loss(0)).isZero();
     }
 
     @Test
