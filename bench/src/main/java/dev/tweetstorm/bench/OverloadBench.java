@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -47,15 +46,13 @@ public final class OverloadBench {
         rig.notices().accept("Warming up");
         double cold = capacity();
         replay(Build.DILOS, Load.CONSTANT, (k, second) -> cold * Load.CONSTANT.rate(k, second, seconds));
-        rig.notices().accept("Measuring the capacity");
-        double capacity = capacity();
+
         Report report = new Report(workload.title("Overload, " + seconds + " s of each load")
-                + String.format(
-                        Locale.ROOT,
-                        "\nUnshed, the same small windows store %,.0f tweets a second. Goodput is that of all classes, as a share of this.",
-                        capacity)
+                + "\nThe capacity is what the same small windows store a second unshed, just before. Goodput is that of all classes, as a share of it."
                 + "\nWith no manager nothing is shed, and the loss is what the senders could not get rid of in time.");
         for (Load load : loads) {
+            rig.notices().accept("Measuring the capacity");
+            double capacity = capacity();
             List<Plot> delays = new ArrayList<>();
             List<Plot> losses = new ArrayList<>();
             for (Build build : builds) {
@@ -119,6 +116,7 @@ public final class OverloadBench {
             Map<String, Object> row = report.add("load", load.label(), "build", build.label());
             row.putAll(figures);
             if (k == 0) {
+                row.put("capacity", Report.figure(capacity));
                 row.put("goodput", Report.hundredths(goodput(classes) / capacity));
             }
             if (load == Load.CONSTANT && build == Build.DILOS) {
