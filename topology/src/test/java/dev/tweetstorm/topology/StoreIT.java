@@ -26,10 +26,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -229,6 +234,25 @@ class StoreIT {
             store.store(window(chunksOf(tweet("c"), tweet("d"))));
             assertThat(delete(List.of(), List.of(), null, cutoff)).isEqualTo(new Deletion.Counts(1, 0));
             assertThat(db.strings(left)).containsExactlyInAnyOrder("c:c", "c:d");
+        }
+    }
+
+    @Test
+    void commandsThatStartTogetherMakeOneWholeDataverse() throws Exception {
+        String indexes = "SELECT VALUE IndexName FROM Metadata.`Index` WHERE PendingOp = 0 AND DataverseName = ";
+        ExecutorService commands = Executors.newCachedThreadPool();
+        try {
+            for (int round = 0; round < 3; round++) {
+                String dataverse = db.dataverse + "Race" + round;
+                Callable<Object> ensure = Executors.callable(() -> Schema.ensure(db.client, dataverse));
+                for (Future<Object> each : commands.invokeAll(Collections.nCopies(4, ensure))) {
+                    each.get();
+                }
+                assertThat(db.strings(indexes + "'" + dataverse + "'"))
+                        .containsExactlyInAnyOrderElementsOf(db.strings(indexes + "'" + db.dataverse + "'"));
+            }
+        } finally {
+            commands.shutdown();
         }
     }
 

@@ -39,6 +39,8 @@ public final class Schema {
             "TweetLog",
             "Tweets");
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
+    private static final String DUPLICATE_KEY = "HYR0033";
+    private static final int ATTEMPTS = 10;
 
     private Schema() {}
 
@@ -68,13 +70,25 @@ public final class Schema {
                 throw new UserException("dataverse " + dataverse + " already has a " + foreign.get()
                         + " that Tweetstorm did not make; choose another with --set asterixdb.dataverse=NAME");
             }
-            String statements = IOUtils.toString(requireNonNull(Schema.class.getResource("schema.sqlpp")), UTF_8);
-            client.run(
-                    Statement.of("CREATE DATAVERSE `" + dataverse + "` IF NOT EXISTS; " + use(dataverse) + statements),
-                    TIMEOUT,
-                    result -> {});
+            create(client, dataverse);
         } catch (IOException e) {
             throw client.explain(e);
+        }
+    }
+
+    /** Of two that create the same thing at once, the server may fail one with a duplicate key, despite IF NOT EXISTS. */
+    private static void create(AsterixClient client, String dataverse) throws IOException {
+        Statement statements = Statement.of("CREATE DATAVERSE `" + dataverse + "` IF NOT EXISTS; " + use(dataverse)
+                + IOUtils.toString(requireNonNull(Schema.class.getResource("schema.sqlpp")), UTF_8));
+        for (int attempt = 1; ; attempt++) {
+            try {
+                client.run(statements, TIMEOUT, result -> {});
+                return;
+            } catch (StatementException e) {
+                if (attempt == ATTEMPTS || !String.valueOf(e.getMessage()).contains(DUPLICATE_KEY)) {
+                    throw e;
+                }
+            }
         }
     }
 
