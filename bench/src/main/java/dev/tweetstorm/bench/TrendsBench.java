@@ -25,6 +25,7 @@ public record TrendsBench(Rig rig, Workload workload, long count, int rounds) {
         Path file = workload.write(rig.file("tweets.jsonl"), count, APART);
         Map<String, PipelineBench.Contender> contenders = new LinkedHashMap<>();
         contenders.put("off", () -> store(file, count, rig.emptyDataverse().with(Keys.FILTER, "off")));
+        contenders.put("all posts", () -> store(file, count, rig.emptyDataverse()));
         contenders.put(
                 "three topics", () -> store(file, count, rig.emptyDataverse().with(TOPICS)));
         contenders.put("and a page open", () -> {
