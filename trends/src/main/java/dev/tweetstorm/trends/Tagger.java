@@ -9,9 +9,11 @@ import dev.tweetstorm.tweets.JsonBytes;
 import dev.tweetstorm.tweets.Keywords;
 import dev.tweetstorm.tweets.TextColumn;
 import dev.tweetstorm.tweets.Tweets;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Finds the topics of posts. For one thread at a time. */
 public final class Tagger {
@@ -69,7 +71,7 @@ public final class Tagger {
     static List<String> names(TextColumn column, int row) {
         return column.length(row) == 0
                 ? List.of()
-                : List.of(new String(column.bytes(), column.start(row) + 2, column.length(row) - 4, UTF_8)
-                        .split("\",\"", -1));
+                : Arrays.asList(StringUtils.split(
+                        new String(column.bytes(), column.start(row), column.length(row), UTF_8), "[\",]"));
     }
 }

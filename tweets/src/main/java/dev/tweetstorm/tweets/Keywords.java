@@ -26,8 +26,8 @@ public final class Keywords {
 
     private final Node root = new Node();
 
-    /** For each ASCII character, whether it belongs to words and whether a keyword starts with it. */
-    private final byte[] kinds = new byte[ASCII];
+    /** For each ASCII character and the byte after it, whether it belongs to words and whether a keyword may start with the two. */
+    private final byte[] kinds = new byte[ASCII << 8];
 
     /** A trie over folded code points. */
     private static final class Node {
@@ -63,7 +63,12 @@ public final class Keywords {
             }
         }
         for (int c = 0; c < ASCII; c++) {
-            kinds[c] = (byte) ((isWord(c) ? WORD : 0) | (root.child(fold(c)) != null ? OPENS : 0));
+            Node first = root.child(fold(c));
+            for (int next = 0; next < 1 << 8; next++) {
+                boolean opens =
+                        first != null && (first.groups.length > 0 || next >= ASCII || first.child(fold(next)) != null);
+                kinds[(c << 8) | next] = (byte) ((isWord(c) ? WORD : 0) | (opens ? OPENS : 0));
+            }
         }
     }
 
@@ -85,7 +90,8 @@ public final class Keywords {
                 // The rest of a longer character.
                 continue;
             }
-            int kind = b >= 0 ? kinds[b] : OPENS | (isWord(pointAt(text, at)) ? WORD : 0);
+            int next = at + 1 < to ? text[at + 1] & 0xFF : 0;
+            int kind = b >= 0 ? kinds[(b << 8) | next] : OPENS | (isWord(pointAt(text, at)) ? WORD : 0);
             // One test, which seldom passes: it opens a keyword, and is not within a word.
             if ((kind & ~((kind & before & WORD) * OPENS)) >= OPENS) {
                 follow(text, at, to, found);
