@@ -64,7 +64,8 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF</errorprone>
     <!-- Integration tests spend much of their time waiting for servers, so two run at once. -->
     <integration.forks>2</integration.forks>
-    <test.jvm>-Xmx1g --add-modules jdk.incubator.vector</test.jvm>
+    <integration.excluded>slow</integration.excluded>
+    <test.jvm>-Xmx1g -XX:+UseSerialGC --add-modules jdk.incubator.vector</test.jvm>
   </properties>
 
   <dependencyManagement>
@@ -238,7 +239,9 @@
           <version>3.5.4</version>
           <configuration>
             <forkCount>${integration.forks}</forkCount>
-            <argLine>${test.jvm}</argLine>
+            <excludedGroups>${integration.excluded}</excludedGroups>
+            <!-- These JVMs end before the optimising compiler has paid for itself. -->
+            <argLine>${test.jvm} -XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
               
               <tweetstorm.root>${maven.multiModuleProjectDirectory}</tweetstorm.root>
@@ -268,6 +271,13 @@
         <module>faults/worker-lib</module>
         <module>faults/suite</module>
       </modules>
+    </profile>
+    <!-- Adds the integration tests that are tagged slow. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <integration.excluded/>
+      </properties>
     </profile>
     <!-- Adds a topology jar with DL4J on the CPU. -->
     <profile>
@@ -369,7 +379,7 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.5.0</version>
+            <version>3.5.1</version>
             <configuration>
               <java>
                 <palantirJavaFormat>

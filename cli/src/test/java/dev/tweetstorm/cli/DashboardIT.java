@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +39,13 @@ class DashboardIT {
     @TempDir
     Path folder;
 
+    private User user;
+
+    @BeforeEach
+    void arrive() {
+        user = new User(folder);
+    }
+
     private final List<Launch> started = new ArrayList<>();
 
     @AfterEach
@@ -49,10 +57,8 @@ class DashboardIT {
     }
 
     private String serve(String... arguments) throws IOException {
-        Launch launch = Launch.start(
-                folder,
-                Map.of(),
-                Stream.concat(Stream.of(arguments), Stream.of("--set", "dashboard.address=127.0.0.1:0"))
+        Launch launch =
+                user.start(Stream.concat(Stream.of(arguments), Stream.of("--set", "dashboard.address=127.0.0.1:0"))
                         .toArray(String[]::new));
         started.add(launch);
         return await().atMost(Launch.PATIENCE)
@@ -106,8 +112,7 @@ class DashboardIT {
                             "someone"))
                     .toList());
             lines.addAll(List.of(post(-1, 120, HOSTILE, "<u>x</u>"), "not JSON"));
-            Launch.ok(
-                    folder,
+            user.ok(
                     "run",
                     Files.write(folder.resolve("posts.jsonl"), lines).toString(),
                     "--corpus",
@@ -166,10 +171,10 @@ class DashboardIT {
                             browser.driver.executeScript("return document.documentElement.scrollWidth"))
                     .isEqualTo(360L));
 
-            Launch.ok(folder, "delete", "--id", "-1");
+            user.ok("delete", "--id", "-1");
             await().atMost(Launch.PATIENCE)
                     .untilAsserted(() -> assertThat(browser.text("main")).doesNotContain("onerror"));
-            assertThat(Launch.ok(folder, "trends", "rebuild", "--track", "drink=tea", "--json")
+            assertThat(user.ok("trends", "rebuild", "--track", "drink=tea", "--json")
                             .json()
                             .get(0)
                             .path("tweets")

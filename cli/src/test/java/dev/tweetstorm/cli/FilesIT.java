@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -143,6 +144,7 @@ class FilesIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"default", "thesis"})
+    @Tag("slow")
     void aTrainedModelCanBeEvaluated(String preset) throws Exception {
         String file = write("in.csv", "text;label\n" + "so very awful;0\nso very lovely;1\n".repeat(300));
         Launch.ok(

@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -249,6 +250,7 @@ class FunctionsIT {
     }
 
     @Test
+    @Tag("slow")
     void theEmbeddedServerKeepsThemOverARestartAndItsPasswordToItsOwner() throws Exception {
         assertThat(Launch.ok(folder, "udf", "install", "--data-dir", "own").out())
                 .contains("Engine: simd");

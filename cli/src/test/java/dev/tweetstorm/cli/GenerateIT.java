@@ -10,6 +10,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,29 +50,20 @@ class GenerateIT {
     }
 
     @Test
+    @Tag("slow")
     void whatItSendsToKafkaIsStoredByARun() throws Exception {
+        User user = new User(folder);
         try (TestKafka kafka = new TestKafka(folder)) {
             String topic = kafka.create("tweets", 2, Map.of());
-            Launch.ok(folder, "generate", Launch.EXAMPLE, "--to", topic, "--count", "3000");
-            assertThat(Launch.run(
-                                    folder,
-                                    "generate",
-                                    Launch.EXAMPLE,
-                                    "--to",
-                                    topic,
-                                    "--count",
-                                    "50000",
-                                    "--batch",
-                                    "50000")
+            user.ok("generate", Launch.EXAMPLE, "--to", topic, "--count", "3000");
+            assertThat(user.run("generate", Launch.EXAMPLE, "--to", topic, "--count", "50000", "--batch", "50000")
                             .err())
                     .contains("max.message.bytes")
                     .hasLineCount(1);
 
-            Launch run = Launch.start(folder, Map.of(), "run", topic, "--from-offset", "earliest", "--json");
+            Launch run = user.start("run", topic, "--from-offset", "earliest", "--json");
             try {
-                Launch.patiently().until(() -> Launch.ok(folder, "query", "SELECT VALUE count(*) FROM Tweets")
-                        .out()
-                        .equals("3000\n"));
+                Launch.patiently().until(() -> user.db().count("Tweets") == 3_000);
                 run.process().destroy();
                 assertThat(run.end().json().get(0).get("stored").asInt()).isEqualTo(3_000);
             } finally {

@@ -23,7 +23,15 @@ public record Launch(Process process, Path out, Path err) {
     static final String EXAMPLE = ROOT.resolve("examples/tweets.jsonl").toString();
     public static final Duration PATIENCE = Duration.ofMinutes(2);
 
+    /** A third less CPU time for a short command, which then has no simd engine. */
+    public static final Map<String, String> QUICK = Map.of("TWEETSTORM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+
     public record Ended(int status, String out, String err) {
+        Ended ok() {
+            assertThat(status).as(err).isZero();
+            return this;
+        }
+
         public List<JsonNode> json() {
             try {
                 return new ObjectMapper()
@@ -66,9 +74,7 @@ public record Launch(Process process, Path out, Path err) {
 
     /** Runs a command that must succeed. */
     public static Ended ok(Path folder, String... arguments) throws IOException, InterruptedException {
-        Ended ended = run(folder, arguments);
-        assertThat(ended.status).as(ended.err).isZero();
-        return ended;
+        return run(folder, arguments).ok();
     }
 
     Launch type(String text) throws IOException {

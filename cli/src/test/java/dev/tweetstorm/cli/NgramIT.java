@@ -66,23 +66,22 @@ class NgramIT {
                         .err())
                 .contains("is not an LSTM");
 
-        Launch run = Launch.start(folder, Map.of(), "run", "-", BUDGET, "--json");
+        User user = new User(folder);
+        Launch run = user.start("run", "-", BUDGET, "--json");
         try {
             Launch.patiently()
-                    .until(() -> Launch.run(folder, "model", "deploy", "--shadow", "mine.safetensors", "--sample", "1")
+                    .until(() -> user.run("model", "deploy", "--shadow", "mine.safetensors", "--sample", "1")
                                     .status()
                             == 0);
             run.type("{\"id\":0,\"text\":\"rotten luck\"}\n");
-            Launch.patiently()
-                    .until(() -> Launch.ok(folder, "model", "status").out().contains("Agreement"));
-            Launch.ok(folder, "model", "deploy", "mine.safetensors");
+            Launch.patiently().until(() -> user.ok("model", "status").out().contains("Agreement"));
+            user.ok("model", "deploy", "mine.safetensors");
             Files.delete(folder.resolve("mine.safetensors"));
             run.type(Files.readString(folder.resolve("posts.jsonl")));
 
             JsonNode stored = Launch.patiently()
                     .until(
-                            () -> Launch.ok(folder, "query", "SELECT model, score FROM Tweets WHERE id = '1'")
-                                    .json(),
+                            () -> user.db().query("SELECT model, score FROM Tweets WHERE id = '1'"),
                             rows -> !rows.isEmpty())
                     .get(0);
             assertThat(List.of(stored.path("model").asText(), stored.path("score")))

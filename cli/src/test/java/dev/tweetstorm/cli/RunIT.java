@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,6 +37,7 @@ class RunIT {
     }
 
     @Test
+    @Tag("slow")
     void dataLastsBetweenCommandsAndMovesWithItsFolder() throws Exception {
         Files.writeString(folder.resolve("a.csv"), "id,text\n1,good\n2,bad\n");
         Files.writeString(folder.resolve("b.csv"), "id,text\n1,fine\n2,\n");
@@ -85,7 +86,7 @@ class RunIT {
     @Test
     void aRunSharesItsServerRevivesItAndDrainsWhenInterrupted() throws Exception {
         Launch run = Launch.start(
-                        folder, Map.of(), "run", "-", "--json", "--data-dir", "data", "--set", "batch.max-wait=5s")
+                        folder, Launch.QUICK, "run", "-", "--json", "--data-dir", "data", "--set", "batch.max-wait=5s")
                 .type("{\"text\":\"first\"}\n");
         try {
             ProcessHandle server = server("data");
@@ -116,7 +117,7 @@ class RunIT {
 
     @Test
     void aKilledRunLeavesNoServerBehind() throws Exception {
-        Launch run = Launch.start(folder, Map.of(), "run", "-", "--data-dir", "data");
+        Launch run = Launch.start(folder, Launch.QUICK, "run", "-", "--data-dir", "data");
         ProcessHandle server = server("data");
         run.process().destroyForcibly();
         Launch.patiently().until(() -> !server.isAlive());

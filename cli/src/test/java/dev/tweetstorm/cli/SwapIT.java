@@ -13,12 +13,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,46 +30,42 @@ class SwapIT {
     @TempDir
     Path folder;
 
+    private User user;
+
+    @BeforeEach
+    void arrive() {
+        user = new User(folder);
+    }
+
     private JsonNode model(String... arguments) throws Exception {
-        return Launch.ok(
-                        folder,
-                        Stream.of(List.of("model"), List.of(arguments), List.of("--json"))
-                                .flatMap(List::stream)
-                                .toArray(String[]::new))
+        return user.ok(Stream.of(List.of("model"), List.of(arguments), List.of("--json"))
+                        .flatMap(List::stream)
+                        .toArray(String[]::new))
                 .json()
                 .get(0);
     }
 
     @Test
     void everyTweetIsStoredWithTheScoreOfTheModelThatItNames() throws Exception {
-        Launch.ok(folder, "db", "start");
-        Launch run = Launch.start(folder, Map.of(), "run", "-", "--model", "thesis", "--json");
+        Launch run = user.start("run", "-", "--model", "thesis", "--json");
         AtomicInteger sent = new AtomicInteger();
         ScheduledExecutorService typist = Executors.newSingleThreadScheduledExecutor();
         try {
             var unused =
                     typist.scheduleWithFixedDelay(() -> type(run, sent.getAndIncrement()), 0, 2, TimeUnit.MILLISECONDS);
-            Launch.patiently().until(() -> Launch.run(folder, "model", "status")
-                    .out()
-                    .matches("Topology tweetstorm scores with thesis@\\w+\n"));
+            Launch.patiently()
+                    .until(() ->
+                            user.run("model", "status").out().matches("Topology tweetstorm scores with thesis@\\w+\n"));
 
             model("deploy", "--shadow", "default", "--sample", "1");
-            Launch.patiently()
-                    .until(() -> model("status")
-                                            .at("/shadow/confusion/positive/neutral")
-                                            .asInt()
-                                    + model("status")
-                                            .at("/shadow/confusion/negative/neutral")
-                                            .asInt()
-                            > 0);
-            assertThat(Launch.ok(folder, "model", "status").out()).contains("Agreement", "µs a tweet", TEXTS.get(2));
-            assertThat(Launch.ok(folder, "query", "SELECT DISTINCT VALUE b.model FROM TweetBatches b")
-                            .out())
-                    .doesNotContain("default");
+            Launch.patiently().until(() -> model("status").at("/shadow/confusion").findValues("neutral").stream()
+                    .anyMatch(count -> count.asInt() > 0));
+            assertThat(user.ok("model", "status").out()).contains("Agreement", "µs a tweet", TEXTS.get(2));
+            assertThat(user.db().strings("SELECT DISTINCT VALUE b.model FROM TweetBatches b"))
+                    .noneMatch(id -> id.startsWith("default"));
 
             Files.writeString(folder.resolve("bad.safetensors"), "not a model");
-            assertThat(Launch.run(folder, "model", "deploy", "bad.safetensors").err())
-                    .contains("damaged");
+            assertThat(user.run("model", "deploy", "bad.safetensors").err()).contains("damaged");
             assertThat(model("deploy", "default").get("shadow").isNull()).isTrue();
             assertThat(model("rollback").get("model").asText()).startsWith("thesis@");
             typist.shutdown();
@@ -77,11 +73,9 @@ class SwapIT {
             assertThat(run.closeInput().end().json().get(0).get("stored").asInt())
                     .isEqualTo(sent.get());
 
-            List<JsonNode> groups = Launch.ok(
-                            folder,
-                            "query",
-                            "SELECT t.model, t.text, t.score, count(*) AS n FROM Tweets t GROUP BY t.model, t.text, t.score")
-                    .json();
+            List<JsonNode> groups = user.db()
+                    .query(
+                            "SELECT t.model, t.text, t.score, count(*) AS n FROM Tweets t GROUP BY t.model, t.text, t.score");
             assertThat(groups.stream().mapToInt(group -> group.get("n").asInt()).sum())
                     .isEqualTo(sent.get());
             assertThat(groups.stream().map(group -> group.get("model").asText()).distinct())
@@ -96,11 +90,10 @@ class SwapIT {
                                         .scores()[0],
                                 within(2e-3f));
             }
-            assertThat(Launch.run(folder, "model", "status").err()).contains("no topology named tweetstorm");
+            assertThat(user.run("model", "status").err()).contains("no topology named tweetstorm");
         } finally {
             typist.shutdownNow();
             run.process().destroyForcibly();
-            Launch.ok(folder, "db", "stop");
         }
     }
 

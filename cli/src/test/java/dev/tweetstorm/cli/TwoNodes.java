@@ -20,6 +20,8 @@ import org.mindrot.jbcrypt.BCrypt;
 final class TwoNodes implements AutoCloseable {
     static final String PASSWORD = "open sesame";
 
+    private static final List<String> QUICK = List.of("-XX:TieredStopAtLevel=1");
+
     final String url;
     final String nodeUrl;
     final AsterixClient client;
@@ -65,9 +67,9 @@ final class TwoNodes implements AutoCloseable {
         url = "http://127.0.0.1:" + ports[0];
         nodeUrl = "http://127.0.0.1:" + ports[7];
         client = new AsterixClient(url);
-        start("cc.CCDriver", "CCApplication", List.of());
+        start("cc.CCDriver", "CCApplication", QUICK);
         start("nc.NCDriver", "NCApplication", List.of("--add-modules=jdk.incubator.vector"), "-node-id", "one");
-        start("nc.NCDriver", "NCApplication", List.of(), "-node-id", "two");
+        start("nc.NCDriver", "NCApplication", QUICK, "-node-id", "two");
         await().atMost(Launch.PATIENCE).pollInterval(Duration.ofSeconds(1)).until(client::isReady);
     }
 
@@ -75,6 +77,7 @@ final class TwoNodes implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx1g",
+                "-XX:+UseSerialGC",
                 "-Djava.net.preferIPv4Stack=true"));
         Stream.of(
                         "java.base/java.net",

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -14,6 +13,8 @@ import org.junit.jupiter.api.io.TempDir;
 class UpkeepIT {
     @TempDir
     static Path folder;
+
+    private static User user;
 
     @BeforeAll
     static void store() throws Exception {
@@ -24,17 +25,12 @@ class UpkeepIT {
                 {"id":"4","text":"cut sho
                 """);
         Files.write(folder.resolve("b.csv"), "text;id\ngood;5\ncafé time;6\n".getBytes(ISO_8859_1));
-        Launch.ok(folder, "db", "start");
-        Launch.ok(folder, "run", "a.jsonl", "b.csv");
-    }
-
-    @AfterAll
-    static void stop() throws Exception {
-        Launch.ok(folder, "db", "stop");
+        user = new User(folder);
+        user.ok("run", "a.jsonl", "b.csv");
     }
 
     private static String ok(String... arguments) throws Exception {
-        return Launch.ok(folder, arguments).out();
+        return user.ok(arguments).out();
     }
 
     @Test
@@ -51,11 +47,11 @@ class UpkeepIT {
                 folder.resolve("mended.jsonl"), ok("dead-letters", "export").replace("cut sho", "cut short\\\"}"));
         assertThat(ok("dead-letters", "replay", "mended.jsonl")).contains("1 tweets stored, 0 letters remain");
         assertThat(ok("dead-letters", "list")).isEmpty();
-        assertThat(Launch.run(folder, "dead-letters", "replay", "a.jsonl").err())
+        assertThat(user.run("dead-letters", "replay", "a.jsonl").err())
                 .contains("letter 1", "\"corpus\"")
                 .hasLineCount(1);
 
-        assertThat(Launch.run(folder, "delete").status()).isEqualTo(2);
+        assertThat(user.run("delete").status()).isEqualTo(2);
         assertThat(ok("delete", "--corpus", "default", "--dry-run")).startsWith("Would delete 6 tweets");
         assertThat(ok("delete", "--older-than", "1d")).startsWith("Deleted 0 tweets");
         assertThat(ok("delete", "--author", "@zoË", "--json"))

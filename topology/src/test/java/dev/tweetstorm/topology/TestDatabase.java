@@ -14,8 +14,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.FileUtils;
 
 /** A dataverse of its own on a real AsterixDB that all integration tests in this JVM share. */
-final class TestDatabase {
-    private static final Path FOLDER = Path.of("target", "test-data-" + System.getProperty("tweetstorm.fork"))
+public final class TestDatabase {
+    public static final Path FOLDER = Path.of("target", "test-data-" + System.getProperty("tweetstorm.fork"))
             .toAbsolutePath();
     private static final AtomicInteger DATAVERSES = new AtomicInteger();
 
@@ -26,10 +26,10 @@ final class TestDatabase {
     /** It stops by itself when this JVM ends. */
     private static final EmbeddedServer SERVER = new EmbeddedServer(FOLDER, 2L << 30, message -> {});
 
-    final String dataverse = "Test" + DATAVERSES.incrementAndGet();
+    public final String dataverse = "Test" + DATAVERSES.incrementAndGet();
     final AsterixClient client = new AsterixClient(SERVER.use().url());
 
-    TestDatabase() {
+    public TestDatabase() {
         Schema.ensure(client, dataverse);
     }
 
@@ -47,7 +47,7 @@ final class TestDatabase {
                 "200ms"));
     }
 
-    List<JsonNode> query(String sql) {
+    public List<JsonNode> query(String sql) {
         try {
             return client.list(Schema.use(dataverse) + sql + ";");
         } catch (IOException e) {
@@ -55,11 +55,11 @@ final class TestDatabase {
         }
     }
 
-    List<String> strings(String sql) {
+    public List<String> strings(String sql) {
         return query(sql).stream().map(JsonNode::asText).toList();
     }
 
-    long count(String from) {
+    public long count(String from) {
         return query("SELECT VALUE count(*) FROM " + from).get(0).asLong();
     }
 

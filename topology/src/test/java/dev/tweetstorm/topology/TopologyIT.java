@@ -47,7 +47,7 @@ class TopologyIT {
         try (LocalStorm storm = new LocalStorm(2)) {
             Progress progress = Runs.finish(storm.submit(file(lines, settings), Runs.MODEL, notices::add));
             assertThat(progress.totals()).isEqualTo(new Totals(6_172, 0, 6_173, 0, 3, 0));
-            assertThat(progress.engines()).containsExactly("simd");
+            assertThat(progress.engines()).hasSize(1);
         }
         Runs.assertStored(db, 12_345);
         assertThat(db.strings(

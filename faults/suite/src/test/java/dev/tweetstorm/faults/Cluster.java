@@ -36,6 +36,14 @@ final class Cluster implements AutoCloseable {
 
     private static final Path DAEMON_JARS = Path.of("target/dependency/*").toAbsolutePath();
 
+    /** As the launcher has it. A worker here lives for a minute, on cores that it shares with six other servers. */
+    private static final List<String> LESS_COMPILING = List.of(
+            "-XX:Tier4InvocationThreshold=20000",
+            "-XX:Tier4MinInvocationThreshold=1200",
+            "-XX:Tier4CompileThreshold=60000",
+            "-XX:FreqInlineSize=100",
+            "-XX:InlineSmallCode=1000");
+
     final Path home;
     final Daemon nimbus;
     private final Daemon zookeeper;
@@ -90,7 +98,9 @@ final class Cluster implements AutoCloseable {
         settings.put("nimbus.thrift.port", TestKafka.freePort());
         settings.put("supervisor.thrift.port", TestKafka.freePort());
         settings.put("supervisor.slots.ports", List.of(TestKafka.freePort(), TestKafka.freePort()));
-        settings.put("worker.childopts", confined);
+        settings.put(
+                "worker.childopts",
+                Stream.concat(confined.stream(), LESS_COMPILING.stream()).toList());
         // These only spare the tests some waiting.
         settings.put("executor.metrics.frequency.secs", 2);
         settings.put("nimbus.monitor.freq.secs", 2);
@@ -138,7 +148,8 @@ final class Cluster implements AutoCloseable {
         rest.addAll(arguments);
         Path log = home.resolve("submit.log");
         Process submit = new ProcessBuilder(Stream.concat(
-                                Stream.of(Daemon.JAVA), java(home.resolve("lib-worker/*") + ":" + jar, rest).stream())
+                                Stream.of(Daemon.JAVA, "-XX:TieredStopAtLevel=1"),
+                                java(home.resolve("lib-worker/*") + ":" + jar, rest).stream())
                         .toList())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())

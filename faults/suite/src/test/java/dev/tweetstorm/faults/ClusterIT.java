@@ -24,6 +24,7 @@ import org.apache.storm.generated.ComponentAggregateStats;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.TopologyPageInfo;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The jars that were built, on a cluster of separate processes. */
@@ -234,6 +235,7 @@ class ClusterIT {
     }
 
     @Test
+    @Tag("slow")
     void theModelChangesThroughTheBlobStoreWhileTweetsFlow() throws Exception {
         Script script = Stage.script("Swapped");
         try (Topic topic = new Topic("swapped", script)) {
@@ -269,6 +271,7 @@ class ClusterIT {
     }
 
     @Test
+    @Tag("slow")
     void theDl4jJarScoresAlike() throws Exception {
         Script script = Stage.script("Dl4j");
         try (Topic topic = new Topic("dl4j", script)) {

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -63,7 +62,7 @@ class LocalFaultsIT {
                                     "topology.message-timeout=" + Fault.TIMEOUT_SECONDS + "s"))
                     .flatMap(List::stream)
                     .toArray(String[]::new);
-            Launch run = Launch.start(folder, Map.of(), arguments);
+            Launch run = Launch.start(folder, Launch.QUICK, arguments);
             try {
                 awaitFlow(script, 2 * FLOW);
                 for (Fault fault : plan) {
@@ -73,7 +72,7 @@ class LocalFaultsIT {
                                 .isEmpty());
                         Daemon.kill(run.process().toHandle());
                         ended = Instant.now();
-                        run = Launch.start(folder, Map.of(), arguments);
+                        run = Launch.start(folder, Launch.QUICK, arguments);
                     } else {
                         ended = fault.strike(link, random, () -> null);
                     }
