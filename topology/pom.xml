@@ -13,6 +13,8 @@
   <description>The wiring of the topology, local mode, and the jar for a cluster</description>
 
   <properties>
+    <!-- These tests wait for Storm's timers a third of the time. -->
+    <integration.forks>3</integration.forks>
     <shaded.jar>${project.build.directory}/tweetstorm-topology.jar</shaded.jar>
   </properties>
 

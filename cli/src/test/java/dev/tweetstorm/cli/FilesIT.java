@@ -186,6 +186,7 @@ class FilesIT {
     }
 
     @Test
+    @Tag("slow")
     void doctorAndTheBenchmarkRunEveryEngine() throws Exception {
         JsonNode checks = Launch.ok(folder, "doctor", "--json").json().get(0);
         assertThat(List.of("simd", "scalar", "dl4j", "asterixdb"))

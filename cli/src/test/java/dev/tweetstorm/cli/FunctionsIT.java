@@ -231,6 +231,7 @@ class FunctionsIT {
     }
 
     @Test
+    @Tag("slow")
     void aUsersOwnFunctionsAndDataAreLeftAlone() throws Exception {
         ask(
                 "CREATE DATAVERSE Other; USE Other; CREATE FUNCTION sentiment(x) { 1 }; CREATE TYPE Tweet AS {id: int}; CREATE DATASET Tweets(Tweet) PRIMARY KEY id; INSERT INTO Tweets {'id': 1}");

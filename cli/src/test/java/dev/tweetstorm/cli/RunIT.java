@@ -84,6 +84,7 @@ class RunIT {
     }
 
     @Test
+    @Tag("slow")
     void aRunSharesItsServerRevivesItAndDrainsWhenInterrupted() throws Exception {
         Launch run = Launch.start(
                         folder, Launch.QUICK, "run", "-", "--json", "--data-dir", "data", "--set", "batch.max-wait=5s")
@@ -91,7 +92,6 @@ class RunIT {
         try {
             ProcessHandle server = server("data");
             Launch.patiently().until(() -> count("Tweets", "--data-dir", "data") == 1);
-            Listeners.assertLoopbackOnly(server, run.process().toHandle());
             server.destroyForcibly();
             ProcessHandle revived = Launch.patiently().until(() -> server("data"), now -> !now.equals(server));
 

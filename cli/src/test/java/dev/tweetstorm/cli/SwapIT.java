@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.topology.TestDatabase;
 import dev.tweetstorm.tweets.Samples;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -56,6 +57,8 @@ class SwapIT {
             Launch.patiently()
                     .until(() ->
                             user.run("model", "status").out().matches("Topology tweetstorm scores with thesis@\\w+\n"));
+
+            Listeners.assertLoopbackOnly(TestDatabase.process(), run.process().toHandle());
 
             model("deploy", "--shadow", "default", "--sample", "1");
             Launch.patiently().until(() -> model("status").at("/shadow/confusion").findValues("neutral").stream()

@@ -28,6 +28,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -85,6 +86,7 @@ class KafkaIT extends OnSharedStorm {
     }
 
     @Test
+    @Tag("slow")
     void duringAnOutageNothingIsCommittedOrRejected() throws Exception {
         LocalRun run = start(kafka.create("outage", 1, Map.of()), Map.of("kafka.group", "patient"));
         kafka.send("outage", 0, Runs.lines(0, 100));

@@ -63,8 +63,12 @@ public final class TestDatabase {
         return query("SELECT VALUE count(*) FROM " + from).get(0).asLong();
     }
 
+    public static ProcessHandle process() {
+        return ProcessHandle.of(SERVER.use().pid()).orElseThrow();
+    }
+
     static void kill() {
-        ProcessHandle process = ProcessHandle.of(SERVER.use().pid()).orElseThrow();
+        ProcessHandle process = process();
         process.destroyForcibly();
         process.onExit().join();
     }

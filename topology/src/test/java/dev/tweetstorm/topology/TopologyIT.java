@@ -21,6 +21,7 @@ import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseRichBolt;
 import org.apache.storm.tuple.Tuple;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,6 +94,7 @@ class TopologyIT {
     }
 
     @Test
+    @Tag("slow")
     void theResourceAwareSchedulerGivesEachInferenceExecutorAGpuAndAWorker() throws Exception {
         Settings settings = db.settings("http").with(Map.of("topology.workers", "3", "topology.gpus-per-worker", "1"));
         try (LocalStorm storm = new LocalStorm(
