@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tweetstorm.topology.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -75,6 +76,7 @@ class NgramIT {
                             == 0);
             run.type("{\"id\":0,\"text\":\"rotten luck\"}\n");
             Launch.patiently().until(() -> user.ok("model", "status").out().contains("Agreement"));
+            Listeners.assertLoopbackOnly(TestDatabase.process(), run.process().toHandle());
             user.ok("model", "deploy", "mine.safetensors");
             Files.delete(folder.resolve("mine.safetensors"));
             run.type(Files.readString(folder.resolve("posts.jsonl")));

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.Scorer;
-import dev.tweetstorm.topology.TestDatabase;
 import dev.tweetstorm.tweets.Samples;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,10 +19,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The model commands, on a local run that reads standard input. */
+@Tag("slow")
 class SwapIT {
     private static final List<String> TEXTS =
             List.of("I love it", "so sad today 😢", "The council meets on Tuesday", "not bad at all");
@@ -57,8 +58,6 @@ class SwapIT {
             Launch.patiently()
                     .until(() ->
                             user.run("model", "status").out().matches("Topology tweetstorm scores with thesis@\\w+\n"));
-
-            Listeners.assertLoopbackOnly(TestDatabase.process(), run.process().toHandle());
 
             model("deploy", "--shadow", "default", "--sample", "1");
             Launch.patiently().until(() -> model("status").at("/shadow/confusion").findValues("neutral").stream()

@@ -189,6 +189,7 @@ class StreamsIT extends OnSharedStorm {
     }
 
     @Test
+    @Tag("slow")
     void aDatasetOfTweetsOrBatchesIsScoredAndAgainGivesNoMore() throws Exception {
         db.query("""
                 CREATE TYPE Row AS {pk: bigint}; CREATE DATASET `My-Posts`(Row) PRIMARY KEY pk;
