@@ -56,7 +56,10 @@ public final class Labels {
         Set<String> open = new TreeSet<>(labels.stream().map(Labels::normal).toList());
         open.remove("");
         if (open.isEmpty()) {
-            throw new UserException(source + " has no labels; name their column with " + Role.LABEL.flag());
+            throw new UserException(source
+                    + (labels.isEmpty()
+                            ? " has no tweets"
+                            : " has no labels; name their column with " + Role.LABEL.flag()));
         }
         open.removeAll(WORDS.keySet());
         if (open.contains("4") && SENTIMENT140.keySet().containsAll(open)) {

@@ -9,9 +9,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -21,7 +23,12 @@ import org.apache.commons.io.input.BOMInputStream;
 /** A vocabulary as users keep it beside a network: a word on each line, perhaps with its index, or a JSON object of indexes. */
 final class WordList {
     private static final int MAX_BYTES = 64 << 20;
-    private static final Pattern INDEXED = Pattern.compile("\"?(.+?)\"?[ \\t]*[ \\t,;][ \\t]*\"?(\\d{1,9})\"?");
+    private static final String WORD = "\"?(?<word>.+?)\"?";
+    private static final String ID = "\"?(?<id>\\d{1,9})(?:\\.0+)?\"?";
+    private static final String SEPARATOR = "[ \\t]*[ \\t,;][ \\t]*";
+    private static final List<Pattern> ROWS =
+            List.of(Pattern.compile(WORD + SEPARATOR + ID + "[,;]*"), Pattern.compile(ID + SEPARATOR + WORD + "[,;]*"));
+    private static final Pattern TWO_CELLS = Pattern.compile("[ \\t,;][^ \\t,;]");
 
     private WordList() {}
 
@@ -43,34 +50,47 @@ final class WordList {
     static List<String> parse(String text, int rows) throws IOException {
         List<String> lines =
                 text.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
-        Map<String, Integer> indexes = text.matches("(?s)\\s*\\{\\s*\".*")
-                ? new ObjectMapper().readValue(text, new TypeReference<Map<String, Integer>>() {})
-                : indexes(lines);
-        if (indexes.isEmpty() && (lines.size() == rows || lines.size() == rows - 1)) {
-            return lines.subList(lines.size() - (rows - 1), lines.size());
+        SortedMap<Integer, String> byId = new TreeMap<>();
+        if (text.matches("(?s)\\s*\\{\\s*\".*")) {
+            new ObjectMapper()
+                    .readValue(text, new TypeReference<Map<String, Integer>>() {})
+                    .forEach((word, id) -> byId.put(Objects.requireNonNullElse(id, 0), word));
+        } else {
+            ROWS.stream()
+                    .map(row -> table(lines, row))
+                    .max(Comparator.comparingInt(Map::size))
+                    .ifPresent(byId::putAll);
         }
-        SortedMap<Integer, String> words = new TreeMap<>();
-        indexes.forEach((word, index) -> words.put(index, word));
-        SortedMap<Integer, String> used = words.subMap(1, rows);
-        if (used.size() != rows - 1) {
+        List<String> words = List.copyOf(byId.subMap(1, rows).values());
+        if (words.size() != rows - 1 && (lines.size() == rows || lines.size() == rows - 1)) {
+            words = lines.subList(lines.size() - (rows - 1), lines.size());
+        }
+        if (words.size() != rows - 1) {
             throw new IllegalArgumentException(
                     "its embedding has " + rows + " rows, so it needs a word for each id from 1 to " + (rows - 1)
-                            + ", and the vocabulary has " + (indexes.isEmpty() ? lines.size() : used.size()));
+                            + ", and the vocabulary has " + (byId.isEmpty() ? lines.size() : words.size()));
         }
-        return List.copyOf(used.values());
+        List<String> split =
+                words.stream().filter(word -> TWO_CELLS.matcher(word).find()).toList();
+        if (2 * split.size() > words.size()) {
+            throw new IllegalArgumentException("the vocabulary has '" + split.get(0)
+                    + "' for a word; keep only its words and their ids, with each id from 1 to " + (rows - 1)
+                    + " once");
+        }
+        return words;
     }
 
-    /** Empty unless every line, but for a header, is a word and a number. */
-    private static Map<String, Integer> indexes(List<String> lines) {
-        Map<String, Integer> indexes = new HashMap<>();
-        for (int at = 0; at < lines.size(); at++) {
-            Matcher line = INDEXED.matcher(lines.get(at));
-            if (lines.get(at).length() < 1_000 && line.matches()) {
-                indexes.put(line.group(1), Integer.valueOf(line.group(2)));
-            } else if (at > 0) {
-                return Map.of();
+    /** The rows below the last line that is none, such as a header. */
+    private static Map<Integer, String> table(List<String> lines, Pattern row) {
+        Map<Integer, String> byId = new HashMap<>();
+        for (String line : lines) {
+            Matcher cells = row.matcher(line);
+            if (line.length() < 1_000 && cells.matches()) {
+                byId.put(Integer.parseInt(cells.group("id")), cells.group("word"));
+            } else if (!line.matches("[,;\\t ]*")) {
+                byId = new HashMap<>();
             }
         }
-        return indexes;
+        return byId;
     }
 }

@@ -65,6 +65,8 @@ class Dl4jZipTest {
                 "\uFEFF<pad>\r\n" + String.join("\r\n", WORDS) + "\r\n\r\n",
                 "word;index\n" + indexed("%s;%d", "\n"),
                 indexed("%s\t%d", "\n"),
+                "My words\nRows,1\n,word\n" + indexed("%2$d,%1$s", "\n,\n"),
+                indexed("%s,%d.0,", "\n"),
                 "{" + indexed("\"%s\": %d", ",") + "}")) {
             LstmModel model = read(plainZip(), text);
             assertThat(model.vocabulary().words()).isEqualTo(WORDS);
@@ -78,6 +80,9 @@ class Dl4jZipTest {
         assertThatThrownBy(() -> read(plainZip(), "a\nb")).hasMessageContaining("the vocabulary has 2");
         assertThatThrownBy(() -> Dl4jZip.read(plainZip(), new Dl4jZip.Given("m", null, List.of(), 0)))
                 .hasMessageContaining("give --vocabulary");
+        for (String row : List.of("%s,%d,checked", "%s,7,%d")) {
+            assertThatThrownBy(() -> read(plainZip(), indexed(row, "\n"))).hasMessageContaining("keep only its words");
+        }
         Path cut = Files.write(folder.resolve("cut.zip"), Arrays.copyOf(Files.readAllBytes(plainZip()), 500));
         assertThatThrownBy(() -> read(cut, "a")).hasMessageContaining("cut short");
     }
