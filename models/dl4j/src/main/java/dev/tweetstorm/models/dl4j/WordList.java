@@ -13,8 +13,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -50,7 +50,7 @@ final class WordList {
     static List<String> parse(String text, int rows) throws IOException {
         List<String> lines =
                 text.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
-        SortedMap<Integer, String> byId = new TreeMap<>();
+        NavigableMap<Integer, String> byId = new TreeMap<>();
         if (text.matches("(?s)\\s*\\{\\s*\".*")) {
             new ObjectMapper()
                     .readValue(text, new TypeReference<Map<String, Integer>>() {})
