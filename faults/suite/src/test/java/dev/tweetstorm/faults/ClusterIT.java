@@ -247,7 +247,8 @@ class ClusterIT {
                     .hasSize(2)
                     .allMatch(id -> id.startsWith("default@"));
             await().atMost(Launch.PATIENCE)
-                    .until(() -> scrape.values("scorer", "model=\"default").size() == 2);
+                    .untilAsserted(() -> assertThat(scrape.values("scorer", "model=\"default"))
+                            .hasSize(2));
             assertThat(model("rollback").get("model").asText()).startsWith("thesis@");
             topic.stop();
             topic.awaitCommitted();
