@@ -10,6 +10,7 @@ public enum Build {
     SINGLES,
     BATCHES,
     UDF_SINGLES,
+    UDF_NUMBERED,
     UDF_BATCHES,
     UDF_STORING,
     BASELINE,

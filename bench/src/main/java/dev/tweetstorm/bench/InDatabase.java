@@ -6,7 +6,6 @@ import dev.tweetstorm.config.Keys;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -28,18 +27,18 @@ public final class InDatabase {
                 jar, model, rig.file("never-replaced"), rig.settings().get(Keys.ENGINE));
     }
 
-    private void emptyDataset() throws IOException {
+    private void emptyDataset(String type) throws IOException {
         if (!installed) {
             rig.install(library, DATAVERSE);
-            rig.run(USE + "CREATE TYPE Identified AS {id: string};");
+            rig.run(USE + "CREATE TYPE Identified AS {id: string}; CREATE TYPE Numbered AS {id: int64, text: string};");
             installed = true;
         }
-        rig.run(USE + "DROP DATASET Scored IF EXISTS; CREATE DATASET Scored(Identified) PRIMARY KEY id;");
+        rig.run(USE + "DROP DATASET Scored IF EXISTS; CREATE DATASET Scored(" + type + ") PRIMARY KEY id;");
     }
 
     /** The seconds to score a dataset. As in the thesis, the results are not stored, except by the build that says so. */
     double query(Build build, String dataset, long count) throws IOException {
-        emptyDataset();
+        emptyDataset("Identified");
         String batches = "(SELECT to_string(n) AS id, classifyTweets(ARRAY_AGG(p)) AS tweets FROM " + dataset
                 + " p GROUP BY floor(random() * " + (count / BATCH + 1) + ") AS n)";
         long start = System.nanoTime();
@@ -58,31 +57,30 @@ public final class InDatabase {
         return seconds;
     }
 
-    /** The tweets a second through a socket feed, from the first byte until a query has counted them all. */
-    double feed(Build build, int rate, Duration length) throws IOException, InterruptedException {
-        emptyDataset();
+    /** The tweets a second through a socket feed, from the first byte until the feed has stored them all and stopped. */
+    double feed(Build build, int rate, Duration length) throws IOException {
+        boolean numbered = build == Build.UDF_NUMBERED;
+        String type = numbered ? "Numbered" : "Identified";
+        emptyDataset(type);
         int batch = build == Build.UDF_BATCHES ? BATCH : 0;
         int port = Rig.freePort();
         rig.run(USE
                 + "CREATE FEED Posts WITH {'adapter-name': 'socket_adapter', 'address-type': 'IP', 'sockets': '127.0.0.1:"
                 + port
-                + "', 'type-name': 'Identified', 'format': 'json'}; CONNECT FEED Posts TO DATASET Scored APPLY FUNCTION "
+                + "', 'type-name': '" + type
+                + "', 'format': 'json'}; CONNECT FEED Posts TO DATASET Scored APPLY FUNCTION "
                 + (batch == 0 ? "classifyTweet" : "classifyBatch") + "; START FEED Posts;");
-        Generator generator = new Generator(workload.tweets(), rate, batch);
+        Generator generator = new Generator(numbered ? workload.tweets().numbered() : workload.tweets(), rate, batch);
         long start = System.nanoTime();
-        try (Destination socket = new SocketDestination(Sender.url(port), waiting -> {})) {
+        try (SocketDestination socket = new SocketDestination(Sender.url(port), waiting -> {})) {
             CompletableFuture.delayedExecutor(2 * length.toMillis(), TimeUnit.MILLISECONDS)
                     .execute(generator::stop);
             generator.send(rate * length.toSeconds(), socket);
+            socket.awaitRead();
         }
-        long records = batch == 0 ? generator.sent() : (generator.sent() + batch - 1) / batch;
-        Instant deadline = Instant.now().plus(Duration.ofMinutes(1));
-        while (rig.number(USE + "SELECT VALUE count(*) FROM Scored;") < records
-                && Instant.now().isBefore(deadline)) {
-            Thread.sleep(50);
-        }
+        rig.run(USE + "STOP FEED Posts;");
         double seconds = (System.nanoTime() - start) / 1e9;
-        rig.run(USE + "STOP FEED Posts; DROP FEED Posts;");
+        rig.run(USE + "DROP FEED Posts;");
         Rig.require(
                 generator.sent(),
                 rig.number(USE + "SELECT VALUE count(t.score) FROM Scored " + (batch == 0 ? "t;" : "b, b.tweets t;")));

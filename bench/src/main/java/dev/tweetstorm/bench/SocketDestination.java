@@ -21,12 +21,13 @@ final class SocketDestination implements Destination {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final String url;
+    private final Socket socket;
     private final OutputStream out;
 
     SocketDestination(String url, Consumer<String> notices) {
         this.url = url;
         try {
-            Socket socket = connect(
+            socket = connect(
                     SocketAddresses.parse(url), () -> notices.accept("Waiting for something to listen on " + url));
             socket.setTcpNoDelay(true);
             out = new BufferedOutputStream(socket.getOutputStream(), 1 << 16);
@@ -73,6 +74,16 @@ final class SocketDestination implements Destination {
     @Override
     public void idle() {
         attempt(out::flush);
+    }
+
+    /** Ends the stream, and waits for a listener that hangs up once it has read it all. */
+    void awaitRead() {
+        attempt(() -> {
+            out.flush();
+            socket.shutdownOutput();
+            socket.setSoTimeout((int) PATIENCE.toMillis());
+            socket.getInputStream().transferTo(OutputStream.nullOutputStream());
+        });
     }
 
     @Override

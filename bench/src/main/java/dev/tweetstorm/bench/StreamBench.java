@@ -18,8 +18,8 @@ public record StreamBench(Rig rig, Workload workload, InDatabase functions, List
 
     private static final double KEEPING_UP = 0.95;
 
-    public static final List<Build> BUILDS =
-            List.of(Build.SINGLES, Build.BATCHES, Build.UDF_SINGLES, Build.UDF_BATCHES, Build.BASELINE);
+    public static final List<Build> BUILDS = List.of(
+            Build.SINGLES, Build.BATCHES, Build.UDF_SINGLES, Build.UDF_NUMBERED, Build.UDF_BATCHES, Build.BASELINE);
 
     public Report run(List<Build> builds) throws IOException, InterruptedException {
         Report report = new Report(
@@ -30,7 +30,7 @@ public record StreamBench(Rig rig, Workload workload, InDatabase functions, List
         measure(Build.SINGLES, 300_000);
         measure(Build.SINGLES, 75_000);
         for (Build build : builds) {
-            boolean inDatabase = build == Build.UDF_SINGLES || build == Build.UDF_BATCHES;
+            boolean inDatabase = build.label().startsWith("udf");
             if (inDatabase) {
                 functions.feed(build, 150_000, length);
             }
@@ -71,7 +71,7 @@ public record StreamBench(Rig rig, Workload workload, InDatabase functions, List
         if (build == Build.BASELINE || !RATES.subList(0, 4).contains(rate)) {
             return "";
         }
-        return build == Build.SINGLES || build == Build.UDF_SINGLES || rate <= 25_000
+        return (build != Build.BATCHES && build != Build.UDF_BATCHES) || rate <= 25_000
                 ? "kept up"
                 : rate == 75_000 ? "behind singles" : "not stated";
     }

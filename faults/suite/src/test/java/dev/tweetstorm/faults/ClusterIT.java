@@ -246,9 +246,8 @@ class ClusterIT {
             assertThat(model("deploy", "default").get("workers").findValuesAsText("model"))
                     .hasSize(2)
                     .allMatch(id -> id.startsWith("default@"));
-            await().atMost(Launch.PATIENCE)
-                    .untilAsserted(() -> assertThat(scrape.values("scorer", "model=\"default"))
-                            .hasSize(2));
+            await().atMost(Launch.PATIENCE).untilAsserted(() -> assertThat(scrape.values("scorer", "model=\"default"))
+                    .hasSize(2));
             assertThat(model("rollback").get("model").asText()).startsWith("thesis@");
             topic.stop();
             topic.awaitCommitted();
