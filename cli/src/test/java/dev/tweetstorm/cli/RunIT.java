@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.StringReader;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -112,6 +117,28 @@ class RunIT {
                     .isEqualTo(count("Tweets", "--data-dir", "data"));
         } finally {
             run.process().destroyForcibly();
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aServerThatLosesAPortStartsAgainOnOthers() throws Exception {
+        Launch query = Launch.start(folder, Launch.QUICK, "query", "SELECT VALUE 7", "--data-dir", "data");
+        Path configuration = folder.resolve("data/asterixdb/asterixdb.conf");
+        Properties ports = new Properties();
+        Launch.patiently()
+                .pollInterval(Duration.ofMillis(10))
+                .ignoreExceptions()
+                .until(() -> {
+                    ports.load(new StringReader(Files.readString(configuration)));
+                    return ports.containsKey("web.port");
+                });
+        try (ServerSocket taken = new ServerSocket(
+                Integer.parseInt(ports.getProperty("web.port")), 1, InetAddress.getLoopbackAddress())) {
+            Launch.Ended ended = query.end();
+
+            assertThat(ended.out()).as(ended.err()).isEqualTo("7\n");
+            assertThat(configuration).content().doesNotContain("web.port=" + taken.getLocalPort());
         }
     }
 

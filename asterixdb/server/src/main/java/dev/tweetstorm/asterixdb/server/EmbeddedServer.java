@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class EmbeddedServer implements AutoCloseable {
     public record Address(long pid, String url, String nodeUrl) {}
 
+    /** Its ports are chosen seconds before it binds them, and it ends if another program has taken one by then. */
+    private static final int START_TRIES = 3;
+
     private final Path dataFolder;
     private final ServerFolder folder;
     private final ServerProcess process;
@@ -44,13 +47,17 @@ public final class EmbeddedServer implements AutoCloseable {
             if (use == null) {
                 use = ServerFolder.lock(folder.users(), true);
             }
-            Address address = process.find().orElse(null);
-            if (address == null) {
-                progress.accept("Starting AsterixDB in " + dataFolder);
-                address = process.start(heapBytes);
+            for (int tries = 0; tries < START_TRIES; tries++) {
+                Address address = process.find().orElse(null);
+                if (address == null) {
+                    progress.accept("Starting AsterixDB in " + dataFolder);
+                    address = process.start(heapBytes);
+                }
+                if (process.awaitReady(address)) {
+                    return address;
+                }
             }
-            process.awaitReady(address);
-            return address;
+            throw process.didNotStart();
         });
     }
 

@@ -115,18 +115,27 @@ final class ServerProcess {
                 text);
     }
 
-    void awaitReady(EmbeddedServer.Address address) throws IOException {
+    /** False if the process ends first. */
+    boolean awaitReady(EmbeddedServer.Address address) throws IOException {
         Instant deadline = Instant.now().plus(START_TIMEOUT);
         try (AsterixClient client = new AsterixClient(address.url())) {
             while (!client.isReady()) {
-                if (ProcessHandle.of(address.pid()).isEmpty() || Instant.now().isAfter(deadline)) {
+                if (ProcessHandle.of(address.pid()).isEmpty()) {
+                    return false;
+                }
+                if (Instant.now().isAfter(deadline)) {
                     stop(address);
-                    throw new UserException("the embedded AsterixDB did not start; see " + folder.output()
-                            + " and the logs folder beside it");
+                    throw didNotStart();
                 }
                 pause();
             }
         }
+        return true;
+    }
+
+    UserException didNotStart() {
+        return new UserException(
+                "the embedded AsterixDB did not start; see " + folder.output() + " and the logs folder beside it");
     }
 
     void stop(EmbeddedServer.Address address) throws IOException {
