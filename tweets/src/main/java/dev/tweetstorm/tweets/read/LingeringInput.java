@@ -6,9 +6,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.locks.LockSupport;
 
-/** A stream that may be slow. Before it waits for more, it lets the part-filled chunk go once that is a few milliseconds old. */
+/** A stream that may be slow. Before it waits for more, it lets the part-filled chunk go once that has lingered. */
 final class LingeringInput extends FilterInputStream {
-    private static final long POLL_NANOS = 500_000;
+    private static final long FIRST_NAP_NANOS = 500_000;
+    private static final long NAP_NANOS = 5_000_000;
 
     private final ChunkBuilder chunks;
 
@@ -31,7 +32,7 @@ final class LingeringInput extends FilterInputStream {
 
     private void linger() throws IOException {
         // A quick first look keeps a pipe flowing, and longer ones spare the processor.
-        for (long nap = POLL_NANOS; chunks.isHolding() && in.available() == 0; nap = TweetReader.LINGER.toNanos()) {
+        for (long nap = FIRST_NAP_NANOS; chunks.isHolding() && in.available() == 0; nap = NAP_NANOS) {
             LockSupport.parkNanos(nap);
             chunks.flushIfOlderThan(TweetReader.LINGER);
         }

@@ -21,8 +21,8 @@ import org.apache.commons.io.input.ReaderInputStream;
 
 /** Reads the tweets of one source, in any format, into chunks. For one thread. */
 public final class TweetReader {
-    /** How long a part-filled chunk waits for a slow source. */
-    public static final Duration LINGER = Duration.ofMillis(5);
+    /** How long a part-filled chunk waits for a slow source. Each chunk becomes a record, which costs the database whatever its size. */
+    public static final Duration LINGER = Duration.ofMillis(15);
 
     /** The most that a message, such as a batch of tweets in one Kafka record, may take. */
     public static final int MAX_MESSAGE_BYTES = 64 << 20;
