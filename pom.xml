@@ -18,6 +18,7 @@
 
   <modules>
     <module>tweets</module>
+    <module>access</module>
     <module>config</module>
     <module>models/core</module>
     <module>models/simd</module>

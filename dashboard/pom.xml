@@ -35,5 +35,10 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-access</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

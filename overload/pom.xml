@@ -25,5 +25,10 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-access</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

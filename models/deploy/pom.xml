@@ -32,5 +32,10 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-access</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

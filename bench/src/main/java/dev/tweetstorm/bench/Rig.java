@@ -1,10 +1,10 @@
 package dev.tweetstorm.bench;
 
+import dev.tweetstorm.access.DataFolder;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
 import dev.tweetstorm.asterixdb.client.FunctionLibrary;
 import dev.tweetstorm.asterixdb.client.Schema;
-import dev.tweetstorm.asterixdb.server.DataFolder;
 import dev.tweetstorm.asterixdb.server.EmbeddedServer;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;

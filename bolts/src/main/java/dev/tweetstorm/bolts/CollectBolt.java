@@ -3,6 +3,7 @@ package dev.tweetstorm.bolts;
 import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.client.StatementException;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
@@ -11,6 +12,7 @@ import dev.tweetstorm.trends.Keeper;
 import dev.tweetstorm.trends.Stored;
 import dev.tweetstorm.trends.TrendStore;
 import dev.tweetstorm.tweets.Backoff;
+import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
@@ -205,7 +207,7 @@ public final class CollectBolt extends BaseRichBolt {
                             "finish the trends; the tweets are stored, and the next run counts them", e);
                 }
                 if (failures == 1) {
-                    LOG.warn("Trends wait for AsterixDB: {}", e.getMessage());
+                    LOG.warn("Trends wait for AsterixDB: {}", Excerpt.withheldFrom(StatementException.describe(e)));
                 }
                 Thread.sleep(BACKOFF.after(failures).toMillis());
             }

@@ -11,18 +11,15 @@ import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.EngineUnavailableException;
 import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.deploy.Deployment;
 import dev.tweetstorm.models.deploy.LiveModel;
-import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.ScoredWindow;
-import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.Window;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -119,14 +116,8 @@ public final class InferenceBolt extends BaseRichBolt {
             return;
         }
         long start = System.nanoTime();
-        List<float[]> probabilities = engine.probabilities(
-                window.chunks().stream().map(EncodedChunk::features).toList());
+        List<ScoredChunk> chunks = new Scorer(model, engine).score(window);
         engine.fault().ifPresent(this::rescored);
-        List<ScoredChunk> chunks = new ArrayList<>();
-        for (EncodedChunk encoded : window.chunks()) {
-            Scores scores = Verdicts.of(model, encoded.features(), probabilities.get(chunks.size()));
-            chunks.add(new ScoredChunk(encoded.chunk(), window.id(), model.id(), engine.name(), scores));
-        }
         time.addSince(start);
         scorer = List.of(engine.name(), model.id());
         chunks.forEach(each -> live.offer(each.chunk().tweets()));

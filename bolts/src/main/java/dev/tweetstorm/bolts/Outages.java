@@ -1,5 +1,7 @@
 package dev.tweetstorm.bolts;
 
+import dev.tweetstorm.asterixdb.client.StatementException;
+import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
@@ -22,9 +24,10 @@ final class Outages {
 
     synchronized void failed(IOException fault) {
         if (failures++ == 0) {
-            String message = "a write to AsterixDB failed, and is being tried again: " + fault.getMessage();
+            String message =
+                    "a write to AsterixDB failed, and is being tried again: " + StatementException.describe(fault);
             report(message);
-            stormUi.reportError(new UserException(message));
+            stormUi.reportError(new UserException(Excerpt.withheldFrom(message)));
         }
     }
 
@@ -36,7 +39,7 @@ final class Outages {
     }
 
     void report(String message) {
-        LOG.warn("{}", message);
+        LOG.warn("{}", Excerpt.withheldFrom(message));
         observer.notice(message);
     }
 }

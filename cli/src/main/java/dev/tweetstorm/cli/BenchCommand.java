@@ -2,7 +2,7 @@ package dev.tweetstorm.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tweetstorm.asterixdb.server.DataFolder;
+import dev.tweetstorm.access.DataFolder;
 import dev.tweetstorm.bench.BetweenBench;
 import dev.tweetstorm.bench.BigModelBench;
 import dev.tweetstorm.bench.Build;
@@ -251,9 +251,7 @@ final class BenchCommand implements Callable<Integer> {
     }
 
     private void pipeline(Settings settings, LstmModel model) throws IOException, InterruptedException {
-        System.setProperty(
-                "tweetstorm.log",
-                settings.get(Keys.DATA_DIR).resolve("logs/bench.log").toString());
+        LogFile.use(settings, "bench");
         Engines.open(settings.get(Keys.ENGINE), model).engine().close();
         int size = name == Name.MEMORY || input == null ? MEMORY_CORPUS : MAX_CORPUS;
         Workload workload = Workload.of(corpus(model, (int) Math.min(size, tweets)), model);

@@ -9,6 +9,7 @@ import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.ngram.NgramModel;
+import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.JsonBytes;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
@@ -69,6 +70,8 @@ final class ClassifyCommand implements Runnable {
     @Mixin
     SettingFlags.Input input;
 
+    private record Rendered(Chunk chunk, byte[] lines) {}
+
     @Override
     public void run() {
         Settings settings = flags.settings();
@@ -90,15 +93,17 @@ final class ClassifyCommand implements Runnable {
         }
         try (Rejects rejects = new Rejects(rejectsFile);
                 Rows rows = output.rows(columns, options.keep().isEmpty())) {
-            try (ParallelScorer<byte[]> scorer = new ParallelScorer<>(
+            try (ParallelScorer<Rendered> scorer = new ParallelScorer<>(
                     model,
                     settings.get(Keys.ENGINE),
-                    (chunk, scores, probabilities) -> lines(chunk.tweets(), scores, model, probabilities),
-                    rows::add)) {
-                files.forEach(file -> file.read(options, Terminal::say, chunk -> {
-                    rejects.add(chunk);
-                    scorer.add(chunk);
-                }));
+                    verdicts -> new Rendered(
+                            verdicts.chunk(),
+                            lines(verdicts.chunk().tweets(), verdicts.scores(), model, verdicts.probabilities())),
+                    rendered -> {
+                        rejects.add(rendered.chunk);
+                        rows.add(rendered.lines);
+                    })) {
+                files.forEach(file -> file.read(options, Terminal::say, scorer::add));
             }
             rows.finish();
         }

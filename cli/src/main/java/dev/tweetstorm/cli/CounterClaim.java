@@ -1,5 +1,6 @@
 package dev.tweetstorm.cli;
 
+import dev.tweetstorm.access.DataFolder;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
@@ -31,7 +32,7 @@ record CounterClaim(String name, Path file, FileChannel lock) {
                             && each.seemsAliveAt(System.currentTimeMillis()))
                     .map(TrendCounter::counter)
                     .collect(Collectors.toSet());
-            Path folder = Files.createDirectories(settings.get(Keys.DATA_DIR).resolve("counters"));
+            Path folder = DataFolder.open(settings.get(Keys.DATA_DIR), DataFolder.Part.COUNTERS);
             for (int number = 1; ; number++) {
                 String name = number == 1 ? wanted : wanted + "-" + number;
                 Path file = folder.resolve(name);

@@ -47,9 +47,7 @@ final class DeployCommands {
         @Override
         public final Integer call() throws InterruptedException {
             Settings settings = flags.settings();
-            System.setProperty(
-                    "tweetstorm.log",
-                    settings.get(Keys.DATA_DIR).resolve("logs/model.log").toString());
+            LogFile.use(settings, "model");
             String topology = settings.get(Keys.NAME);
             try (Shelf shelf = settings.get(Keys.NIMBUS).isPresent()
                     ? BlobShelf.of(settings.get(Keys.NIMBUS).get(), topology)

@@ -15,6 +15,8 @@ import dev.tweetstorm.models.Vocabulary;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
@@ -53,7 +55,11 @@ final class DoctorCommand implements Callable<Integer> {
                     "engine",
                     () -> tryEngine(settings.get(Keys.ENGINE), model).engine().name() + " is what a run would use");
         }
-        ready &= check("asterixdb", () -> database(settings));
+        boolean reached = check("asterixdb", () -> database(settings));
+        if (reached && !settings.get(Keys.URL).isEmpty()) {
+            check("logging", () -> logging(settings));
+        }
+        ready &= reached;
         if (flags.json) {
             Terminal.result(checks.toString());
         } else {
@@ -88,9 +94,24 @@ final class DoctorCommand implements Callable<Integer> {
         return choice;
     }
 
+    /** AsterixDB logs every statement's parameters at INFO, and those of one that fails unexpectedly at WARN. */
+    private static String logging(Settings settings) {
+        try (AsterixClient client = new AsterixClient(settings.get(Keys.URL))) {
+            Optional<String> level = client.logLevel();
+            if (level.filter(Set.of("ERROR", "FATAL", "OFF")::contains).isEmpty()) {
+                throw new UserException(
+                        level.map(name -> "at log.level " + name + ", AsterixDB writes")
+                                        .orElse("AsterixDB may write")
+                                + " the text of posts to its logs; set log.level=ERROR under [common] in its configuration, and restart it");
+            }
+            return "at log.level " + level.get() + ", AsterixDB logs no statements";
+        }
+    }
+
     private static String database(Settings settings) {
         if (settings.get(Keys.URL).isEmpty()) {
             EmbeddedServer.requireInstalled();
+            Database.embedded(settings).requireIntact();
             return Database.embedded(settings)
                             .status()
                             .map(address -> "embedded, running at " + address.url())

@@ -5,8 +5,10 @@ import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Evaluation;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Models;
-import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.tweets.DeadLetter;
 import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,8 +47,6 @@ final class EvaluateCommand implements Runnable {
     @Mixin
     SettingFlags.Input input;
 
-    private record Judged(Scores scores, float[] probabilities) {}
-
     @Override
     public void run() {
         Settings settings = flags.settings();
@@ -68,15 +68,19 @@ final class EvaluateCommand implements Runnable {
     static Evaluation evaluate(Model model, String engine, LabelledTweets data) {
         Iterator<Sentiment> actual = data.labels().iterator();
         Evaluation evaluation = new Evaluation(model);
-        try (ParallelScorer<Judged> scorer = new ParallelScorer<>(
-                model, engine, (chunk, scores, probabilities) -> new Judged(scores, probabilities), judged -> {
-                    for (int row = 0; row < judged.scores.scores().length; row++) {
-                        Sentiment label = actual.next();
-                        if (label != Sentiment.UNKNOWN) {
-                            evaluation.add(label, judged.scores, judged.probabilities, row);
-                        }
-                    }
-                })) {
+        try (ParallelScorer<Verdicts> scorer = new ParallelScorer<>(model, engine, verdicts -> verdicts, judged -> {
+            for (DeadLetter letter : judged.chunk().rejected()) {
+                if (letter.cause() == DeadLetter.Cause.UNSCORABLE) {
+                    throw new UserException("cannot evaluate " + model.id() + " on " + letter.describe());
+                }
+            }
+            for (int row = 0; row < judged.chunk().size(); row++) {
+                Sentiment label = actual.next();
+                if (label != Sentiment.UNKNOWN) {
+                    evaluation.add(label, judged.scores(), judged.probabilities(), row);
+                }
+            }
+        })) {
             data.chunks().forEach(scorer::add);
         }
         return evaluation;

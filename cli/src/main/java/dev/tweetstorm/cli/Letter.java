@@ -93,7 +93,7 @@ record Letter(
         ChunkBuilder builder = new ChunkBuilder(source, InstantSource.system(), chunks::add);
         builder.identifyBy(() -> position + ((long) item << 40));
         try {
-            if (cause.equals(DeadLetter.Cause.REFUSED.code())) {
+            if (cause.equals(DeadLetter.Cause.REFUSED.code()) || cause.equals(DeadLetter.Cause.UNSCORABLE.code())) {
                 readStored(builder);
             } else {
                 new TweetReader(builder, options.inUtf8(), notices)
@@ -126,7 +126,7 @@ record Letter(
         return encoding.equals(UTF_8) ? record : new String(record.getBytes(ISO_8859_1), encoding);
     }
 
-    /** A refused tweet is kept as it would have been stored, so the flags on input do not apply to it. */
+    /** A tweet that could be read is kept as it would have been stored, so the flags on input do not apply to it. */
     private void readStored(ChunkBuilder builder) throws IOException {
         JsonNode tweet = JSON.readTree(record);
         Draft draft = new Draft();

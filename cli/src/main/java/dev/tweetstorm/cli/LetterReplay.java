@@ -10,14 +10,13 @@ import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Models;
-import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.trends.Tagger;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.DeadLetter;
-import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.ScoredChunk;
-import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.UserException;
+import dev.tweetstorm.tweets.Window;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -84,10 +83,13 @@ final class LetterReplay implements AutoCloseable {
     }
 
     private ScoredChunk score(Chunk chunk) {
-        Features features = model.encode(chunk.tweets());
-        Scores scores = Verdicts.of(
-                model, features, engine.probabilities(List.of(features)).get(0));
-        return new ScoredChunk(chunk, window, model.id(), engine.name(), scores);
+        ScoredChunk scored = new Scorer(model, engine)
+                .score(new Window(window, model.id(), List.of(model.encode(chunk))))
+                .get(0);
+        scored.chunk().rejected().stream().findFirst().ifPresent(again -> {
+            throw new UserException(again.message());
+        });
+        return scored;
     }
 
     private void remains(Letter letter, String why) {

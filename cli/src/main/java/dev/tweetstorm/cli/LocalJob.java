@@ -1,7 +1,6 @@
 package dev.tweetstorm.cli;
 
 import dev.tweetstorm.asterixdb.client.AsterixClient;
-import dev.tweetstorm.asterixdb.server.DataFolder;
 import dev.tweetstorm.asterixdb.server.Signals;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
@@ -44,13 +43,15 @@ final class LocalJob {
     /** Returns the exit status. */
     int run() throws InterruptedException {
         Limits.of(settings).requireHeap(Runtime.getRuntime().maxMemory());
-        Path log = settings.get(Keys.DATA_DIR).resolve("logs/run.log");
-        System.setProperty("tweetstorm.log", log.toString());
+        if (settings.get(Keys.URL).isEmpty()) {
+            // Before anything is written to the data folder.
+            Database.embedded(settings).requireIntact();
+        }
+        Path log = LogFile.use(settings, "run");
         new Sources(names, settings).check(Terminal::say);
         Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
         Engines.Choice choice = Engines.open(settings.get(Keys.ENGINE), model);
         choice.engine().close();
-        DataFolder.open(settings.get(Keys.DATA_DIR));
 
         FolderShelf shelf = LocalStorm.shelf(settings, model);
         try (Dashboard dashboard = withDashboard ? new Dashboard(settings) : null;

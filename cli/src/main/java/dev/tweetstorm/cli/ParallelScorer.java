@@ -3,11 +3,9 @@ package dev.tweetstorm.cli;
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.Verdicts;
 import dev.tweetstorm.tweets.Chunk;
-import dev.tweetstorm.tweets.Features;
-import dev.tweetstorm.tweets.Scores;
-import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -18,13 +16,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Tokenizes, scores and renders chunks on every core, and hands the results on in the order in which they came. */
 final class ParallelScorer<T> implements AutoCloseable {
-    /** Makes a chunk's result, on any thread. */
-    interface Renderer<T> {
-        T render(Chunk chunk, Scores scores, float[] probabilities);
-    }
 
     private final int threads = Runtime.getRuntime().availableProcessors();
     private final ExecutorService workers = Executors.newFixedThreadPool(threads);
@@ -33,11 +28,11 @@ final class ParallelScorer<T> implements AutoCloseable {
     private final Set<String> faults = ConcurrentHashMap.newKeySet();
     private final Model model;
     private final String engineName;
-    private final Renderer<T> renderer;
+    private final Function<Verdicts, T> renderer;
     private final Consumer<T> out;
     private CompletableFuture<?> last = CompletableFuture.completedFuture(null);
 
-    ParallelScorer(Model model, String engine, Renderer<T> renderer, Consumer<T> out) {
+    ParallelScorer(Model model, String engine, Function<Verdicts, T> renderer, Consumer<T> out) {
         this.model = model;
         this.renderer = renderer;
         this.out = out;
@@ -60,13 +55,13 @@ final class ParallelScorer<T> implements AutoCloseable {
     }
 
     private T score(Chunk chunk) {
-        Features features = model.encode(chunk.tweets());
+
         Engine engine = Optional.ofNullable(idle.poll())
                 .orElseGet(() -> Engines.open(engineName, model).engine());
-        float[] probabilities = engine.probabilities(List.of(features)).get(0);
+        Verdicts verdicts = new Scorer(model, engine).score(chunk);
         engine.fault().filter(faults::add).ifPresent(fault -> Terminal.say(fault + "; scoring on the CPU"));
         idle.add(engine);
-        return renderer.render(chunk, Verdicts.of(model, features, probabilities), probabilities);
+        return renderer.apply(verdicts);
     }
 
     /** Waits until every result has been handed on. */

@@ -23,7 +23,10 @@ final class RunCommand implements Callable<Integer> {
     @Nullable
     String corpus;
 
-    @Option(names = "--name", paramLabel = "NAME", description = "The topology's name, and by default its Kafka group.")
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            description = "The topology's name. Each name keeps its own position in a stream.")
     @Nullable
     String name;
 

@@ -104,7 +104,7 @@ final class SettingFlags {
         @Option(
                 names = "--from-offset",
                 paramLabel = "earliest|latest|TIME",
-                description = "Move the Kafka group there before reading.")
+                description = "Read Kafka from there, and not from the stored position.")
         @Nullable
         String fromOffset;
 

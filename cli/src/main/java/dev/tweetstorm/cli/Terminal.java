@@ -2,6 +2,7 @@ package dev.tweetstorm.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tweetstorm.access.Passwords;
 import dev.tweetstorm.tweets.UserException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -44,7 +45,7 @@ final class Terminal {
 
     static synchronized void say(String message) {
         progress("");
-        ERR.println(oneLine(message));
+        ERR.println(oneLine(Passwords.hiddenIn(message)));
     }
 
     static void error(String message) {

@@ -3,10 +3,10 @@ package dev.tweetstorm.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.access.DataFolder;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.FunctionLibrary;
 import dev.tweetstorm.asterixdb.client.NodeApi;
-import dev.tweetstorm.asterixdb.server.DataFolder;
 import dev.tweetstorm.asterixdb.server.EmbeddedServer;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
@@ -17,7 +17,6 @@ import dev.tweetstorm.tweets.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -130,8 +129,7 @@ final class UdfCommand implements Runnable {
         String name = settings.get(Keys.MODEL);
         Path watched = Path.of(name);
         if (Models.isBundled(name)) {
-            Path folder = Files.createDirectories(
-                    DataFolder.open(settings.get(Keys.DATA_DIR)).resolve("udf"));
+            Path folder = DataFolder.open(settings.get(Keys.DATA_DIR), DataFolder.Part.UDF);
             watched = folder.resolve(library.dataverse() + ".safetensors");
             ModelFile.write(model, watched);
         }

@@ -15,8 +15,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
@@ -61,15 +59,7 @@ class DashboardIT {
                 user.start(Stream.concat(Stream.of(arguments), Stream.of("--set", "dashboard.address=127.0.0.1:0"))
                         .toArray(String[]::new));
         started.add(launch);
-        return await().atMost(Launch.PATIENCE)
-                .until(
-                        () -> Pattern.compile("http://127[.0-9:]+/")
-                                .matcher(Files.readString(launch.out()) + Files.readString(launch.err()))
-                                .results()
-                                .findFirst(),
-                        Optional::isPresent)
-                .orElseThrow()
-                .group();
+        return launch.awaitAddress();
     }
 
     private static String post(int id, int minute, String text, String author) {
@@ -207,7 +197,14 @@ class DashboardIT {
     @Test
     void theDemoMoves() throws Exception {
         try (Browser browser = new Browser(folder)) {
-            browser.driver.get(serve("demo", "--set", "classes.posts.priority=1", "--set", "classes.posts.target=5s"));
+            browser.driver.get(serve(
+                    "demo",
+                    "--set",
+                    "dashboard.hosts=with.a.token",
+                    "--set",
+                    "classes.posts.priority=1",
+                    "--set",
+                    "classes.posts.target=5s"));
 
             browser.awaitText("body", "Live", "coffee", "trains", "weather", "default@");
             browser.awaitText("#classes", "posts", "5,000 ms");

@@ -102,9 +102,39 @@ class FilesIT {
         assertThat(ended.out()).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "run good.jsonl --asterixdb URL",
+                "doctor --set asterixdb.url=URL",
+                "classify good.jsonl --asterixdb URL",
+                "query 1 --set URL",
+                "db start URL",
+                "query 1 --config broken.yaml",
+                "query 1 --asterixdb http://127.0.0.1:1/?key=s3cret"
+            })
+    void aPasswordInAnAddressIsNeverPrinted(String arguments) throws Exception {
+        String url = "http://me:s3cret@127.0.0.1:1";
+        write("good.jsonl", "{\"text\":\"good\"}");
+        write(
+                "broken.yaml",
+                "asterixdb:\n  url: \"http://a-name-so-long-that-the-parser-cuts-the-line:s3cret\\q@127.0.0.1:1\"\n");
+        Launch.Ended ended = Launch.run(folder, arguments.replace("URL", url).split(" "));
+        assertThat(ended.status()).isEqualTo(2);
+        assertThat(ended.out() + ended.err()).isNotEmpty().doesNotContain("s3cret");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-Xmx256m", "-Xms1200m", "-XX:MaxHeapSize=256m", "-XX:+UseSerialGC"})
+    void theUsersHeapAndCollectorWin(String options) throws Exception {
+        Launch.Ended ended = Launch.start(folder, Map.of("TWEETSTORM_JAVA_OPTS", options), "classify", Launch.EXAMPLE)
+                .end();
+        assertThat(ended.ok().json()).hasSize(20);
+    }
+
     @Test
     void hugeAndDeepRecordsAreRejectedUnderASmallHeap() throws Exception {
-        Launch launch = Launch.start(folder, Map.of("TWEETSTORM_JAVA_OPTS", "-Xms64m -Xmx64m"), "classify")
+        Launch launch = Launch.start(folder, Map.of("TWEETSTORM_JAVA_OPTS", "-Xmx64m"), "classify")
                 .type("{\"text\":\"");
         for (int i = 0; i < 200; i++) {
             launch.type("x".repeat(1 << 20));

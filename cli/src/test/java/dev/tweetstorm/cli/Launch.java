@@ -13,7 +13,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 
@@ -81,6 +83,19 @@ public record Launch(Process process, Path out, Path err) {
         process.getOutputStream().write(text.getBytes(UTF_8));
         process.getOutputStream().flush();
         return this;
+    }
+
+    /** The first address on loopback that it prints. */
+    String awaitAddress() {
+        return await().atMost(PATIENCE)
+                .until(
+                        () -> Pattern.compile("http://127[.0-9:]+/(\\w+/)?")
+                                .matcher(Files.readString(out) + Files.readString(err))
+                                .results()
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow()
+                .group();
     }
 
     Launch closeInput() throws IOException {

@@ -16,11 +16,18 @@ import java.util.Set;
 public final class Listeners {
     private Listeners() {}
 
-    /** Reads the listening sockets from Linux's /proc; elsewhere there is nothing to read. */
     public static void assertLoopbackOnly(ProcessHandle... processes) throws IOException {
-        if (!Files.exists(Path.of("/proc/net/tcp"))) {
-            return;
-        }
+        assertThat(addresses(processes)).hasSizeGreaterThan(5).allMatch(address -> address.contains("0100007F:"));
+    }
+
+    static List<Integer> ports(ProcessHandle... processes) throws IOException {
+        return addresses(processes).stream()
+                .map(address -> Integer.valueOf(address.substring(address.indexOf(':') + 1), 16))
+                .toList();
+    }
+
+    /** As Linux's /proc spells them. */
+    private static List<String> addresses(ProcessHandle... processes) throws IOException {
         Set<String> sockets = new HashSet<>();
         for (ProcessHandle process : processes) {
             for (File descriptor : new File("/proc/" + process.pid() + "/fd").listFiles()) {
@@ -35,11 +42,10 @@ public final class Listeners {
         for (Path table : List.of(Path.of("/proc/net/tcp"), Path.of("/proc/net/tcp6"))) {
             rows.addAll(Files.exists(table) ? Files.readAllLines(table) : List.of());
         }
-        assertThat(rows.stream()
-                        .map(row -> row.strip().split(" +"))
-                        .filter(row -> row[3].equals("0A") && sockets.contains("socket:[" + row[9] + "]"))
-                        .map(row -> row[1]))
-                .hasSizeGreaterThan(5)
-                .allMatch(address -> address.contains("0100007F:"));
+        return rows.stream()
+                .map(row -> row.strip().split(" +"))
+                .filter(row -> row[3].equals("0A") && sockets.contains("socket:[" + row[9] + "]"))
+                .map(row -> row[1])
+                .toList();
     }
 }

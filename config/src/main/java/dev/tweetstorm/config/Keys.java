@@ -91,7 +91,7 @@ public final class Keys {
             "asterixdb.url",
             "",
             Parsers.matching(
-                    "|https?://[^\\s@]+", "an address such as http://localhost:19002, with no password in it"));
+                    "|https?://[^\\s@?#;]+", "an address such as http://localhost:19002, with no password in it"));
     public static final Setting<String> DATAVERSE = add(
             "asterixdb.dataverse",
             "TweetSentimentAnalysis",

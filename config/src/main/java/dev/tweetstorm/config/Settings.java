@@ -58,7 +58,8 @@ public final class Settings implements Serializable {
             try {
                 var unused = setting.parser().apply(value);
             } catch (IllegalArgumentException e) {
-                errors.add(key + " must be " + e.getMessage() + (value.contains("@") ? "" : ", not '" + value + "'"));
+                errors.add(key + " must be " + e.getMessage()
+                        + (value.contains("@") || key.equals(Keys.URL.key()) ? "" : ", not '" + value + "'"));
             }
         });
         if (!errors.isEmpty()) {

@@ -1,5 +1,7 @@
 package dev.tweetstorm.config;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -40,8 +42,14 @@ public final class SettingsFile {
                 }
             }
         } catch (JsonProcessingException e) {
-            throw new UsageException(
-                    file + " is not valid YAML: " + e.getOriginalMessage().replaceAll("\\s+", " "));
+            // The parser's message quotes the lines around the fault, indented, and they may hold a password.
+            throw new UsageException(file + " is not valid YAML: "
+                    + e.getOriginalMessage()
+                            .lines()
+                            .filter(line -> !line.isBlank() && !line.startsWith("  "))
+                            .map(line -> line.replace(" in 'reader', ", "at ").strip())
+                            .collect(joining(" "))
+                            .replaceFirst(":$", ""));
         } catch (IOException e) {
             throw UserException.cannot("read " + file, e);
         }

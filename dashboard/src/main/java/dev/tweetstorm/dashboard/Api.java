@@ -10,14 +10,9 @@ import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.trends.Tagger;
 import dev.tweetstorm.trends.TrendCounter;
-import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
-import dev.tweetstorm.tweets.Draft;
-import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Scores;
 import java.io.IOException;
-import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -127,11 +122,7 @@ final class Api {
     }
 
     synchronized Object judge(String sentence) {
-        List<Chunk> chunks = new ArrayList<>();
-        ChunkBuilder builder = new ChunkBuilder("dashboard", InstantSource.system(), chunks::add);
-        builder.add(1, new Draft().set(Field.TEXT, sentence));
-        builder.flush();
-        Scores scores = scorer.score(chunks.get(0).tweets());
+        Scores scores = scorer.score(ChunkBuilder.of(sentence).tweets());
         return Map.of("sentiment", scores.sentiment(0).label(), "score", scores.scores()[0], "model", model.id());
     }
 }

@@ -11,7 +11,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Stream;
 
 /** Serves the page until it is closed. */
 public final class Dashboard implements AutoCloseable {
@@ -41,15 +40,11 @@ public final class Dashboard implements AutoCloseable {
     /** Returns the page's address. The model is for trying sentences. */
     public String serve(AsterixClient client, Model model) {
         String host = settings.get(Keys.DASHBOARD).getHostString();
-        server.createContext(
-                "/",
-                new Routes(
-                        new Api(client, settings, model),
-                        Stream.concat(Stream.of(host), settings.get(Keys.DASHBOARD_HOSTS).stream())
-                                .toList()));
+        Admission admission = new Admission(server.getAddress(), host, settings.get(Keys.DASHBOARD_HOSTS));
+        server.createContext("/", new Routes(new Api(client, settings, model), admission));
         server.setExecutor(threads);
         server.start();
-        return "http://" + host + ":" + server.getAddress().getPort() + "/";
+        return "http://" + host + ":" + server.getAddress().getPort() + admission.home();
     }
 
     @Override

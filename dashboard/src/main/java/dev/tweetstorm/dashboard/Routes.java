@@ -8,12 +8,12 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** What is served, and to whom. */
+/** What is served. */
 final class Routes implements HttpHandler {
     private static final int MAX_SENTENCE_BYTES = 10_000;
     private static final JsonMapper JSON = new JsonMapper();
@@ -48,7 +48,7 @@ final class Routes implements HttpHandler {
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
     private final Api api;
-    private final List<String> hosts;
+    private final Admission admission;
 
     private record Answer(int status, String type, byte[] body) {
         static Answer json(int status, Object value) throws IOException {
@@ -60,9 +60,9 @@ final class Routes implements HttpHandler {
         }
     }
 
-    Routes(Api api, List<String> hosts) {
+    Routes(Api api, Admission admission) {
         this.api = api;
-        this.hosts = hosts;
+        this.admission = admission;
     }
 
     @Override
@@ -83,22 +83,12 @@ final class Routes implements HttpHandler {
         }
     }
 
-    /** Another site can point a name of its own at this machine, and so get past the browser. It cannot do that with an address. */
-    private boolean isOurs(String header) {
-        String host = header.replaceFirst(":\\d*$", "");
-        return host.matches("(?i)localhost|\\d{1,3}(\\.\\d{1,3}){3}|\\[[0-9a-f:.]+]")
-                || hosts.stream().anyMatch(host::equalsIgnoreCase);
-    }
-
     private Answer answer(HttpExchange exchange) throws IOException {
-        String path = exchange.getRequestURI().getPath();
-        if (!isOurs(requireNonNullElse(exchange.getRequestHeaders().getFirst("Host"), ""))) {
-            return Answer.error(403, "this is not a name of the dashboard; add it to the setting dashboard.hosts");
+        Optional<String> refusal = admission.refusal(exchange);
+        if (refusal.isPresent()) {
+            return Answer.error(403, refusal.get());
         }
-        if (path.startsWith("/api/")
-                && "cross-site".equals(exchange.getRequestHeaders().getFirst("Sec-Fetch-Site"))) {
-            return Answer.error(403, "other sites may not ask the dashboard");
-        }
+        String path = admission.pathOf(exchange);
         String method = path.equals("/api/try") ? "POST" : "GET";
         if (!exchange.getRequestMethod().equals(method)) {
             exchange.getResponseHeaders().set("Allow", method);

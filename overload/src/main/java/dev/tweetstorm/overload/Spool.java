@@ -2,10 +2,12 @@ package dev.tweetstorm.overload;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tweetstorm.access.DataFolder;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Digest;
+import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -44,6 +46,7 @@ public final class Spool implements AutoCloseable {
     /** A file's tweets, which nobody else reads until this spool is closed. {@code own} says whether this run wrote them. */
     public record Claim(Path file, List<Chunk> chunks, boolean own) {}
 
+    private final Path dataFolder;
     private final Path folder;
     private final String run;
     private final String writer = UUID.randomUUID().toString().substring(0, 13);
@@ -56,8 +59,9 @@ public final class Spool implements AutoCloseable {
     /** The spool of the runs with this name, dataverse and corpus. Its folder is made when something is deferred. */
     public Spool(Settings settings, String run) {
         this.run = "-" + new Digest().add(run).finish().substring(0, 12) + "-";
-        folder = settings.get(Keys.DATA_DIR)
-                .resolve("spool")
+        dataFolder = settings.get(Keys.DATA_DIR);
+        folder = DataFolder.Part.SPOOL
+                .in(dataFolder)
                 .resolve(settings.get(Keys.NAME) + "-"
                         + new Digest()
                                 .add(settings.get(Keys.DATAVERSE))
@@ -102,6 +106,11 @@ public final class Spool implements AutoCloseable {
 
     private FileChannel forWriting() throws IOException {
         while (writing == null) {
+            try {
+                DataFolder.open(dataFolder, DataFolder.Part.SPOOL);
+            } catch (UserException e) {
+                throw new IOException(e.getMessage(), e);
+            }
             Path file = Files.createDirectories(folder)
                     .resolve(String.format(
                             Locale.ROOT,

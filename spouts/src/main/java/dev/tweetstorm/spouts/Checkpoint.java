@@ -1,77 +1,66 @@
 package dev.tweetstorm.spouts;
 
-import dev.tweetstorm.asterixdb.client.AsterixClient;
-import dev.tweetstorm.asterixdb.client.CursorStore;
-import dev.tweetstorm.asterixdb.client.CursorStore.Cursor;
-import dev.tweetstorm.config.Keys;
-import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.tweets.Backoff;
+import dev.tweetstorm.tweets.Checkpoints;
+import dev.tweetstorm.tweets.Checkpoints.Cursor;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
 
-/** How far a source is stored, kept in the database beside its tweets. For the source's thread. */
-final class Checkpoint implements AutoCloseable {
+/** How far a source with one position is stored. For the source's thread. */
+final class Checkpoint {
     private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(250), Duration.ofSeconds(5));
 
     final Ledger<Cursor> ledger = new Ledger<>();
     private final Every save = new Every(Duration.ofSeconds(2));
-    private final CursorStore store;
-    private Cursor saved = Cursor.NONE;
+    private final Checkpoints store;
+    private Checkpoints.Saved saved;
 
-    Checkpoint(Settings settings, CursorStore.Kind kind, String id, String source) {
-        store = new CursorStore(
-                new AsterixClient(settings.get(Keys.URL)), settings.get(Keys.DATAVERSE), kind, id, source);
+    Checkpoint(Checkpoints store, Checkpoints.Kind kind, String id, String source) {
+        this.store = store;
+        saved = new Checkpoints.Saved(id, kind, source, Cursor.NONE);
     }
 
-    /** Waits for the database, unless the intake stops. */
-    Cursor load(Intake intake) {
+    /** Waits for the database. @throws CancellationException if the intake stops first */
+    static Map<String, Checkpoints.Saved> await(Checkpoints store, Collection<String> ids, Intake intake) {
         for (int tries = 1; !intake.isStopped(); tries++) {
             try {
-                saved = store.load();
-                break;
+                return store.load(ids);
             } catch (IOException outage) {
                 intake.rest(BACKOFF.after(tries));
             }
         }
-        return saved;
+        throw new CancellationException();
+    }
+
+    Cursor load(Intake intake) {
+        saved = await(store, List.of(saved.id()), intake).getOrDefault(saved.id(), saved);
+        return saved.cursor();
     }
 
     void saveIfDue() {
         try {
             if (save.isDue()) {
-                write();
+                save();
             }
         } catch (IOException outage) {
             // The sink tells of that, and the next save makes up for it.
         }
     }
 
-    void save() {
-        try {
-            write();
-        } catch (IOException e) {
-            throw store.client().explain(e);
-        }
-    }
-
-    private void write() throws IOException {
-        Cursor safe = ledger.safe().orElse(saved);
+    void save() throws IOException {
+        Checkpoints.Saved safe = new Checkpoints.Saved(
+                saved.id(), saved.kind(), saved.source(), ledger.safe().orElse(saved.cursor()));
         if (!safe.equals(saved)) {
-            store.save(safe);
+            store.save(List.of(safe));
             saved = safe;
         }
     }
 
-    void remove() {
-        try {
-            store.remove();
-        } catch (IOException e) {
-            throw store.client().explain(e);
-        }
-    }
-
-    @Override
-    public void close() {
-        store.client().close();
+    void remove() throws IOException {
+        store.remove(saved.id());
     }
 }

@@ -6,11 +6,13 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
 import dev.tweetstorm.asterixdb.client.Schema;
+import dev.tweetstorm.asterixdb.client.StatementException;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.read.FiniteWatch;
 import dev.tweetstorm.tweets.read.TweetReader;
 import java.io.ByteArrayOutputStream;
@@ -63,7 +65,7 @@ final class DatasetSource implements Source {
                     reader.readMessage(++position, record);
                 });
             } catch (IOException e) {
-                throw client.explain(e);
+                throw new UserException("cannot read " + name + ": " + StatementException.describe(e), e);
             }
         }
         chunks.flush();

@@ -1,6 +1,7 @@
 package dev.tweetstorm.spouts;
 
 import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.RunObserver;
 import java.time.Duration;
 import java.util.Queue;
@@ -100,7 +101,7 @@ class Intake {
     /** A notice that Storm UI shows as an error too. */
     void alarm(String message) {
         notice(message);
-        alarms.add(message);
+        alarms.add(Excerpt.withheldFrom(message));
     }
 
     void alarmOnce(String message) {
@@ -115,7 +116,7 @@ class Intake {
     }
 
     void notice(String message) {
-        LOG.warn("{}", message);
+        LOG.warn("{}", Excerpt.withheldFrom(message));
         observer.notice(message);
     }
 

@@ -3,11 +3,11 @@ package dev.tweetstorm.spouts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.tweetstorm.asterixdb.client.CursorStore;
-import dev.tweetstorm.asterixdb.client.CursorStore.Cursor;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.tweets.Backoff;
+import dev.tweetstorm.tweets.Checkpoints;
+import dev.tweetstorm.tweets.Checkpoints.Cursor;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.UsageException;
@@ -44,7 +44,7 @@ final class JetstreamSource implements Source {
 
     private int failures;
 
-    JetstreamSource(String source, Settings settings) {
+    JetstreamSource(String source, Settings settings, Checkpoints checkpoints) {
         String url = source.equals(NAME) ? PUBLIC : source;
         address = subscription(url);
         name = url.replaceFirst("\\?.*", "");
@@ -53,7 +53,7 @@ final class JetstreamSource implements Source {
         Digest id = new Digest().add(url);
         Stream.of(Keys.NAME, Keys.CORPUS, Keys.KEYWORDS, Keys.LANGUAGES)
                 .forEach(key -> id.add(settings.get(key).toString()));
-        checkpoint = new Checkpoint(settings, CursorStore.Kind.JETSTREAM, id.finish(), name);
+        checkpoint = new Checkpoint(checkpoints, Checkpoints.Kind.JETSTREAM, id.finish(), name);
     }
 
     /** Asks for posts alone, in the words of the wire format that the path stands for. */
@@ -177,9 +177,7 @@ final class JetstreamSource implements Source {
     }
 
     @Override
-    public void finish() {
-        try (checkpoint) {
-            checkpoint.save();
-        }
+    public void finish() throws IOException {
+        checkpoint.save();
     }
 }

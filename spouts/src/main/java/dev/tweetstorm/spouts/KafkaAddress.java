@@ -8,6 +8,7 @@ import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
@@ -19,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A source such as {@code kafka://one:9092,two:9092/topic,another}, and what its clients are configured with. */
-public record KafkaAddress(String brokers, List<String> topics) {
+public record KafkaAddress(String brokers, List<String> topics) implements Serializable {
     public static final String SCHEME = "kafka://";
 
     private static final String BROKER = "(?:[\\w.-]+|\\[[\\w:.%]+])(?::\\d{1,5})?";

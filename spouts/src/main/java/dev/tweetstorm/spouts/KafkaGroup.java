@@ -2,11 +2,11 @@ package dev.tweetstorm.spouts;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.tweets.Chunk;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,15 +16,13 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.storm.kafka.spout.KafkaSpoutConfig;
 
-/** The consumer group that reads some topics: its configuration, and what is done once before its topology starts. */
+/** The consumer group that reads some topics, and its clients' configuration. */
 final class KafkaGroup {
     private static final Map<String, Object> DEFAULTS = Map.of(
             "isolation.level",
@@ -45,6 +43,10 @@ final class KafkaGroup {
 
     final KafkaAddress address;
     final String id;
+
+    /** Whether the user has named it, as opposed to the topology. */
+    final boolean isNamed;
+
     final KafkaSpoutConfig<byte[], byte[]> config;
 
     KafkaGroup(KafkaAddress address, Settings settings) {
@@ -53,6 +55,7 @@ final class KafkaGroup {
         id = settings.get(Keys.KAFKA_GROUP).isEmpty()
                 ? properties.getOrDefault("group.id", settings.get(Keys.NAME)).toString()
                 : settings.get(Keys.KAFKA_GROUP);
+        isNamed = !settings.get(Keys.KAFKA_GROUP).isEmpty() || properties.containsKey("group.id");
         properties.remove("enable.auto.commit");
         config = new KafkaSpoutConfig.Builder<byte[], byte[]>(address.brokers(), Set.copyOf(address.topics()))
                 .setProp(properties)
@@ -68,14 +71,21 @@ final class KafkaGroup {
         return new KafkaConsumer<>(config.getKafkaProps(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
-    /** Each topic's name with its id, which tells it from an earlier one of that name. */
-    Map<String, String> identities(Set<String> topics) {
+    /** Each partition with its topic's id, which tells it from that of another cluster or an earlier topic of that name. */
+    Map<TopicPartition, String> identities(Set<TopicPartition> partitions) {
         // Unlike a consumer, this client refuses a request timeout that is longer than that of the whole call.
         Map<String, Object> properties = new HashMap<>(config.getKafkaProps());
         properties.put("request.timeout.ms", requireNonNull(properties.get("default.api.timeout.ms")));
         try (Admin admin = Admin.create(properties)) {
-            return admin.describeTopics(topics).allTopicNames().get().values().stream()
-                    .collect(toMap(topic -> topic.name(), topic -> topic.name() + " " + topic.topicId()));
+            var topics = admin.describeTopics(
+                            partitions.stream().map(TopicPartition::topic).collect(toSet()))
+                    .allTopicNames()
+                    .get();
+            return partitions.stream()
+                    .collect(toMap(
+                            id -> id,
+                            id -> id.topic() + " "
+                                    + requireNonNull(topics.get(id.topic())).topicId() + "/" + id.partition()));
         } catch (ExecutionException e) {
             throw e.getCause() instanceof KafkaException fault ? fault : new KafkaException(e);
         } catch (InterruptedException e) {
@@ -94,33 +104,16 @@ final class KafkaGroup {
         return panel;
     }
 
+    /** The same topics and settings under another group's name. */
+    KafkaGroup renamed(String name, Settings settings) {
+        return new KafkaGroup(address, settings.with(Keys.KAFKA_GROUP, name));
+    }
+
     void check(Consumer<String> notices) {
         try (KafkaConsumer<byte[], byte[]> consumer = connect()) {
             address.topics().stream()
                     .filter(topic -> consumer.partitionsFor(topic).isEmpty())
                     .forEach(topic -> notices.accept("Kafka has no topic " + topic + " yet; waiting for it"));
-        } catch (KafkaException e) {
-            throw address.explain(e);
-        }
-    }
-
-    /** Commits the first offsets from this time on. Were each task to seek instead, it would do so again after every crash. */
-    void moveTo(Instant time) {
-        try (KafkaConsumer<byte[], byte[]> consumer = connect()) {
-            Set<TopicPartition> partitions = config.getTopicFilter().getAllSubscribedPartitions(consumer);
-            Map<TopicPartition, Long> offsets = new HashMap<>(
-                    time.equals(Instant.EPOCH)
-                            ? consumer.beginningOffsets(partitions)
-                            : consumer.endOffsets(partitions));
-            if (time.isAfter(Instant.EPOCH) && time.isBefore(Instant.MAX)) {
-                Map<TopicPartition, OffsetAndTimestamp> found = consumer.offsetsForTimes(
-                        partitions.stream().collect(toMap(partition -> partition, partition -> time.toEpochMilli())));
-                offsets.replaceAll((partition, end) -> found.get(partition) == null
-                        ? end
-                        : Long.valueOf(found.get(partition).offset()));
-            }
-            consumer.commitSync(offsets.entrySet().stream()
-                    .collect(toMap(Map.Entry::getKey, entry -> new OffsetAndMetadata(entry.getValue()))));
         } catch (KafkaException e) {
             throw address.explain(e);
         }

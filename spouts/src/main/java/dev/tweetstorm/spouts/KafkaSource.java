@@ -2,27 +2,26 @@ package dev.tweetstorm.spouts;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import dev.tweetstorm.config.PriorityClass;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.read.ReadOptions;
 import dev.tweetstorm.tweets.read.TweetReader;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -31,14 +30,14 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.storm.task.TopologyContext;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one task's share of some topics into chunks, and commits an offset only when all before it is stored. */
+/** Reads one task's share of some topics into chunks, and saves an offset only when all before it is stored. */
 final class KafkaSource implements Source {
     private static final byte[] TOMBSTONE = {};
-    private static final Duration CLOSING = Duration.ofSeconds(5);
 
     private final KafkaGroup group;
     private final Settings settings;
     private final TopologyContext task;
+    private final KafkaOffsets offsets;
     private final Map<TopicPartition, Partition> partitions = new HashMap<>();
     private @Nullable KafkaConsumer<byte[], byte[]> connected;
     private boolean troubled;
@@ -55,8 +54,6 @@ final class KafkaSource implements Source {
         /** The first offset that is not wholly read. A batch fills many chunks, and counts only with the last. */
         long next;
 
-        long committed = -1;
-
         /** When the record that is being read came to Kafka, and when the first one in the open chunk did. */
         long arrivedAt;
 
@@ -68,6 +65,7 @@ final class KafkaSource implements Source {
         /** @param timed whether a chunk's arrival is that in Kafka, and not here */
         Partition(TopicPartition id, long start, StreamGate gate, ReadOptions options, boolean timed) {
             next = start;
+            ledger.reach(start);
             chunks = new ChunkBuilder("kafka:" + id.topic() + "/" + id.partition(), InstantSource.system(), chunk -> {
                 gate.admit(
                         timed ? chunk.arrived(Math.min(chunk.arrivedAt(), chunkArrivedAt)) : chunk,
@@ -92,7 +90,8 @@ final class KafkaSource implements Source {
         }
     }
 
-    KafkaSource(KafkaGroup group, Settings settings, TopologyContext task) {
+    KafkaSource(KafkaGroup group, KafkaOffsets offsets, Settings settings, TopologyContext task) {
+        this.offsets = offsets;
         this.group = group;
         this.settings = settings;
         this.task = task;
@@ -119,7 +118,7 @@ final class KafkaSource implements Source {
         while (!intake.isStopped()) {
             try {
                 if (refresh.isDue()) {
-                    assign(consumer, gate);
+                    assign(consumer, gate, intake);
                 }
                 if (partitions.isEmpty()) {
                     intake.rest(idle);
@@ -133,7 +132,7 @@ final class KafkaSource implements Source {
                 take(records, intake);
                 noteCaughtUp(consumer);
                 if (commit.isDue()) {
-                    commit(consumer, intake);
+                    offsets.advance(safeOffsets(), consumer, fault -> report(fault, intake));
                 }
             } catch (OffsetOutOfRangeException e) {
                 restart(consumer, e.offsetOutOfRangePartitions(), intake);
@@ -185,7 +184,7 @@ final class KafkaSource implements Source {
         partitions.values().forEach(partition -> partition.flushIfOlderThan(TweetReader.LINGER));
     }
 
-    private void assign(KafkaConsumer<byte[], byte[]> consumer, StreamGate gate) {
+    private void assign(KafkaConsumer<byte[], byte[]> consumer, StreamGate gate, Intake intake) {
         List<TopicPartition> all = group.config.getTopicFilter().getAllSubscribedPartitions(consumer).stream()
                 .sorted(Comparator.comparing(TopicPartition::topic).thenComparing(TopicPartition::partition))
                 .toList();
@@ -193,18 +192,15 @@ final class KafkaSource implements Source {
         if (own.equals(partitions.keySet())) {
             return;
         }
-        Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(own);
-        Map<TopicPartition, Long> beginnings = consumer.beginningOffsets(own);
-        Map<String, String> identities =
-                group.identities(own.stream().map(TopicPartition::topic).collect(Collectors.toSet()));
-        // The task that takes a partition over reads again what this one has not committed.
+        Map<TopicPartition, Long> starts = new HashMap<>(consumer.beginningOffsets(own));
+        Map<TopicPartition, String> identities = group.identities(own);
+        // The task that takes a partition over reads again what this one has not saved.
         partitions.keySet().retainAll(own);
+        starts.putAll(offsets.load(identities, intake));
         consumer.assign(own);
         for (TopicPartition id : own) {
             if (!partitions.containsKey(id)) {
-                long start = committed.get(id) == null
-                        ? requireNonNull(beginnings.get(id))
-                        : committed.get(id).offset();
+                long start = requireNonNull(starts.get(id));
                 consumer.seek(id, start);
                 Partition partition = new Partition(
                         id,
@@ -212,7 +208,7 @@ final class KafkaSource implements Source {
                         gate,
                         settings.readOptions(),
                         !PriorityClass.all(settings).isEmpty());
-                partition.chunks.stream(identities.get(id.topic()) + "/" + id.partition(), false);
+                partition.chunks.stream(requireNonNull(identities.get(id)), false);
                 partitions.put(id, partition);
             }
         }
@@ -225,46 +221,27 @@ final class KafkaSource implements Source {
                         + " removed before they were read; going on from the earliest that it has"));
     }
 
-    private Map<TopicPartition, OffsetAndMetadata> uncommitted() {
-        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-        partitions.forEach((id, partition) -> partition
-                .ledger
-                .safe()
-                .filter(safe -> safe != partition.committed)
-                .ifPresent(safe -> offsets.put(id, new OffsetAndMetadata(safe))));
-        return offsets;
+    private Map<TopicPartition, Long> safeOffsets() {
+        return partitions.entrySet().stream()
+                .collect(toMap(
+                        Map.Entry::getKey, each -> each.getValue().ledger.safe().orElseThrow()));
     }
 
-    private void commit(KafkaConsumer<byte[], byte[]> consumer, Intake intake) {
-        Map<TopicPartition, OffsetAndMetadata> offsets = uncommitted();
-        if (offsets.isEmpty()) {
-            return;
-        }
-        consumer.commitAsync(offsets, (done, fault) -> {
-            if (fault != null) {
-                report(fault, intake);
-                return;
-            }
-            troubled = false;
-            offsets.forEach((id, offset) -> Optional.ofNullable(partitions.get(id))
-                    .ifPresent(partition -> partition.committed = offset.offset()));
-        });
-    }
-
-    private void report(Exception fault, Intake intake) {
-        if (!troubled) {
+    /** Tells of the first fault in a row. Null ends the row. */
+    private void report(@Nullable Exception fault, Intake intake) {
+        if (fault != null && !troubled) {
             intake.notice(group.address.explain(fault).getMessage() + "; trying again");
         }
-        troubled = true;
+        troubled = fault != null;
     }
 
     @Override
-    public void finish() {
+    public void finish() throws IOException {
         if (connected == null) {
             return;
         }
         try {
-            connected.commitSync(uncommitted(), CLOSING);
+            offsets.finish(safeOffsets(), connected);
         } catch (KafkaException e) {
             throw group.address.explain(e);
         } finally {

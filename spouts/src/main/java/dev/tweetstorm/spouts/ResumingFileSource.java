@@ -2,15 +2,16 @@ package dev.tweetstorm.spouts;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tweetstorm.asterixdb.client.CursorStore;
-import dev.tweetstorm.asterixdb.client.CursorStore.Cursor;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.tweets.Checkpoints;
+import dev.tweetstorm.tweets.Checkpoints.Cursor;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.read.ReadOptions;
 import dev.tweetstorm.tweets.read.TweetFile;
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
@@ -34,14 +35,14 @@ final class ResumingFileSource implements Source {
 
     private static final class Changed extends RuntimeException {}
 
-    ResumingFileSource(List<TweetFile> files, Settings settings, String model) {
+    ResumingFileSource(List<TweetFile> files, Settings settings, String model, Checkpoints checkpoints) {
         this.files = files;
         treatment = model + Topic.all(settings) + settings.get(Keys.ONLY_TRACKED);
         options = settings.readOptions();
         Digest id = new Digest().add(settings.get(Keys.CORPUS));
         files.forEach(file -> id.add(file.name()));
         checkpoint = new Checkpoint(
-                settings, CursorStore.Kind.FILES, id.finish(), files.get(0).name());
+                checkpoints, Checkpoints.Kind.FILES, id.finish(), files.get(0).name());
     }
 
     @Override
@@ -92,13 +93,11 @@ final class ResumingFileSource implements Source {
     }
 
     @Override
-    public void finish() {
-        try (checkpoint) {
-            if (ended && checkpoint.ledger.isSettled()) {
-                checkpoint.remove();
-            } else {
-                checkpoint.save();
-            }
+    public void finish() throws IOException {
+        if (ended && checkpoint.ledger.isSettled()) {
+            checkpoint.remove();
+        } else {
+            checkpoint.save();
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.tweetstorm.spouts;
 
+import dev.tweetstorm.tweets.Excerpt;
+import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,7 +47,13 @@ final class SourceThreads {
             guarded(intake::awaitEmpty);
         }
         var unused = Thread.interrupted();
-        guarded(source::finish);
+        guarded(() -> {
+            try {
+                source.finish();
+            } catch (IOException e) {
+                throw UserException.cannot("save how far a source is stored", e);
+            }
+        });
     }
 
     private interface Step {
@@ -58,7 +66,7 @@ final class SourceThreads {
         } catch (CancellationException | InterruptedException stopped) {
             LOG.debug("A source was stopped", stopped);
         } catch (IOException | RuntimeException | Error e) {
-            LOG.error("A source failed", e);
+            LOG.error("A source failed", Excerpt.withheldFrom(e));
             failed.accept(e);
             intake.stop();
         }

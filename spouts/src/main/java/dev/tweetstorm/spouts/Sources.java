@@ -1,12 +1,20 @@
 package dev.tweetstorm.spouts;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.client.CursorStore;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.PriorityClass;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.tweets.Checkpoints;
 import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.read.TweetFile;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +23,8 @@ import java.util.function.Consumer;
 import org.apache.storm.task.TopologyContext;
 
 /** The sources that a user has named, and the settings with which to read them. */
-public record Sources(List<String> names, Settings settings) implements Serializable {
+public record Sources(List<String> names, Settings settings, Map<KafkaAddress, KafkaStart> starts)
+        implements Serializable {
     /** Generated posts. */
     public static final String DEMO = DemoSource.NAME;
 
@@ -30,6 +39,10 @@ public record Sources(List<String> names, Settings settings) implements Serializ
 
     public Sources {
         names = List.copyOf(names);
+    }
+
+    public Sources(List<String> names, Settings settings) {
+        this(names, settings, Map.of());
     }
 
     private static Kind kindOf(String name) {
@@ -57,7 +70,13 @@ public record Sources(List<String> names, Settings settings) implements Serializ
 
     private List<KafkaGroup> groups() {
         return named(Kind.KAFKA).stream()
-                .map(name -> new KafkaGroup(KafkaAddress.parse(name), settings))
+                .map(KafkaAddress::parse)
+                .map(address -> new KafkaGroup(
+                        address,
+                        starts.containsKey(address)
+                                ? settings.with(
+                                        Keys.KAFKA_GROUP, starts.get(address).group())
+                                : settings))
                 .toList();
     }
 
@@ -125,9 +144,24 @@ public record Sources(List<String> names, Settings settings) implements Serializ
         }
     }
 
-    /** Moves Kafka's groups to where the user wants them. Call it once, just before the topology is submitted. */
-    public void seek() {
-        settings.get(Keys.FROM_OFFSET).ifPresent(time -> groups().forEach(group -> group.moveTo(time)));
+    /** Works out where Kafka is to be read from, and changes nothing. Call it just before the topology is submitted. */
+    public Sources planned(Consumer<String> notices) {
+        Map<KafkaAddress, KafkaStart> planned = new HashMap<>();
+        for (KafkaGroup group : groups()) {
+            try (AsterixClient client = new AsterixClient(settings.get(Keys.URL))) {
+                planned.put(
+                        group.address,
+                        KafkaStart.plan(
+                                group, settings, new CursorStore(client, settings.get(Keys.DATAVERSE)), notices));
+            } catch (IOException e) {
+                throw UserException.cannot("read how far Kafka is stored", e);
+            }
+        }
+        return new Sources(names, settings, planned);
+    }
+
+    private Checkpoints checkpoints() {
+        return new CursorStore(new AsterixClient(settings.get(Keys.URL)), settings.get(Keys.DATAVERSE));
     }
 
     /** Kafka's partitions are shared among one task in each worker. The first task alone reads the other sources. */
@@ -145,18 +179,19 @@ public record Sources(List<String> names, Settings settings) implements Serializ
         return !files.isEmpty()
                         && files.stream().allMatch(TweetFile::isRegular)
                         && !settings.get(Keys.URL).isEmpty()
-                ? new ResumingFileSource(files, settings, model)
+                ? new ResumingFileSource(files, settings, model, checkpoints())
                 : new FileSource(files, settings.readOptions());
     }
 
     List<Source> open(TopologyContext task, String model) {
         List<Source> sources = new ArrayList<>();
-        groups().forEach(group -> sources.add(new KafkaSource(group, settings, task)));
+        groups().forEach(group -> sources.add(new KafkaSource(
+                group, new KafkaOffsets(requireNonNull(starts.get(group.address)), checkpoints()), settings, task)));
         if (task.getThisTaskIndex() == 0) {
             sources.add(files(model));
             named(Kind.DEMO).forEach(name -> sources.add(new DemoSource(settings)));
             named(Kind.SOCKET).forEach(name -> sources.add(new SocketSource(name, settings)));
-            named(Kind.JETSTREAM).forEach(name -> sources.add(new JetstreamSource(name, settings)));
+            named(Kind.JETSTREAM).forEach(name -> sources.add(new JetstreamSource(name, settings, checkpoints())));
             named(Kind.DATASET).forEach(name -> sources.add(new DatasetSource(name, settings)));
         }
         return sources;

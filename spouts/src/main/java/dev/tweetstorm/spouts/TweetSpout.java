@@ -9,6 +9,7 @@ import dev.tweetstorm.metrics.Meters;
 import dev.tweetstorm.metrics.Metric;
 import dev.tweetstorm.metrics.Thousands;
 import dev.tweetstorm.overload.Spool;
+import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.UserException;
 import java.time.Duration;
@@ -139,7 +140,7 @@ public final class TweetSpout extends BaseRichSpout {
             observer.drained();
             // On a cluster nobody observes the run, and Storm has to start the source again.
             if (failure != null && !RunObserver.REGISTERED.containsKey(run)) {
-                throw new IllegalStateException("a source failed", failure);
+                throw new IllegalStateException("a source failed", Excerpt.withheldFrom(failure));
             }
         }
     }

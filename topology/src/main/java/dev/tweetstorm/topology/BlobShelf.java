@@ -96,6 +96,21 @@ public final class BlobShelf implements Shelf {
         return new BlobShelf(storm, prefix.asText());
     }
 
+    /** Whether a topology with this shelf runs. If Nimbus does not say, it may. */
+    boolean mayBeInUse(String topology) {
+        try (NimbusClient client = NimbusClient.Builder.withConf(storm).build()) {
+            return client.getClient()
+                    .getTopologyConf(client.getClient()
+                            .getTopologySummaryByName(topology)
+                            .get_id())
+                    .contains(prefix);
+        } catch (NotAliveException e) {
+            return false;
+        } catch (TException | RuntimeException e) {
+            return true;
+        }
+    }
+
     @Override
     public void write(String key, InputStream content) throws IOException {
         call(blobs -> {

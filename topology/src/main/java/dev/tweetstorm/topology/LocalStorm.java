@@ -12,7 +12,6 @@ import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,17 +27,17 @@ import org.apache.storm.DaemonConfig;
 import org.apache.storm.LocalCluster;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.metricstore.NoOpMetricStore;
-import org.apache.storm.shade.org.apache.zookeeper.server.ServerCnxnFactory;
-import org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServer;
 import org.apache.storm.topology.IRichBolt;
 
-/** Storm's local cluster, with a ZooKeeper on loopback: the one that it would start itself listens on every interface. */
+/** Storm's local cluster, whose port and files are its owner's alone. */
 public final class LocalStorm implements AutoCloseable {
     /** A worker that Storm took for dead would start its sources again, so a laptop's sleep must not look like that. */
     private static final int PATIENCE_SECONDS = (int) Duration.ofDays(3).toSeconds();
 
+    private static final String TEMPORARY = "java.io.tmpdir";
+
     private final Path folder;
-    private final ServerCnxnFactory zookeeper;
+    private final PrivateZooKeeper zookeeper = new PrivateZooKeeper();
     final LocalCluster cluster;
 
     public LocalStorm(int workers) {
@@ -46,12 +45,12 @@ public final class LocalStorm implements AutoCloseable {
     }
 
     LocalStorm(int workers, Map<String, Object> daemonSettings) {
+        // Storm makes its folders there, for anyone to read, and they hold the settings with their passwords.
+        String temporary = System.getProperty(TEMPORARY);
         try {
-            folder = Files.createTempDirectory("tweetstorm-zookeeper");
-            ZooKeeperServer server = new ZooKeeperServer(folder.toFile(), folder.toFile(), 2_000);
-            server.setMaxSessionTimeout(PATIENCE_SECONDS * 1_000);
-            zookeeper = ServerCnxnFactory.createFactory(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-            zookeeper.startup(server);
+            folder = Files.createTempDirectory("tweetstorm-storm");
+            zookeeper.start(folder, PATIENCE_SECONDS * 1_000);
+            System.setProperty(TEMPORARY, folder.toString());
             cluster = new LocalCluster.Builder()
                     .withSupervisors(1)
                     .withPortsPerSupervisor(workers)
@@ -59,6 +58,8 @@ public final class LocalStorm implements AutoCloseable {
                     .build();
         } catch (Exception e) {
             throw new IllegalStateException("Storm's local cluster did not start", e);
+        } finally {
+            System.setProperty(TEMPORARY, temporary);
         }
     }
 
@@ -103,10 +104,10 @@ public final class LocalStorm implements AutoCloseable {
             Sources sources, Deployment model, Consumer<String> notices, Function<String, IRichBolt> sink) {
         String id = UUID.randomUUID().toString();
         String name = sources.settings().get(Keys.NAME);
-        Wiring wiring = Wiring.of(sources, model, sink.apply(id), id);
+        Wiring wiring = Wiring.of(sources.planned(notices), model, sink.apply(id), id);
         LocalRun run =
                 new LocalRun(sources.tasks(), wiring.topology().get_bolts().containsKey(Wiring.COLLECT), notices);
-        sources.seek();
+
         RunObserver.REGISTERED.put(id, run);
         submit(name, wiring.configuration(), wiring.topology());
         return run;

@@ -1,7 +1,9 @@
 package dev.tweetstorm.topology;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.tweetstorm.access.Passwords;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.Schema;
 import dev.tweetstorm.bolts.AsterixSinkBolt;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;
@@ -41,27 +44,39 @@ public final class TweetTopology {
 
     private TweetTopology() {}
 
-    public static void main(String[] arguments) throws TException {
+    public static void main(String[] arguments) {
         try {
             Sources sources = parse(Stream.concat(reclaimedConfig().stream(), Stream.of(arguments))
                     .toList());
             submit(sources, prepare(sources));
         } catch (UserException e) {
-            System.err.println("tweetstorm: " + e.getMessage());
+            System.err.println(Passwords.hiddenIn("tweetstorm: " + e.getMessage()));
             System.exit(e instanceof UsageException ? 2 : 1);
         }
     }
 
-    private static void submit(Sources sources, Wiring wiring) throws TException {
+    private static void submit(Sources sources, Wiring wiring) {
         Settings settings = sources.settings();
         String name = settings.get(Keys.NAME);
         String prefix = (String) requireNonNull(wiring.configuration().get(BlobShelf.PREFIX_KEY));
         Map<String, Object> storm = Utils.readStormConfig();
-        try (Shelf shelf = new BlobShelf(storm, prefix);
+        try (BlobShelf shelf = new BlobShelf(storm, prefix);
                 Shelf namesakes = new BlobShelf(storm, BlobShelf.Address.prefixOf(name))) {
-            Deployer.begin(shelf, Deployer.upload(shelf, settings.get(Keys.MODEL)), Wiring.modelTasks(settings));
-            sources.seek();
-            StormSubmitter.submitTopology(name, wiring.configuration(), wiring.topology());
+            try {
+                Deployer.begin(shelf, Deployer.upload(shelf, settings.get(Keys.MODEL)), Wiring.modelTasks(settings));
+                StormSubmitter.submitTopology(name, wiring.configuration(), wiring.topology());
+            } catch (IOException | TException | RuntimeException e) {
+                if (!shelf.mayBeInUse(name)) {
+                    for (String key : shelf.keys()) {
+                        shelf.delete(key);
+                    }
+                }
+                throw new UserException(
+                        "Storm did not take the topology " + name + ": "
+                                + requireNonNullElse(
+                                        ExceptionUtils.getRootCause(e).getMessage(), e.toString()),
+                        e);
+            }
             // Storm took the name, so whatever else lies under it was left by topologies that have ended.
             for (String key : namesakes.keys()) {
                 if (!(BlobShelf.Address.prefixOf(name) + key).startsWith(prefix)) {
@@ -153,6 +168,7 @@ public final class TweetTopology {
         String run = UUID.randomUUID().toString();
         BlobShelf.Address shelf =
                 new BlobShelf.Address(BlobShelf.Address.prefixOf(settings.get(Keys.NAME)) + run + ".");
-        return Wiring.of(sources, model.on(shelf), new AsterixSinkBolt(settings, run), run);
+        return Wiring.of(
+                sources.planned(System.err::println), model.on(shelf), new AsterixSinkBolt(settings, run), run);
     }
 }

@@ -3,6 +3,7 @@ package dev.tweetstorm.topology;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.spouts.Sources;
@@ -17,11 +18,13 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -114,15 +117,14 @@ class KafkaIT extends OnSharedStorm {
         kafka.send("moved", 0, Runs.lines(50, 80));
         Map.of("earliest", 0L, "latest", 80L, between.toString(), 50L, "2999-01-01", 80L)
                 .forEach((from, offset) -> {
-                    new Sources(
-                                    List.of(source),
-                                    Settings.DEFAULTS.with(Map.of("kafka.group", "mover", "kafka.from-offset", from)))
-                            .seek();
-                    await().until(() -> kafka.committed("mover").equals(Map.of(0, offset)));
+                    LocalRun run = assertDoesNotThrow(
+                            () -> start(source, Map.of("kafka.group", "mover", "kafka.from-offset", from)));
+                    await().atMost(Runs.PATIENCE)
+                            .until(() -> kafka.committed("mover").equals(Map.of(0, 80L)) && run.isOpen());
+                    assertThat(assertDoesNotThrow(() -> stopAfter(run, 80 - offset))
+                                    .read())
+                            .isEqualTo(80 - offset);
                 });
-        assertThat(stopAfter(start(source, Map.of("kafka.group", "mover", "kafka.from-offset", between.toString())), 30)
-                        .read())
-                .isEqualTo(30);
 
         kafka.send("moved", 0, Runs.lines(80, 100));
         kafka.admin
@@ -133,6 +135,64 @@ class KafkaIT extends OnSharedStorm {
                 .isEqualTo(5);
         assertThat(awaitNotice("no longer in Kafka")).contains("offset 80 of moved-0");
         assertThat(kafka.committed("mover")).isEqualTo(Map.of(0, 100L));
+    }
+
+    private long readAll(String source, Map<String, String> settings, int expected) throws Exception {
+        return stopAfter(start(source, settings), expected).read();
+    }
+
+    @Test
+    void aPositionBelongsToItsCorpusAndDatabase() throws Exception {
+        String source = kafka.create("shared", 1, Map.of());
+        Map<String, String> a = Map.of("topology.name", "shared", "corpus", "a");
+        Map<String, String> b = Map.of("topology.name", "shared", "corpus", "b");
+        kafka.send("shared", 0, Runs.lines(0, 400));
+        assertThat(readAll(source, a, 400)).isEqualTo(400);
+        assertThat(readAll(source, b, 400)).isEqualTo(400);
+        String group = awaitNotice("another corpus").replaceAll(".* ", "");
+
+        kafka.send("shared", 0, Runs.lines(400, 1_000));
+        Map<String, String> trial =
+                Map.of("topology.name", "shared", "corpus", "a", "asterixdb.dataverse", new TestDatabase().dataverse);
+        assertThat(readAll(source, trial, 1_000)).isEqualTo(1_000);
+        assertThat(kafka.committed("shared")).isEqualTo(Map.of(0, 400L));
+        assertThat(readAll(source, a, 600)).isEqualTo(600);
+        assertThat(readAll(source, b, 600)).isEqualTo(600);
+        assertThat(List.of(kafka.committed("shared"), kafka.committed(group))).containsOnly(Map.of(0, 1_000L));
+
+        commit("shared", "shared", 900);
+        assertThat(readAll(source, a, 100))
+                .as("after Kafka's own tool has moved the group back")
+                .isEqualTo(100);
+    }
+
+    private static void commit(String group, String topic, long offset) throws Exception {
+        kafka.admin
+                .alterConsumerGroupOffsets(group, Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(offset)))
+                .all()
+                .get();
+    }
+
+    /** The first release stored the same records and no checkpoint, and committed offsets with no mark. */
+    @Test
+    void corporaThatSharedAGroupInTheFirstReleaseEachGoOnWhereTheyWere() throws Exception {
+        String source = kafka.create("old", 1, Map.of());
+        Function<String, Map<String, String>> corpus = name -> Map.of("topology.name", "old", "corpus", name);
+        kafka.send("old", 0, Runs.lines(0, 400));
+        readAll(source, corpus.apply("b"), 400);
+        kafka.send("old", 0, Runs.lines(400, 1_000));
+        readAll(source, corpus.apply("a"), 1_000);
+        db.query("DELETE FROM SourceCursors c; DELETE FROM TweetBatches b WHERE b.corpus = 'a'");
+        commit("old", "old", 1_000);
+        kafka.send("old", 0, Runs.lines(1_000, 1_010));
+
+        assertThat(readAll(source, corpus.apply("trial"), 1_010)).isEqualTo(1_010);
+        assertThat(kafka.committed("old")).isEqualTo(Map.of(0, 1_000L));
+        assertThat(readAll(source, corpus.apply("a"), 10))
+                .as("whose posts were deleted since")
+                .isEqualTo(10);
+        assertThat(kafka.committed("old")).isEqualTo(Map.of(0, 1_010L));
+        assertThat(readAll(source, corpus.apply("b"), 610)).isEqualTo(610);
     }
 
     @Test

@@ -176,6 +176,8 @@ class StoreIT {
                     InetAddress.getLoopbackAddress(),
                     URI.create("feed://" + socket).getPort())) {
                 cut.getOutputStream().write("[{\"id\":\"cut in a str".getBytes(UTF_8));
+                cut.shutdownOutput();
+                assertThat(cut.getInputStream().read()).isNegative();
             }
             store.store(window(chunksOf(tweet("a").set(Field.LANG, "newer"))));
             assertThat(db.strings("SELECT VALUE t.lang FROM Tweets t")).containsExactly("newer");

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tweetstorm.bolts.AsterixSinkBolt;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.BrittleModel;
+import dev.tweetstorm.models.deploy.Deployment;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.tweets.Totals;
 import java.io.IOException;
@@ -58,6 +60,22 @@ class TopologyIT {
                 .hasSizeGreaterThan(2)
                 .allMatch(size -> size.asInt() <= 5_000);
         assertThat(notices).isEmpty();
+    }
+
+    @Test
+    void aPostOnWhichTheModelThrowsBecomesADeadLetter() throws Exception {
+        List<String> lines = new ArrayList<>(Runs.lines(0, 3_000));
+        lines.add(10, Runs.line("a", "untokenizable"));
+        lines.add(2_500, Runs.line("b", "poison"));
+        BrittleModel model = new BrittleModel();
+        try (LocalStorm storm = new LocalStorm(1)) {
+            LocalRun run =
+                    storm.submit(file(lines, db.settings("http")), Deployment.of("brittle", model), notices::add);
+            assertThat(Runs.finish(run).totals()).isEqualTo(new Totals(1_500, 0, 1_500, 0, 2, 0));
+        }
+        Runs.assertStored(db, 3_000);
+        assertThat(db.strings("SELECT VALUE to_string(position) || cause || parse_json(record).text FROM DeadLetters"))
+                .containsExactlyInAnyOrder("11unscorableuntokenizable", "2501unscorablepoison");
     }
 
     @Test

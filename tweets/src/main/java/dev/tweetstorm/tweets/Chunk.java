@@ -1,6 +1,9 @@
 package dev.tweetstorm.tweets;
 
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What one tuple carries: the records of one stretch of one source, each a tweet, rejected or skipped.
@@ -64,6 +67,21 @@ public record Chunk(
     /** These tweets alone, with no rejected or skipped record. The rows are in ascending order. */
     public Chunk select(int[] rows) {
         return new Chunk(serial, origin, arrivedAt, priorityClass, tweets.select(rows), List.of(), 0);
+    }
+
+    /** With dead letters in place of the tweets in those rows. */
+    public Chunk rejecting(Map<Integer, DeadLetter> letters) {
+        int[] kept = IntStream.range(0, size())
+                .filter(row -> !letters.containsKey(row))
+                .toArray();
+        return new Chunk(
+                serial,
+                origin,
+                arrivedAt,
+                priorityClass,
+                tweets.select(kept),
+                Stream.concat(rejected.stream(), letters.values().stream()).toList(),
+                skipped);
     }
 
     public Chunk withoutTweets() {

@@ -52,6 +52,15 @@ public final class ChunkBuilder {
         Arrays.setAll(columns, i -> new TextColumn.Builder(Chunk.MAX_RECORDS));
     }
 
+    /** A chunk of one text, for trying a model. */
+    public static Chunk of(String text) {
+        List<Chunk> chunks = new ArrayList<>();
+        ChunkBuilder builder = new ChunkBuilder("text", InstantSource.system(), chunks::add);
+        builder.add(1, new Draft().set(Field.TEXT, text));
+        builder.flush();
+        return chunks.get(0);
+    }
+
     public String source() {
         return source;
     }
@@ -70,8 +79,7 @@ public final class ChunkBuilder {
      * last part of the source's name and by the first tweet, so a file that has grown or moved is still the same.
      */
     public void stream(String identity, boolean passing) {
-        stream = (passing ? Span.PASSING : "")
-                + new Digest().add(identity).finish().substring(0, 16);
+        stream = (passing ? Span.PASSING : "") + Span.streamOf(identity);
     }
 
     /** For a table: its header's line, without which a rejected row could not be read again. */

@@ -1,5 +1,7 @@
 package dev.tweetstorm.tweets;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Locale;
 
 /**
@@ -20,7 +22,8 @@ public record DeadLetter(
         TOO_DEEP,
         NOT_UTF8,
         AMBIGUOUS,
-        REFUSED;
+        REFUSED,
+        UNSCORABLE;
 
         public String code() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -29,6 +32,24 @@ public record DeadLetter(
 
     public DeadLetter {
         message = Utf8.wellFormed(message);
+    }
+
+    /** Of a post that was read, and then could not be scored or stored. Its record is the post as it would have been stored. */
+    public static DeadLetter ofPost(Chunk chunk, int row, Cause cause, String message) {
+        JsonBytes json = new JsonBytes(1 << 10, true);
+        TweetJson post = new TweetJson(chunk.tweets(), json);
+        post.openWithId(row);
+        post.writeText(row);
+        post.writeOptional(row);
+        return new DeadLetter(
+                chunk.origin().source(),
+                chunk.tweets().positions()[row],
+                0,
+                cause,
+                message,
+                "",
+                new String(json.raw('}').toByteArray(), UTF_8),
+                false);
     }
 
     /** Its key in storage. */

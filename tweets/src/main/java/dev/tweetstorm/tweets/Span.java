@@ -29,6 +29,11 @@ public record Span(String stream, Mark after, Mark last) {
         }
     }
 
+    /** The name of the stream that has this identity. */
+    public static String streamOf(String identity) {
+        return new Digest().add(identity).finish().substring(0, 16);
+    }
+
     /** Tweets that are only counted, whatever their positions. */
     public static Span counted(String stream, long before, int tweets) {
         return new Span(stream, new Mark(Long.MAX_VALUE, before), new Mark(Long.MAX_VALUE, before + tweets));

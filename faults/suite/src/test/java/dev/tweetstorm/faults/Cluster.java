@@ -15,7 +15,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
@@ -140,6 +142,11 @@ final class Cluster implements AutoCloseable {
 
     /** Does what {@code storm jar} does, which turns --config into a property. */
     void submit(Path jar, List<String> arguments) throws Exception {
+        submit(jar, arguments, 0);
+    }
+
+    /** Returns what it printed. */
+    String submit(Path jar, List<String> arguments, int status) throws Exception {
         awaitNimbus();
         List<String> rest = new ArrayList<>(List.of(
                 "-Dstorm.jar=" + jar,
@@ -154,7 +161,18 @@ final class Cluster implements AutoCloseable {
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
-        assertThat(submit.waitFor()).as(Files.readString(log)).isZero();
+        assertThat(submit.waitFor()).as(Files.readString(log)).isEqualTo(status);
+        return Files.readString(log);
+    }
+
+    Set<String> blobs() throws Exception {
+        return ask(each -> {
+            Set<String> keys = new TreeSet<>();
+            for (var page = each.listBlobs(""); !page.get_keys().isEmpty(); page = each.listBlobs(page.get_session())) {
+                keys.addAll(page.get_keys());
+            }
+            return keys;
+        });
     }
 
     String nimbusAddress() {

@@ -14,8 +14,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
@@ -98,6 +100,7 @@ class ClusterIT {
             assertMetricsCount(60_000);
             Listeners.assertLoopbackOnly(cluster.processes().toArray(ProcessHandle[]::new));
             assertNoPasswordShows();
+            assertARefusedSubmitChangesNothing(topic, script);
 
             topic.flow();
             deactivateAndActivate(topic, script);
@@ -108,6 +111,30 @@ class ClusterIT {
                     .as("all that is stored is committed")
                     .isEqualTo(topic.committed());
         }
+    }
+
+    private void assertARefusedSubmitChangesNothing(Topic topic, Script script) throws Exception {
+        Predicate<String> ofAModel = key -> key.contains("model-") || key.endsWith("plan");
+        List<String> blobs = cluster.blobs().stream().filter(ofAModel).toList();
+        List<JsonNode> positions = script.query("SELECT VALUE c FROM SourceCursors c");
+        List<String> arguments = new ArrayList<>(script.flags());
+        arguments.addAll(List.of(
+                "--name",
+                "watched",
+                "--asterixdb",
+                Stage.database().url(),
+                "--from-offset",
+                "earliest",
+                "kafka://" + kafka.plain + "/watched"));
+
+        assertThat(cluster.submit(JAR, arguments, 1))
+                .contains("tweetstorm: Storm did not take the topology watched")
+                .doesNotContain("\tat ");
+        assertThat(cluster.blobs().stream().filter(ofAModel)).isNotEmpty().containsExactlyElementsOf(blobs);
+        assertThat(script.query("SELECT VALUE c FROM SourceCursors c"))
+                .hasSize(4)
+                .containsExactlyInAnyOrderElementsOf(positions);
+        assertThat(topic.committed()).isEqualTo(topic.sent());
     }
 
     private void assertStormUiCounts(int thousands) throws Exception {

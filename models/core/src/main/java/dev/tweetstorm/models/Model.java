@@ -23,7 +23,8 @@ public interface Model {
         return Optional.empty();
     }
 
+    /** A post on which the tokenizer throws is rejected. */
     default EncodedChunk encode(Chunk chunk) {
-        return new EncodedChunk(chunk, id(), encode(chunk.tweets()));
+        return Unscorable.rejecting(chunk, kept -> new EncodedChunk(kept, id(), encode(kept.tweets())));
     }
 }

@@ -109,6 +109,11 @@ final class SocialWords extends Words {
         return true;
     }
 
+    @Override
+    boolean isApostrophe(int c) {
+        return Signs.isApostrophe(c);
+    }
+
     boolean isTelling() {
         return telling;
     }

@@ -37,7 +37,7 @@ final class ThesisWords extends Words {
                 hasher.add(Character.toLowerCase(c));
             } else if (isAccent(c)) {
                 decomposed = true;
-            } else if (c != '\'' && c != CURLY_APOSTROPHE) {
+            } else if (!isApostrophe(c)) {
                 break;
             }
         }
@@ -45,6 +45,11 @@ final class ThesisWords extends Words {
         if (decomposed) {
             hash = WordHash.of(letters());
         }
+    }
+
+    @Override
+    boolean isApostrophe(int c) {
+        return c == '\'' || c == CURLY_APOSTROPHE;
     }
 
     @Override

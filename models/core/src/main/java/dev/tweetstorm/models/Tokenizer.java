@@ -23,8 +23,10 @@ public final class Tokenizer {
             if (languages.length(row) > 0 && !covered.computeIfAbsent(languages.get(row), card::covers)) {
                 offsets[row + 1] = start;
             } else {
+                // A ligature in a hashtag can give more tokens than it has bytes.
+                ids = start + card.maxLength() > ids.length ? Arrays.copyOf(ids, 2 * ids.length) : ids;
                 words.reset(texts, row);
-                offsets[row + 1] = words.append(vocabulary, ids, start, Math.min(ids.length, start + card.maxLength()));
+                offsets[row + 1] = words.append(vocabulary, ids, start, start + card.maxLength());
             }
         }
         return new TokenIds(Arrays.copyOf(ids, offsets[tweets.size()]), offsets);

@@ -1,14 +1,19 @@
 package dev.tweetstorm.models;
 
+import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
 import java.util.List;
 
-/** Turns an engine's probabilities into sentiments and scores. */
-public final class Verdicts {
-    private Verdicts() {}
-
+/**
+ * What a model has made of a chunk.
+ *
+ * @param chunk in which any post that could not be scored is now a dead letter
+ * @param probabilities of every class for its first tweet, then for its second, and so on
+ */
+public record Verdicts(Chunk chunk, Scores scores, float[] probabilities) {
+    /** Turns an engine's probabilities into sentiments and scores. */
     public static Scores of(Model model, Features features, float[] probabilities) {
         List<Sentiment> labels = model.labels();
         int classes = labels.size();

@@ -40,6 +40,9 @@ abstract sealed class Words permits ThesisWords, SocialWords {
     /** The token as a string, which only unknown words and the building of a vocabulary need. */
     abstract String word();
 
+    /** Whether this character joins the letters on its two sides. */
+    abstract boolean isApostrophe(int c);
+
     /** Writes the text's ids from {@code first} on, and returns where they end: at {@code first} if it cannot be judged. */
     abstract int append(Vocabulary vocabulary, int[] ids, int first, int limit);
 
@@ -56,8 +59,15 @@ abstract sealed class Words permits ThesisWords, SocialWords {
                 continue;
             }
             h = WordHash.mix(h, lower & ((1L << (Byte.SIZE * count)) - 1));
-            int next = (byte) (octet >>> (Byte.SIZE * count));
-            if (i + count == at || next < 0 || next == '\'' || isHandle(next) || h == HTTP || h == HTTPS || h == WWW) {
+            // What lies behind the text's end is the next text.
+            int next = i + count == end ? ' ' : (byte) (octet >>> (Byte.SIZE * count));
+            if (i + count == at
+                    || next < 0
+                    || isApostrophe(next)
+                    || isHandle(next)
+                    || h == HTTP
+                    || h == HTTPS
+                    || h == WWW) {
                 return false;
             }
             wordStart = at;

@@ -10,10 +10,6 @@ import dev.tweetstorm.tweets.Samples;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -23,8 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TokenizerTest {
-    private static final Pattern DEFINITION =
-            Pattern.compile("(?<link>(?i:https?://|www\\.(?=[\\s\\S]))[!-\\x7f]*)|(?<mention>@\\w+)|\\p{L}[\\p{L}'’]*");
+
     private static final Vocabulary VOCABULARY = new Vocabulary(List.of("USERNAME", "URL", "good", "day"));
     private static final ModelCard CARD = new ModelCard("m", List.of(), List.of("en"), TokenRules.THESIS, 3, "");
 
@@ -54,26 +49,12 @@ class TokenizerTest {
 
     @Provide
     Arbitrary<String> texts() {
-        return Arbitraries.of(
-                        "a", "Z", "abcdefg", "É", "ß", "日", "𐐀", "😀", "'", "’", " ", "\n", "@", "_", "7", "[", "`",
-                        "{", ".", "http", "://", "s", "WWW")
-                .list()
-                .ofMaxSize(20)
-                .map(parts -> String.join("", parts));
+        return AwkwardTexts.any();
     }
 
     @Property(seed = "1", tries = 3000)
-    void agreesWithARegularExpression(@ForAll("texts") String text) {
-        List<String> expected = new ArrayList<>();
-        for (Matcher word = DEFINITION.matcher(text); word.find(); ) {
-            expected.add(
-                    word.group("link") != null
-                            ? "URL"
-                            : word.group("mention") != null
-                                    ? "USERNAME"
-                                    : word.group().replaceAll("['’]", "").toLowerCase(Locale.ROOT));
-        }
-        assertThat(words(text)).isEqualTo(expected);
+    void everyWordHasTheHashOfItsSpelling(@ForAll("texts") String text) {
+        assertThat(words(text)).isEqualTo(ReferenceTokens.of(TokenRules.THESIS, text));
     }
 
     @Test

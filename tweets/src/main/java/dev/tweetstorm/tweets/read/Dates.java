@@ -1,5 +1,6 @@
 package dev.tweetstorm.tweets.read;
 
+import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.read.ReadOptions.DateOrder;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -122,7 +123,7 @@ public final class Dates {
                 return millis;
             }
         } catch (DateTimeException e) {
-            throw new DateTimeException("cannot read the date '" + text + "'", e);
+            throw new DateTimeException("cannot read the date " + Excerpt.of(text), e);
         }
         throw unreadable(text);
     }
@@ -137,8 +138,8 @@ public final class Dates {
         if (second > 12 || first == second) {
             return false;
         }
-        throw new DateTimeException(
-                "the date '" + text + "' could have the day or the month first, so give --date-order dmy or mdy");
+        throw new DateTimeException("the date " + Excerpt.of(text)
+                + " could have the day or the month first, so give --date-order dmy or mdy");
     }
 
     private static ZoneOffset offset(@Nullable String zone) {
@@ -154,6 +155,6 @@ public final class Dates {
     }
 
     private static DateTimeException unreadable(String text) {
-        return new DateTimeException("cannot read the date '" + text + "'");
+        return new DateTimeException("cannot read the date " + Excerpt.of(text));
     }
 }

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.DeadLetter.Cause;
 import dev.tweetstorm.tweets.Draft;
+import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.Field;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -92,7 +93,7 @@ final class JsonPosts {
                     to);
         } catch (IOException e) {
             String why = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.toString();
-            out.reject(Cause.MALFORMED, "not valid JSON: " + why, bytes, from, to);
+            out.reject(Cause.MALFORMED, "not valid JSON: " + Excerpt.of(why), bytes, from, to);
         }
     }
 

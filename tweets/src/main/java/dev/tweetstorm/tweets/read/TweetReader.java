@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.DeadLetter.Cause;
+import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -123,8 +124,8 @@ public final class TweetReader {
         String text = records.options.columns().getOrDefault(Role.TEXT, "text");
         throw new UserException(records.source() + ": expected JSON objects with \"" + text
                 + "\", Sentiment140 CSV, or a table with a column named " + text + " (name another with "
-                + Role.TEXT.flag() + ", and an encoding other than UTF-8 with --encoding), but it starts with: "
-                + first);
+                + Role.TEXT.flag() + ", and an encoding other than UTF-8 with --encoding), but it starts with "
+                + Excerpt.of(first));
     }
 
     private static InputStream unzipped(InputStream raw) throws IOException {

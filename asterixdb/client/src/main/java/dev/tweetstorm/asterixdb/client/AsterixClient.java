@@ -1,5 +1,7 @@
 package dev.tweetstorm.asterixdb.client;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -9,6 +11,7 @@ import com.fasterxml.jackson.core.exc.StreamReadException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import java.io.ByteArrayOutputStream;
@@ -18,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -120,6 +124,22 @@ public final class AsterixClient implements AutoCloseable {
         }
     }
 
+    /** The server's setting log.level, if it tells. */
+    public Optional<String> logLevel() {
+        Call call = http.newCall(new Request.Builder()
+                .url(requireNonNull(service.resolve("../admin/cluster")))
+                .build());
+        call.timeout().timeout(QUICK.toMillis(), TimeUnit.MILLISECONDS);
+        try (Response response = call.execute()) {
+            return Optional.ofNullable(JSON.readTree(response.body().byteStream())
+                    .path("config")
+                    .path("log.level")
+                    .textValue());
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
     /** Runs a statement that is quick and has few results. */
     public List<JsonNode> list(String sql) throws IOException {
         List<JsonNode> results = new ArrayList<>();
@@ -175,7 +195,7 @@ public final class AsterixClient implements AutoCloseable {
                 throw new IOException(
                         answer.getParsingContext().inRoot()
                                 ? notAsterix
-                                : "its answer is cut short or is not JSON: " + e.getOriginalMessage(),
+                                : "its answer is cut short or is not JSON: " + Excerpt.of(e.getOriginalMessage()),
                         e);
             }
         }

@@ -79,7 +79,7 @@ record BatchRecord(String id, String corpus, ScoredChunk scored, int from, int t
     }
 
     /** Writes its tweets, with commas between them. */
-    void writeTweets(JsonBytes json) {
+    private void writeTweets(JsonBytes json) {
         TweetJson tweets = new TweetJson(scored.chunk().tweets(), json);
         for (int row = from; row < to; row++) {
             if (row > from) {

@@ -83,10 +83,10 @@ public record Deletion(
                         : "array_contains($authors, ltrim(lower(if_missing_or_null(t.author, '')), '@'))");
     }
 
-    /** Only the letter of a refused tweet has an id and an author, in JSON that the server may be unable to parse. */
+    /** Only the letter of a tweet that could be read has an id and an author, in JSON that the server may be unable to parse. */
     private String letters() {
         return "DeadLetters d WHERE " + inCorpus("d") + " AND " + isOld("d.time")
-                + (ids.isEmpty() && authors.isEmpty() ? "" : " AND d.cause = 'refused'")
+                + (ids.isEmpty() && authors.isEmpty() ? "" : " AND d.cause IN ['refused', 'unscorable']")
                 + (ids.isEmpty() ? "" : " AND regexp_contains(d.record, $idPattern)")
                 + (authors.isEmpty() ? "" : " AND regexp_contains(d.record, $authorPattern, 'i')") + ";";
     }

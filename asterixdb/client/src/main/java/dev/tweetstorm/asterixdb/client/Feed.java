@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * commands share it by waiting their turn. It promises nothing about what it stores.
  */
 final class Feed {
-    private static final String NAME = "TweetstormFeed";
+    private static final String NAME = Schema.FEED;
     private static final String ALREADY_STARTED = "ASX3089";
 
     /** A restarted server leaves its feeds stopped, and their ports free for others. So a port is trusted only this long after it has proved to be the feed's. */

@@ -100,7 +100,7 @@ final class FeedWriter implements RecordWriter {
                 failed("it lost " + missing.size() + " of " + records.size() + " records");
             }
         } catch (IOException e) {
-            failed(String.valueOf(e.getMessage()));
+            failed(StatementException.describe(e));
         }
         waiting.remove(own);
         return missing.isEmpty()

@@ -16,9 +16,14 @@ import org.apache.commons.io.IOUtils;
 
 /** The dataverse: created when it is missing, checked when it is there, and never dropped. */
 public final class Schema {
+    /** The feed through which we write. */
+    public static final String FEED = "TweetstormFeed";
+
     private static final int VERSION = 1;
     private static final String MARKER = "FormatVersion";
-    private static final Set<String> NAMES = Set.of(
+
+    /** Of the types, datasets and views. */
+    public static final Set<String> NAMES = Set.of(
             "Tweet",
             "TweetBatch",
             "TweetBatches",
@@ -38,6 +43,7 @@ public final class Schema {
             "Health",
             "TweetLog",
             "Tweets");
+
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
     private static final String DUPLICATE_KEY = "HYR0033";
     private static final int ATTEMPTS = 10;

@@ -1,11 +1,8 @@
 package dev.tweetstorm.asterixdb.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tweetstorm.tweets.Backoff;
-import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.DeadLetter;
-import dev.tweetstorm.tweets.JsonBytes;
+import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.Totals;
 import java.io.IOException;
@@ -188,18 +185,11 @@ public final class TweetStore implements AutoCloseable {
 
     private record Refusal(BatchRecord tweet, String why) {
         DeadLetter letter() {
-            Chunk chunk = tweet.scored().chunk();
-            JsonBytes raw = new JsonBytes(tweet.bytes(), true);
-            tweet.writeTweets(raw);
-            return new DeadLetter(
-                    chunk.origin().source(),
-                    chunk.tweets().positions()[tweet.from()],
-                    0,
+            return DeadLetter.ofPost(
+                    tweet.scored().chunk(),
+                    tweet.from(),
                     DeadLetter.Cause.REFUSED,
-                    "AsterixDB refuses it: " + why,
-                    "",
-                    new String(raw.toByteArray(), UTF_8),
-                    false);
+                    "AsterixDB refuses it: " + Excerpt.of(why));
         }
     }
 }

@@ -1,12 +1,12 @@
 package dev.tweetstorm.asterixdb.server;
 
+import dev.tweetstorm.access.DataFolder;
 import dev.tweetstorm.asterixdb.client.NodeApi;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public final class EmbeddedServer implements AutoCloseable {
         this.dataFolder = dataFolder;
         this.heapBytes = heapBytes;
         this.progress = progress;
-        folder = new ServerFolder(dataFolder.resolve("asterixdb"));
+        folder = new ServerFolder(DataFolder.Part.ASTERIXDB.in(dataFolder));
         process = new ServerProcess(folder);
     }
 
@@ -41,24 +41,40 @@ public final class EmbeddedServer implements AutoCloseable {
         ServerProcess.home();
     }
 
+    /** @throws UserException if the server is down and its files are damaged, in which case it would not start */
+    public void requireIntact() {
+        if (Files.isDirectory(folder.root())) {
+            behindGate(() -> {
+                if (process.find().isEmpty()) {
+                    new DamageCheck(folder).require(false);
+                }
+                return true;
+            });
+        }
+    }
+
     /** Starts the server unless it is running, and keeps it up until {@link #close}. Call it again to mend a crash. */
     public Address use() {
         return behindGate(() -> {
             if (use == null) {
                 use = ServerFolder.lock(folder.users(), true);
             }
-            for (int tries = 0; tries < START_TRIES; tries++) {
-                Address address = process.find().orElse(null);
-                if (address == null) {
-                    progress.accept("Starting AsterixDB in " + dataFolder);
-                    address = process.start(heapBytes);
-                }
-                if (process.awaitReady(address)) {
-                    return address;
-                }
-            }
-            throw process.didNotStart();
+            return start();
         });
+    }
+
+    private Address start() throws IOException {
+        for (int tries = 0; tries < START_TRIES; tries++) {
+            Address address = process.find().orElse(null);
+            if (address == null) {
+                address = process.start(heapBytes);
+                progress.accept("Starting AsterixDB in " + dataFolder);
+            }
+            if (process.awaitReady(address)) {
+                return address;
+            }
+        }
+        throw process.didNotStart();
     }
 
     /** Keeps the server that is in use up until {@link #stop}. */
@@ -83,6 +99,65 @@ public final class EmbeddedServer implements AutoCloseable {
                     Files.deleteIfExists(folder.keep());
                     return stopIfUnwanted();
                 });
+    }
+
+    /** Checks every data file, and writes them all to one. */
+    public void backUp(Path file) {
+        if (!Files.isDirectory(folder.root())) {
+            throw nothingToBackUp();
+        }
+        Backup backup = new Backup(dataFolder, folder);
+        behindGate("back up to " + file, () -> {
+            backup.requireReplaceable(file);
+            return whileDown(() -> {
+                DamageCheck check = new DamageCheck(folder);
+                check.require(true);
+                if (!check.isUsed()) {
+                    throw nothingToBackUp();
+                }
+                backup.write(file);
+                return true;
+            });
+        });
+    }
+
+    private UserException nothingToBackUp() {
+        return new UserException("there is no database in " + dataFolder + " to back up; give its --data-dir");
+    }
+
+    /** Replaces the data by that of a backup. Returns the folder to which the earlier data has gone, if there was any. */
+    public Optional<Path> restore(Path file) {
+        Backup backup = new Backup(dataFolder, folder);
+        return behindGate("restore " + file, () -> {
+            requireUnused();
+            backup.unpack(file);
+            return whileDown(backup::swap);
+        });
+    }
+
+    private void requireUnused() throws IOException {
+        if (ServerFolder.isLocked(folder.users())) {
+            throw new UserException("another command is using the database in " + dataFolder + "; stop that first");
+        }
+    }
+
+    /** A server that was being kept up is started again afterwards. */
+    private <T> T whileDown(Step<T> step) throws IOException {
+        requireUnused();
+        Optional<Address> running = process.find();
+        boolean kept = running.isPresent() && Files.exists(folder.keep());
+        if (running.isPresent()) {
+            progress.accept("Stopping AsterixDB for this");
+            process.stop(running.get());
+        }
+        try {
+            return step.run();
+        } finally {
+            if (kept) {
+                start();
+                Files.writeString(folder.keep(), "");
+            }
+        }
     }
 
     @Override
@@ -110,16 +185,18 @@ public final class EmbeddedServer implements AutoCloseable {
         T run() throws IOException;
     }
 
-    private synchronized <T> T behindGate(Step<T> step) {
+    private <T> T behindGate(Step<T> step) {
+        return behindGate("use the embedded AsterixDB in " + dataFolder, step);
+    }
+
+    private synchronized <T> T behindGate(String action, Step<T> step) {
         try {
-            DataFolder.open(dataFolder);
-            Files.createDirectories(
-                    folder.root(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            DataFolder.open(dataFolder, DataFolder.Part.ASTERIXDB);
             try (FileChannel gate = ServerFolder.lock(folder.gate(), false)) {
                 return step.run();
             }
         } catch (IOException e) {
-            throw UserException.cannot("use the embedded AsterixDB in " + dataFolder, e);
+            throw UserException.cannot(action, e);
         }
     }
 }

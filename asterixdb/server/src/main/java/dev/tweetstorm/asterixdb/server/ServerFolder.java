@@ -2,15 +2,53 @@ package dev.tweetstorm.asterixdb.server;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The embedded server's files. Commands and the server agree through file locks, which the operating system releases
  * however their holder ends. The server's JVM loads this class too, so it uses nothing but the JDK.
  */
 record ServerFolder(Path root) {
+    /** Part of the data folder's format: AsterixDB cannot change it for data that it has stored. */
+    static final int PARTITIONS = 2;
+
+    Path partition(int number) {
+        return root.resolve("partition-" + number);
+    }
+
+    Path transactions() {
+        return root.resolve("transactions");
+    }
+
+    /** The folders that hold the data, and belong together. */
+    List<Path> data() {
+        return Stream.concat(IntStream.range(0, PARTITIONS).mapToObj(this::partition), Stream.of(transactions()))
+                .toList();
+    }
+
+    /** See {@link Inventory}. */
+    Path inventory() {
+        return root.resolve("inventory.json");
+    }
+
+    /** See {@link LogEnd}. */
+    Path logEnd() {
+        return root.resolve("log-end");
+    }
+
+    /** Names the guards' agent to the JVM. */
+    Path agent() {
+        return root.resolve("agent.jar");
+    }
+
     /** Held by whoever starts or stops the server, or tests one of the other locks. */
     Path gate() {
         return root.resolve("gate.lock");
@@ -52,6 +90,32 @@ record ServerFolder(Path root) {
 
     Path output() {
         return root.resolve("console.log");
+    }
+
+    /** What is in a folder and has such a name; nothing if there is no folder. */
+    static List<Path> list(Path folder, String regex) throws IOException {
+        try (Stream<Path> paths = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
+            return paths.filter(path -> path.getFileName().toString().matches(regex))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    /** The files in and below some folders, leaving out those that are not there. */
+    static List<Path> filesIn(List<Path> folders) throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (Path folder : folders) {
+            try (Stream<Path> paths =
+                    Files.exists(folder) ? Files.walk(folder, FileVisitOption.FOLLOW_LINKS) : Stream.empty()) {
+                paths.filter(Files::isRegularFile).sorted().forEach(files::add);
+            }
+        }
+        return files;
+    }
+
+    /** A reader sees the old text or the new. */
+    static void replace(Path file, String text) throws IOException {
+        Files.move(Files.writeString(Path.of(file + ".part"), text), file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** Waits for a lock. Closing the channel releases it. */

@@ -13,6 +13,8 @@ import java.util.concurrent.TimeUnit;
 public final class ServerMain {
     private static final Duration POLL = Duration.ofMillis(200);
 
+    private static final int POLLS_PER_NOTE = 5;
+
     private ServerMain() {}
 
     public static void main(String[] arguments) throws Exception {
@@ -73,8 +75,11 @@ public final class ServerMain {
 
     /** A command that ends in order stops the server itself. This is for one that was killed. */
     private static void exitWhenUnwanted(ServerFolder folder) throws IOException, InterruptedException {
-        while (true) {
+        for (long polls = 0; true; polls++) {
             Thread.sleep(POLL.toMillis());
+            if (polls % POLLS_PER_NOTE == 0) {
+                new LogEnd(folder).note();
+            }
             try (FileChannel gate = ServerFolder.open(folder.gate())) {
                 if (gate.tryLock() != null && folder.isUnwanted()) {
                     haltAfter(ServerProcess.STOP_TIMEOUT);
@@ -90,7 +95,8 @@ public final class ServerMain {
     }
 
     private static void fail(Throwable cause) {
-        cause.printStackTrace(System.err);
+        // Standard error withholds messages, and those of a start that fails hold no post.
+        cause.printStackTrace(System.out);
         Runtime.getRuntime().halt(1);
     }
 }

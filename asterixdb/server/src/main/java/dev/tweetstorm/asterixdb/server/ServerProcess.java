@@ -2,7 +2,9 @@ package dev.tweetstorm.asterixdb.server;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tweetstorm.access.Peers;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.server.guard.Agent;
 import dev.tweetstorm.tweets.UserException;
 import java.io.File;
 import java.io.IOException;
@@ -13,19 +15,24 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.mindrot.jbcrypt.BCrypt;
+import org.objectweb.asm.ClassReader;
 
 /** Starts, finds and ends the server of one folder. The caller holds the folder's gate. */
 final class ServerProcess {
@@ -38,9 +45,6 @@ final class ServerProcess {
     private static final Duration START_TIMEOUT = Duration.ofMinutes(10);
 
     private static final String HOME_PROPERTY = "tweetstorm.asterixdb";
-
-    /** Part of the data folder's format: AsterixDB cannot change it for data that it has stored. */
-    private static final int PARTITIONS = 2;
 
     /** By default the JIT compiler takes half of a new server's CPU time. These keep it to the code that is really hot. */
     private static final List<String> TUNING = List.of(
@@ -84,6 +88,12 @@ final class ServerProcess {
 
     /** Starts the server, on the port that it last had if that is free, so that clients find it again after a crash. */
     EmbeddedServer.Address start(long heapBytes) throws IOException {
+        new DamageCheck(folder).require(false);
+        if (!Files.exists(folder.agent())) {
+            clearUnguardedLogs();
+        }
+        writeAgent();
+        Inventory.retire(folder);
         int[] ports = freePorts(
                 lastAddress().map(last -> URI.create(last.url()).getPort()).orElse(0));
         Files.writeString(folder.configuration(), configuration(ports));
@@ -100,11 +110,28 @@ final class ServerProcess {
         process.getOutputStream().close();
         EmbeddedServer.Address address = new EmbeddedServer.Address(
                 process.pid(), "http://127.0.0.1:" + ports[0], "http://127.0.0.1:" + ports[7]);
-        Path part = Files.writeString(
-                folder.root().resolve("server.part"),
+        ServerFolder.replace(
+                folder.address(),
                 "pid=" + address.pid() + "\nurl=" + address.url() + "\nnode=" + address.nodeUrl() + "\n");
-        Files.move(part, folder.address(), StandardCopyOption.ATOMIC_MOVE);
         return address;
+    }
+
+    /** A server that ran without the guards may have logged posts. */
+    private void clearUnguardedLogs() throws IOException {
+        FileUtils.deleteDirectory(folder.root().resolve("logs").toFile());
+        for (Path file : ServerFolder.filesIn(folder.data())) {
+            if (file.endsWith("failed_record.log") || file.endsWith("error.log")) {
+                Files.write(file, new byte[0]);
+            }
+        }
+    }
+
+    /** The agent's classes are on the class path. Our own jar would not do here, as its path may hold an equals sign. */
+    private void writeAgent() throws IOException {
+        Manifest manifest = new Manifest();
+        Map.of("Manifest-Version", "1.0", "Premain-Class", Agent.class.getName(), "Can-Redefine-Classes", "true")
+                .forEach(manifest.getMainAttributes()::putValue);
+        new JarOutputStream(Files.newOutputStream(folder.agent()), manifest).close();
     }
 
     private static void writePrivately(Path file, String text) throws IOException {
@@ -151,6 +178,13 @@ final class ServerProcess {
             }
             pause();
         }
+        try {
+            if (new DamageCheck(folder).isUsed()) {
+                Inventory.take(folder);
+            }
+        } catch (IOException diskFull) {
+            // The next start checks the files as it does after a crash.
+        }
     }
 
     private static void pause() {
@@ -166,16 +200,19 @@ final class ServerProcess {
         return home;
     }
 
-    private static List<String> command(long heapBytes, int clusterPort) {
-        Path own = Path.of(URI.create(ServerMain.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toString()));
+    private List<String> command(long heapBytes, int clusterPort) {
+        String own = Stream.of(ServerMain.class, Peers.class, ClassReader.class)
+                .map(type -> Path.of(URI.create(type.getProtectionDomain()
+                                .getCodeSource()
+                                .getLocation()
+                                .toString()))
+                        .toString())
+                .collect(joining(File.pathSeparator));
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx" + (heapBytes >> 20) + "m",
                 "-Xms" + (heapBytes >> 21) + "m",
+                "-javaagent:" + folder.agent().getFileName(),
                 "-Djava.net.preferIPv4Stack=true",
                 "-Dfile.encoding=UTF-8",
                 "-Duser.timezone=UTC",
@@ -203,8 +240,9 @@ final class ServerProcess {
 
     /** Paths are relative, so the folder can be moved and its name can hold anything. */
     private static String configuration(int[] ports) {
-        String devices =
-                IntStream.range(0, PARTITIONS).mapToObj(i -> "partition-" + i).collect(joining(","));
+        String devices = IntStream.range(0, ServerFolder.PARTITIONS)
+                .mapToObj(i -> "partition-" + i)
+                .collect(joining(","));
         return String.format(
                 Locale.ROOT,
                 """

@@ -11,6 +11,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -104,6 +105,9 @@ final class NodeModel {
                 take(Models.load(file.toString()));
                 refusal = "";
             }
+        } catch (AccessDeniedException e) {
+            stamp = "";
+            refusal = "the server's user may not read that file; install with --model and a file that it can read";
         } catch (IOException notOnThisNode) {
             stamp = "";
         } catch (UserException | LinkageError e) {

@@ -2,6 +2,7 @@ package dev.tweetstorm.models.deploy;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.tweetstorm.access.DataFolder;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,11 +23,10 @@ import org.apache.commons.io.function.IOFunction;
 
 /** The shelf of a local run: a folder under {@code running} in the data folder, which lasts as long as the run. */
 public record FolderShelf(String folder) implements Shelf, Shelf.Address {
-    private static final String RUNNING = "running";
 
     /** Makes the shelf of a run in this process, and clears away those of runs that were killed. */
     public static FolderShelf create(Path dataFolder, String topology) throws IOException {
-        Path running = Files.createDirectories(dataFolder.resolve(RUNNING));
+        Path running = DataFolder.open(dataFolder, DataFolder.Part.RUNNING);
         for (Path other : list(running)) {
             if (!isAlive(other)) {
                 new FolderShelf(other.toString()).discard();
@@ -38,7 +38,7 @@ public record FolderShelf(String folder) implements Shelf, Shelf.Address {
 
     /** The shelves of the runs of that name that are alive. */
     public static List<FolderShelf> find(Path dataFolder, String topology) throws IOException {
-        return list(dataFolder.resolve(RUNNING)).stream()
+        return list(DataFolder.Part.RUNNING.in(dataFolder)).stream()
                 .filter(path -> path.getFileName().toString().startsWith(topology + ".") && isAlive(path))
                 .map(path -> new FolderShelf(path.toString()))
                 .toList();

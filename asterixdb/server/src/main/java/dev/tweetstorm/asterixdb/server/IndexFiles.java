@@ -1,0 +1,135 @@
+package dev.tweetstorm.asterixdb.server;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.tweetstorm.asterixdb.client.Schema;
+import java.io.CharConversionException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * The folder of one index in one partition. Each flush of its memory writes a file with the next number, a merge writes one for a
+ * range of numbers, and its checkpoint says up to which number they count. A crash can leave a file torn, but never one that is needed.
+ */
+record IndexFiles(Path folder, JsonNode checkpoint) {
+    /** AsterixDB's default page, and its header. */
+    private static final int PAGE_BYTES = (128 << 10) + 8;
+
+    /** The last page of a B-tree has this mark once all of it is written. */
+    private static final int COMPLETE = 0x1B16DA7A;
+
+    private static final int COMPLETE_OFFSET = 25;
+    private static final JsonMapper JSON = new JsonMapper();
+
+    static IndexFiles in(Path folder) throws IOException {
+        return new IndexFiles(folder, latest(ServerFolder.list(folder, "\\.idx_checkpoint_\\d+")));
+    }
+
+    /** The checkpoint with the highest id among those that can be read, or a missing node. */
+    static JsonNode latest(List<Path> checkpoints) throws IOException {
+        JsonNode latest = MissingNode.getInstance();
+        for (Path file : checkpoints) {
+            JsonNode each = read(file);
+            latest = each.path("id").asLong(-1) > latest.path("id").asLong(-1) ? each : latest;
+        }
+        return latest;
+    }
+
+    private static JsonNode read(Path file) throws IOException {
+        try {
+            return Files.exists(file) ? JSON.readTree(file.toFile()) : MissingNode.getInstance();
+        } catch (JsonProcessingException | CharConversionException torn) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    /** Whether it has files with records, as opposed to none or only those in the transaction log. */
+    boolean hasRecords() throws IOException {
+        return lastNumber() >= 0 || !trees().isEmpty();
+    }
+
+    /** The position in the transaction log up to which its files hold everything. */
+    long flushedUpTo() {
+        return checkpoint.path("lowWatermark").asLong();
+    }
+
+    private long lastNumber() {
+        return checkpoint.path("validComponentSequence").asLong(-1);
+    }
+
+    private List<Path> trees() throws IOException {
+        return ServerFolder.list(folder, "\\d{1,18}_\\d{1,18}_b");
+    }
+
+    /** What is wrong with it, to follow its path in a sentence. */
+    Optional<String> fault() throws IOException {
+        JsonNode kind = read(folder.resolve(".metadata")).at("/resource/resource");
+        if (!hasRecords()) {
+            return Optional.empty();
+        }
+        if (kind.isMissingNode() || checkpoint.isMissingNode()) {
+            return Optional.of("has lost its " + (kind.isMissingNode() ? ".metadata" : ".idx_checkpoint files"));
+        }
+        if (!kind.path("@type").asText().equals("LSMBTreeLocalResource")) {
+            return Optional.empty();
+        }
+        NavigableMap<Long, Long> ranges = new TreeMap<>();
+        for (Path tree : trees()) {
+            String[] range = tree.getFileName().toString().split("_", -1);
+            if (Long.parseLong(range[1]) <= lastNumber()
+                    && isWhole(tree, kind.path("hasBloomFilter").asBoolean())) {
+                ranges.merge(Long.valueOf(range[0]), Long.valueOf(range[1]), Math::max);
+            }
+        }
+        // Loading nothing uses up the number 0, and leaves no file. That is how a secondary index of an empty dataset
+        // begins.
+        long next = kind.path("isPrimary").asBoolean() && isOurs() ? 0 : 1;
+        for (Map.Entry<Long, Long> range : ranges.entrySet()) {
+            next = range.getKey() <= next ? Math.max(next, range.getValue() + 1) : next;
+        }
+        boolean tornLoad = lastNumber() >= 0 && !ranges.containsKey(0L) && Files.exists(folder.resolve("0_0_b"));
+        return next > lastNumber() && !tornLoad
+                ? Optional.empty()
+                : Optional.of("has a file " + (tornLoad ? 0 : next) + "_* that is missing or cut short");
+    }
+
+    private boolean isOurs() {
+        return Schema.NAMES.contains(folder.getFileName().toString())
+                || folder.getName(folder.getNameCount() - 4).toString().equals("Metadata");
+    }
+
+    private static boolean isWhole(Path tree, boolean hasFilter) throws IOException {
+        // A compressed tree has pages of any size, and this file to find them by.
+        if (Files.exists(Path.of(tree + ".dic"))) {
+            return true;
+        }
+        long bytes = Files.size(tree);
+        if (bytes == 0 || bytes % PAGE_BYTES != 0 || intAt(tree, bytes - PAGE_BYTES + COMPLETE_OFFSET) != COMPLETE) {
+            return false;
+        }
+        if (!hasFilter) {
+            return true;
+        }
+        // A Bloom filter's first page counts the others. One for no records may have none.
+        Path filter = Path.of(tree.toString().replaceFirst("b$", "f"));
+        return Files.exists(filter)
+                && Files.size(filter) % PAGE_BYTES == 0
+                && (Files.size(filter) == 0 ? bytes == PAGE_BYTES : Files.size(filter) / PAGE_BYTES > intAt(filter, 8));
+    }
+
+    private static int intAt(Path file, long offset) throws IOException {
+        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+            in.seek(offset);
+            return in.readInt();
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.tweetstorm.asterixdb.server;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.zip.CRC32C;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The data files as the server left them when it stopped, so that any change to them shows at its next start.
+ *
+ * @param checkpoint the number of the server's latest. A later one means that a server has run since, and this says nothing
+ * @param files by their paths in the server's folder
+ */
+record Inventory(long checkpoint, Map<String, Item> files) {
+    private static final JsonMapper JSON = new JsonMapper();
+
+    record Item(long bytes, long modified, long crc32c) {}
+
+    /** Kept after the server has started, as most files are still the same when it stops and need not be read again. */
+    private static Path earlier(ServerFolder folder) {
+        return Path.of(folder.inventory() + ".old");
+    }
+
+    /** Call it when the server has ended. */
+    static void take(ServerFolder folder) throws IOException {
+        Map<String, Item> before = read(earlier(folder)).map(Inventory::files).orElse(Map.of());
+        Map<String, Item> files = new TreeMap<>();
+        for (Path file : ServerFolder.filesIn(folder.data())) {
+            String name = folder.root().relativize(file).toString();
+            if (!name.endsWith(".log")) {
+                files.put(name, describe(file, before.get(name)));
+            }
+        }
+        ServerFolder.replace(
+                folder.inventory(), JSON.writeValueAsString(new Inventory(latestCheckpoint(folder), files)));
+    }
+
+    /** Call it before the server starts. */
+    static void retire(ServerFolder folder) throws IOException {
+        if (Files.exists(folder.inventory())) {
+            Files.move(folder.inventory(), earlier(folder), StandardCopyOption.ATOMIC_MOVE);
+        }
+    }
+
+    /** Whether a server has ever stopped in order here. */
+    static boolean wasTaken(ServerFolder folder) {
+        return Files.exists(folder.inventory()) || Files.exists(earlier(folder));
+    }
+
+    /**
+     * What differs from the inventory, if there is one.
+     *
+     * @param thorough whether to read every file, and not just those whose time has changed
+     */
+    static List<String> differences(ServerFolder folder, boolean thorough) throws IOException {
+        Optional<Inventory> inventory = read(folder.inventory());
+        List<String> faults = new ArrayList<>();
+        if (inventory.isEmpty() || latestCheckpoint(folder) > inventory.get().checkpoint) {
+            return faults;
+        }
+        for (Map.Entry<String, Item> each : inventory.get().files.entrySet()) {
+            Path file = folder.root().resolve(each.getKey());
+            Item was = each.getValue();
+            if (!Files.isRegularFile(file)) {
+                faults.add(each.getKey() + " is missing");
+            } else if (Files.size(file) != was.bytes) {
+                faults.add(each.getKey() + " has " + Files.size(file) + " bytes, and had " + was.bytes);
+            } else if (describe(file, thorough ? null : was).crc32c != was.crc32c) {
+                faults.add(each.getKey() + " has changed since the server stopped");
+            }
+        }
+        return faults;
+    }
+
+    private static Item describe(Path file, @Nullable Item known) throws IOException {
+        long bytes = Files.size(file);
+        long modified = Files.getLastModifiedTime(file).to(TimeUnit.NANOSECONDS);
+        return known != null && known.bytes == bytes && known.modified == modified
+                ? known
+                : new Item(
+                        bytes,
+                        modified,
+                        FileUtils.checksum(file.toFile(), new CRC32C()).getValue());
+    }
+
+    private static long latestCheckpoint(ServerFolder folder) throws IOException {
+        return ServerFolder.list(folder.transactions(), "checkpoint_\\d{1,18}").stream()
+                .mapToLong(file -> Long.parseLong(file.getFileName().toString().replace("checkpoint_", "")))
+                .max()
+                .orElse(-1);
+    }
+
+    /** One that a power cut has torn is none. */
+    private static Optional<Inventory> read(Path file) throws IOException {
+        try {
+            return Files.exists(file) ? Optional.of(JSON.readValue(file.toFile(), Inventory.class)) : Optional.empty();
+        } catch (JsonProcessingException torn) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.tweetstorm.asterixdb.server;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/**
+ * How far the transaction log is known to have reached. After a crash the latest posts are in that log alone, and AsterixDB takes
+ * one that has lost its end for a shorter one. The server's JVM loads this class too.
+ */
+record LogEnd(ServerFolder folder) {
+    private static final String PREFIX = "transaction_log_";
+
+    /** AsterixDB's default. A position in the log is its file's number times this, plus the offset in that file. */
+    static final long FILE_BYTES = 256 << 20;
+
+    /** The log's files, by number. */
+    NavigableMap<Long, Path> files() throws IOException {
+        NavigableMap<Long, Path> files = new TreeMap<>();
+        for (Path file : ServerFolder.list(folder.transactions(), PREFIX + "\\d{1,9}")) {
+            files.put(Long.valueOf(file.getFileName().toString().substring(PREFIX.length())), file);
+        }
+        return files;
+    }
+
+    /** Zero if none is noted. */
+    long noted() throws IOException {
+        String text = Files.exists(folder.logEnd())
+                ? Files.readString(folder.logEnd(), ISO_8859_1).strip()
+                : "";
+        return text.matches("\\d{1,18}") ? Long.parseLong(text) : 0;
+    }
+
+    /** The log is synced first, so that a power cut cannot leave the note ahead of it. */
+    void note() {
+        try {
+            Map.Entry<Long, Path> last = files().lastEntry();
+            long end = last == null ? 0 : last.getKey() * FILE_BYTES + Files.size(last.getValue());
+            if (last != null && end != noted()) {
+                try (FileChannel log = FileChannel.open(last.getValue())) {
+                    log.force(false);
+                }
+                ServerFolder.replace(folder.logEnd(), end + "\n");
+            }
+        } catch (IOException e) {
+            // The earlier note still holds.
+        }
+    }
+}

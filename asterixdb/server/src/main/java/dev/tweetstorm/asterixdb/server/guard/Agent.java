@@ -1,0 +1,69 @@
+package dev.tweetstorm.asterixdb.server.guard;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.ClassDefinition;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Adds the guards before any of AsterixDB runs. If one cannot be added, the JVM ends. */
+public final class Agent {
+    private static final String FEED_LOG = "org.apache.asterix.external.util.FeedLogManager";
+
+    private static final List<Hook> HOOKS = List.of(
+            new Hook("sun.nio.ch.ServerSocketChannelImpl", "finishAccept", Hook.RESULT, PortGuard.Channels.class),
+            new Hook("java.net.ServerSocket", "accept", Hook.RESULT, PortGuard.Sockets.class),
+            new Hook(
+                    "org.apache.asterix.external.input.stream.factory.SocketServerInputStreamFactory",
+                    "configure",
+                    2,
+                    PortGuard.Feeds.class),
+            new Hook(
+                    "org.apache.hyracks.http.server.HttpServer",
+                    "getChannelInitializer",
+                    Hook.RESULT,
+                    RequestGuard.class),
+            new Hook(FEED_LOG, "logRecord", 1, LogGuard.FeedLog.class),
+            new Hook(FEED_LOG, "logRecord", 2, LogGuard.FeedLog.class),
+            new Hook(FEED_LOG, "logError", 1, LogGuard.FeedLog.class),
+            new Hook(FEED_LOG, "logError", 2, LogGuard.FeedLog.class));
+
+    private Agent() {}
+
+    public static void premain(String unused, Instrumentation jvm) {
+        try {
+            LogGuard.install();
+            Map<String, byte[]> classes = new LinkedHashMap<>();
+            for (Hook hook : HOOKS) {
+                classes.put(
+                        hook.className(),
+                        hook.addTo(
+                                classes.containsKey(hook.className())
+                                        ? classes.get(hook.className())
+                                        : bytesOf(hook.className())));
+            }
+            for (Map.Entry<String, byte[]> each : classes.entrySet()) {
+                jvm.redefineClasses(new ClassDefinition(
+                        Class.forName(each.getKey(), false, ClassLoader.getSystemClassLoader()), each.getValue()));
+            }
+        } catch (IOException
+                | ReflectiveOperationException
+                | UnmodifiableClassException
+                | RuntimeException
+                | LinkageError e) {
+            System.out.println("This JDK cannot keep the server to its owner, so it does not start: " + e);
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private static byte[] bytesOf(String className) throws IOException {
+        try (InputStream in = ClassLoader.getSystemResourceAsStream(className.replace('.', '/') + ".class")) {
+            return requireNonNull(in, className).readAllBytes();
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.tweetstorm.asterixdb.server.guard;
+
+import dev.tweetstorm.access.Peers;
+import dev.tweetstorm.asterixdb.client.Schema;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.channels.SocketChannel;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
+import java.util.regex.Pattern;
+
+/** Turns away the connections of other users on every port of this JVM, but those of the feeds that the owner has declared. */
+public final class PortGuard {
+    /**
+     * A sender may have closed its socket before the feed accepts it, and Linux then no longer says whose it was. Our own writer
+     * waits; the owner's would lose their records.
+     */
+    private static final Set<Integer> DECLARED_PORTS = ConcurrentHashMap.newKeySet();
+
+    private PortGuard() {}
+
+    /** AsterixDB's selectors cannot do without the connection that they were woken for, so they get one that has ended. */
+    public static final class Channels implements BinaryOperator<Object> {
+        @Override
+        public Object apply(Object server, Object accepted) {
+            SocketChannel channel = (SocketChannel) accepted;
+            if (!Peers.isOwner(channel.socket())) {
+                try {
+                    channel.shutdownInput().shutdownOutput();
+                } catch (IOException e) {
+                    close(channel);
+                }
+            }
+            return channel;
+        }
+    }
+
+    /** A feed serves one connection at a time, and stops at any fault in accepting, so this waits for the next. */
+    public static final class Sockets implements BinaryOperator<Object> {
+        private static final ThreadLocal<Boolean> WAITING = ThreadLocal.withInitial(() -> false);
+
+        @Override
+        public Object apply(Object listener, Object accepted) {
+            ServerSocket server = (ServerSocket) listener;
+            Socket socket = (Socket) accepted;
+            if (WAITING.get() || DECLARED_PORTS.contains(server.getLocalPort())) {
+                return socket;
+            }
+            WAITING.set(true);
+            try {
+                while (!Peers.isOwner(socket)) {
+                    close(socket);
+                    socket = server.accept();
+                }
+            } catch (IOException stopped) {
+                // The socket is closed, so the caller fails as it would have in accepting.
+            } finally {
+                WAITING.set(false);
+            }
+            return socket;
+        }
+    }
+
+    /** Sees the configuration of each socket feed before it listens. */
+    public static final class Feeds implements BinaryOperator<Object> {
+        @Override
+        public Object apply(Object factory, Object configuration) {
+            Map<?, ?> feed = (Map<?, ?>) configuration;
+            List<Integer> ports = Pattern.compile(":(\\d{1,5})\\s*(,|$)")
+                    .matcher(String.valueOf(feed.get("sockets")))
+                    .results()
+                    .map(port -> Integer.valueOf(port.group(1)))
+                    .toList();
+            if (Schema.FEED.equals(feed.get("feed"))) {
+                DECLARED_PORTS.removeAll(ports);
+            } else {
+                DECLARED_PORTS.addAll(ports);
+            }
+            return configuration;
+        }
+    }
+
+    private static void close(Closeable connection) {
+        try {
+            connection.close();
+        } catch (IOException e) {
+            // It is closed all the same.
+        }
+    }
+}

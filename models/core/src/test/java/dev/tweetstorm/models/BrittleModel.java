@@ -1,0 +1,63 @@
+package dev.tweetstorm.models;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tweetstorm.tweets.Features;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Tweets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The thesis's model, with a tokenizer that throws at the word "untokenizable" and an engine that does at "poison". */
+public final class BrittleModel implements Model {
+    private final LstmModel model = Models.load("thesis");
+
+    /** While this is set, its engine throws at everything. */
+    public volatile boolean broken;
+
+    @Override
+    public String id() {
+        return "brittle@0";
+    }
+
+    @Override
+    public List<Sentiment> labels() {
+        return model.labels();
+    }
+
+    @Override
+    public TokenIds encode(Tweets tweets) {
+        if (new String(tweets.column(Field.TEXT).bytes(), UTF_8).contains("untokenizable")) {
+            throw new StackOverflowError();
+        }
+        return model.encode(tweets);
+    }
+
+    @Override
+    public Optional<Engines.Choice> ownEngine() {
+        Engine scalar = Engines.open("scalar", model).engine();
+        return Optional.of(new Engines.Choice(
+                new Engine() {
+                    @Override
+                    public String name() {
+                        return "brittle";
+                    }
+
+                    @Override
+                    public List<float[]> probabilities(List<? extends Features> parts) {
+                        if (broken
+                                || Arrays.stream(TokenIds.join(parts).ids())
+                                        .anyMatch(id -> id == model.vocabulary().idOf("poison"))) {
+                            throw new IllegalStateException("it cannot bear poison");
+                        }
+                        return scalar.probabilities(parts);
+                    }
+                },
+                "",
+                Map.of(),
+                false));
+    }
+}
