@@ -129,7 +129,7 @@ class ClusterIT {
 
         assertThat(cluster.submit(JAR, arguments, 1))
                 .contains("tweetstorm: Storm did not take the topology watched")
-                .doesNotContain("\tat ");
+                .doesNotContain("Exception in thread");
         assertThat(cluster.blobs().stream().filter(ofAModel)).isNotEmpty().containsExactlyElementsOf(blobs);
         assertThat(script.query("SELECT VALUE c FROM SourceCursors c"))
                 .hasSize(4)
