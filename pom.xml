@@ -28,13 +28,16 @@
     <module>models/cuda</module>
     <module>models/dl4j</module>
     <module>asterixdb/client</module>
+    <module>store</module>
     <module>asterixdb/server</module>
     <module>asterixdb/udf</module>
     <module>overload</module>
     <module>trends</module>
     <module>metrics</module>
+    <module>pipeline</module>
     <module>spouts</module>
     <module>bolts</module>
+    <module>health</module>
     <module>topology</module>
     <module>dashboard</module>
     <module>bench</module>
@@ -65,7 +68,6 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF</errorprone>
     <!-- Integration tests spend much of their time waiting for servers, so two run at once. -->
     <integration.forks>2</integration.forks>
-    <integration.excluded>slow</integration.excluded>
     <test.jvm>-Xmx1g -XX:+UseSerialGC --add-modules jdk.incubator.vector</test.jvm>
   </properties>
 
@@ -124,6 +126,11 @@
         <groupId>com.squareup.okhttp3</groupId>
         <artifactId>okhttp-jvm</artifactId>
         <version>5.3.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mockito</groupId>
+        <artifactId>mockito-core</artifactId>
+        <version>5.20.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -240,7 +247,6 @@
           <version>3.5.4</version>
           <configuration>
             <forkCount>${integration.forks}</forkCount>
-            <excludedGroups>${integration.excluded}</excludedGroups>
             <!-- These JVMs end before the optimising compiler has paid for itself. -->
             <argLine>${test.jvm} -XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
@@ -272,13 +278,6 @@
         <module>faults/worker-lib</module>
         <module>faults/suite</module>
       </modules>
-    </profile>
-    <!-- Adds the integration tests that are tagged slow. -->
-    <profile>
-      <id>slow</id>
-      <properties>
-        <integration.excluded/>
-      </properties>
     </profile>
     <!-- Adds a topology jar with DL4J on the CPU. -->
     <profile>
@@ -363,7 +362,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tweetstorm -XepOpt:NullAway:KnownInitializers=org.apache.storm.task.IBolt.prepare,org.apache.storm.spout.ISpout.open -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.Parameters</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tweetstorm -XepOpt:NullAway:KnownInitializers=org.apache.storm.task.IBolt.prepare,org.apache.storm.spout.ISpout.open,dev.tweetstorm.bolts.StageBolt.start -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.Parameters</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

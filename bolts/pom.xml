@@ -15,22 +15,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
-      <artifactId>tweetstorm-metrics</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-config</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-models-deploy</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tweetstorm</groupId>
-      <artifactId>tweetstorm-asterixdb-client</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -54,8 +44,20 @@
     </dependency>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
-      <artifactId>tweetstorm-trends</artifactId>
+      <artifactId>tweetstorm-pipeline</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-pipeline</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

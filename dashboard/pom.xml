@@ -15,11 +15,6 @@
   <dependencies>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
-      <artifactId>tweetstorm-trends</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-models-core</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -38,6 +33,11 @@
     <dependency>
       <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-access</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-store</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -15,11 +15,6 @@
   <dependencies>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
-      <artifactId>tweetstorm-metrics</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-config</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -34,11 +29,6 @@
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tweetstorm</groupId>
-      <artifactId>tweetstorm-asterixdb-client</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.storm</groupId>
@@ -61,6 +51,27 @@
       <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-overload</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-pipeline</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-pipeline</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-jvm</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>tweetstorm-asterixdb-client</artifactId>
-  <description>Queries, the schema and confirmed writes, over HTTP</description>
+  <description>A client for AsterixDB's HTTP services</description>
 
   <dependencies>
     <dependency>
@@ -26,19 +26,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tweetstorm</groupId>
-      <artifactId>tweetstorm-tweets</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

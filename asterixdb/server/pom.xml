@@ -15,11 +15,6 @@
 
   <dependencies>
     <dependency>
-      <groupId>dev.tweetstorm</groupId>
-      <artifactId>tweetstorm-asterixdb-client</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
       <groupId>org.mindrot</groupId>
       <artifactId>jbcrypt</artifactId>
       <version>0.4</version>
@@ -45,6 +40,11 @@
       <artifactId>log4j-core</artifactId>
       <version>2.17.1</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-store</artifactId>
+      <version>${project.version}</version>
     </dependency>
   </dependencies>
 

@@ -4,22 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.tweetstorm.bolts.AsterixSinkBolt;
+import dev.tweetstorm.bolts.SinkBolt;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.models.Engine;
-import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.Models;
-import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.store.AsterixSink;
 import dev.tweetstorm.topology.LocalStorm;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Draft;
-import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.Field;
-import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.ScoredWindow;
+import dev.tweetstorm.tweets.Window;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -35,7 +33,6 @@ import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.storm.Config;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.OutputCollector;
@@ -65,9 +62,7 @@ final class Baseline {
                         "score",
                         new WindowBolt(settings.get(Keys.MODEL)).withTumblingWindow(BaseWindowedBolt.Count.of(window)))
                 .shuffleGrouping("read");
-        builder.setBolt(
-                        "store",
-                        new AsterixSinkBolt(settings, Job.tap(UUID.randomUUID().toString(), durable)))
+        builder.setBolt("store", new SinkBolt(storm.runOf(settings, durable), AsterixSink::open))
                 .shuffleGrouping("score");
         Config config = new Config();
         // A window is acked only when the next is full, and that one may be with the sink.
@@ -78,7 +73,6 @@ final class Baseline {
 
     @SuppressWarnings("NullAway.Init") // Storm calls open first.
     private static final class LineSpout extends BaseRichSpout {
-        private static final long serialVersionUID = 1;
         private static final JsonMapper JSON = new JsonMapper();
 
         private final int port;
@@ -139,11 +133,9 @@ final class Baseline {
 
     @SuppressWarnings("NullAway.Init") // Storm calls prepare first.
     private static final class WindowBolt extends BaseWindowedBolt {
-        private static final long serialVersionUID = 1;
 
         private final String modelName;
-        private transient Model model;
-        private transient Engine engine;
+        private transient Scorer scorer;
         private transient OutputCollector collector;
 
         WindowBolt(String modelName) {
@@ -153,8 +145,7 @@ final class Baseline {
         @Override
         public void prepare(Map<String, Object> configuration, TopologyContext context, OutputCollector collector) {
             this.collector = collector;
-            model = Models.load(modelName);
-            engine = Engines.open("dl4j", model).engine();
+            scorer = Scorer.open(Models.lstm(modelName), "dl4j");
         }
 
         @Override
@@ -168,18 +159,12 @@ final class Baseline {
                         draft.clear().set(Field.ID, tweet.getString(1)).set(Field.TEXT, tweet.getString(2)));
             }
             builder.flush();
-            List<? extends Features> features =
-                    chunks.stream().map(chunk -> model.encode(chunk.tweets())).toList();
-            List<float[]> probabilities = engine.probabilities(features);
-            String id = UUID.randomUUID().toString();
-            collector.emit(new Values(new ScoredWindow(IntStream.range(0, chunks.size())
-                    .mapToObj(i -> new ScoredChunk(
-                            chunks.get(i),
-                            id,
-                            model.id(),
-                            engine.name(),
-                            Verdicts.of(model, features.get(i), probabilities.get(i))))
-                    .toList())));
+            Model model = scorer.model();
+            Window whole = new Window(
+                    UUID.randomUUID().toString(),
+                    model.id(),
+                    chunks.stream().map(model::encode).toList());
+            collector.emit(new Values(new ScoredWindow(scorer.score(whole))));
         }
 
         @Override

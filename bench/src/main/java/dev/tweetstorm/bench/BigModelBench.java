@@ -1,11 +1,11 @@
 package dev.tweetstorm.bench;
 
-import dev.tweetstorm.models.TokenIds;
 import dev.tweetstorm.models.ngram.Layout;
 import dev.tweetstorm.models.ngram.NgramFamily;
 import dev.tweetstorm.models.ngram.NgramModel;
 import dev.tweetstorm.models.ngram.NgramTrainer;
 import dev.tweetstorm.models.ngram.PageBuffer;
+import dev.tweetstorm.models.text.TokenIds;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;

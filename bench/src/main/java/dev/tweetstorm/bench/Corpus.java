@@ -2,7 +2,7 @@ package dev.tweetstorm.bench;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.text.Vocabulary;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Draft;

@@ -1,8 +1,8 @@
 package dev.tweetstorm.bench;
 
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.spouts.KafkaAddress;
-import dev.tweetstorm.spouts.SocketAddresses;
+import dev.tweetstorm.spouts.kafka.KafkaAddress;
+import dev.tweetstorm.spouts.socket.SocketAddresses;
 import dev.tweetstorm.tweets.UsageException;
 import java.io.ByteArrayOutputStream;
 import java.util.function.Consumer;

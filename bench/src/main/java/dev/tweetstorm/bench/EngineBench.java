@@ -1,15 +1,16 @@
 package dev.tweetstorm.bench;
 
 import dev.tweetstorm.models.Engine;
+import dev.tweetstorm.models.EngineChoice;
 import dev.tweetstorm.models.EngineUnavailableException;
-import dev.tweetstorm.models.Engines;
-import dev.tweetstorm.models.LstmModel;
-import dev.tweetstorm.models.LstmWeights;
-import dev.tweetstorm.models.ModelCard;
-import dev.tweetstorm.models.ModelFile;
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.lstm.LstmWeights;
+import dev.tweetstorm.models.lstm.ModelFile;
 import dev.tweetstorm.models.simd.PeakLoop;
+import dev.tweetstorm.models.text.ModelCard;
+import dev.tweetstorm.models.text.TokenIds;
 import java.nio.FloatBuffer;
 import java.time.Duration;
 import java.util.Comparator;
@@ -49,10 +50,8 @@ public final class EngineBench {
                 .map(chunk -> model.encode(chunk.tweets()))
                 .toList();
         all = TokenIds.join(window);
-        expected = scores(Engines.open("scalar", model)
-                .engine()
-                .probabilities(List.of(all))
-                .get(0));
+        expected =
+                scores(model.open("scalar").engine().probabilities(List.of(all)).get(0));
         title = String.format(
                 Locale.ROOT,
                 "Model %s (%d x %d), windows of %,d %s, %.1f tokens each, one thread (%s)",
@@ -77,7 +76,7 @@ public final class EngineBench {
 
     public void time(String engineName) {
         add(engineName, () -> {
-            Engines.Choice choice = Engines.open(engineName, model);
+            EngineChoice choice = Scorer.open(model, engineName).choice();
             try (Engine engine = choice.engine()) {
                 Timing timing = Timing.of(length, () -> scoreWindow(engine));
                 FloatBuffer joined =

@@ -1,7 +1,7 @@
 package dev.tweetstorm.bench;
 
-import dev.tweetstorm.models.LstmModel;
-import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.models.lstm.LstmModel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +19,7 @@ public final class GpuCheck {
             System.err.println("usage: check.sh [TWEETS [SECONDS]]");
             System.exit(2);
         }
-        LstmModel thesis = Models.load("thesis");
+        LstmModel thesis = Models.lstm("thesis");
         Corpus corpus =
                 Corpus.generate(thesis.vocabulary(), arguments.length > 0 ? Integer.parseInt(arguments[0]) : 50_000);
         Duration length = Duration.ofSeconds(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 2);

@@ -1,7 +1,7 @@
 package dev.tweetstorm.bench;
 
+import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.FunctionLibrary;
-import dev.tweetstorm.asterixdb.client.Schema;
 import dev.tweetstorm.config.Keys;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 /** Times the functions that score inside AsterixDB, with the statements of docs/functions.md. */
 public final class InDatabase {
     private static final String DATAVERSE = "Functions";
-    private static final String USE = Schema.use(DATAVERSE);
+    private static final String USE = AsterixClient.use(DATAVERSE);
     private static final int BATCH = 100;
 
     private final Rig rig;

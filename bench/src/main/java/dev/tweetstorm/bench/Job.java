@@ -1,26 +1,19 @@
 package dev.tweetstorm.bench;
 
-import dev.tweetstorm.bolts.AsterixSinkBolt;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.topology.LocalRun;
 import dev.tweetstorm.topology.LocalStorm;
+import dev.tweetstorm.topology.Output;
 import dev.tweetstorm.topology.Progress;
 import dev.tweetstorm.tweets.Chunk;
-import dev.tweetstorm.tweets.DeadLetter;
-import dev.tweetstorm.tweets.RunObserver;
-import dev.tweetstorm.tweets.ScoredChunk;
-import dev.tweetstorm.tweets.Totals;
 import dev.tweetstorm.tweets.UserException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import org.apache.storm.topology.BasicBoltExecutor;
-import org.apache.storm.topology.IRichBolt;
 
 /** The topology on a local Storm of its own, from its start until it has drained. */
 final class Job implements AutoCloseable {
@@ -29,46 +22,26 @@ final class Job implements AutoCloseable {
     private final LocalStorm storm;
     private final LocalRun run;
 
-    private Job(Rig rig, Settings settings, List<String> sources, Function<String, IRichBolt> sink) {
+    /** A run takes over the spool of its data folder, so it is given the benchmark's. */
+    private Job(Rig rig, Settings settings, List<String> sources, Output output, Consumer<Chunk> durable) {
         String model = settings.get(Keys.MODEL);
         storm = new LocalStorm(settings.get(Keys.WORKERS));
-        run = storm.submit(
-                new Sources(sources, settings), Deployment.of(model, Models.load(model)), rig.notices(), sink);
+        Sources own = new Sources(
+                sources, settings.with(Keys.DATA_DIR, rig.file("data").toString()));
+        run = storm.submit(own, Deployment.of(model, Models.lstm(model)), output, rig.notices(), durable);
     }
 
     static Job discarding(Rig rig, String source) {
-        return new Job(rig, rig.settings(), List.of(source), run -> new BasicBoltExecutor(new DiscardingBolt(run)));
+        return new Job(rig, rig.settings(), List.of(source), Output.discarding(), chunk -> {});
     }
 
     static Job storing(Rig rig, Settings settings, String source) {
-        return storing(rig, settings, source, chunk -> {});
+        return storing(rig, settings, List.of(source), chunk -> {});
     }
 
     /** {@code durable} is given each chunk as soon as AsterixDB has confirmed it. */
-    static Job storing(Rig rig, Settings settings, String source, Consumer<Chunk> durable) {
-        return storing(rig, settings, List.of(source), durable);
-    }
-
     static Job storing(Rig rig, Settings settings, List<String> sources, Consumer<Chunk> durable) {
-        return new Job(rig, settings, sources, run -> new AsterixSinkBolt(settings, tap(run, durable)));
-    }
-
-    /** Gives the id of an observer that stands between a sink and the observer of its run. */
-    static String tap(String run, Consumer<Chunk> durable) {
-        String id = run + "-tap";
-        RunObserver.REGISTERED.put(id, new RunObserver() {
-            @Override
-            public void written(ScoredChunk scored, Totals totals, List<DeadLetter> refused) {
-                durable.accept(scored.chunk());
-                RunObserver.of(run).written(scored, totals, refused);
-            }
-
-            @Override
-            public void notice(String message) {
-                RunObserver.of(run).notice(message);
-            }
-        });
-        return id;
+        return new Job(rig, settings, sources, Output.asterixdb(), durable);
     }
 
     /** Waits until this many tweets are acked, and meanwhile runs {@code watch} ten times a second. */

@@ -1,7 +1,7 @@
 package dev.tweetstorm.bench;
 
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.spouts.KafkaAddress;
+import dev.tweetstorm.spouts.kafka.KafkaAddress;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.read.TweetReader;

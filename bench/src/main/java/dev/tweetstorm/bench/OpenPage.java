@@ -8,6 +8,7 @@ import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.dashboard.Dashboard;
 import dev.tweetstorm.models.Model;
+import dev.tweetstorm.store.Store;
 import dev.tweetstorm.tweets.UserException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -31,9 +32,9 @@ final class OpenPage implements AutoCloseable {
     private final Dashboard dashboard;
     private final String url;
 
-    OpenPage(Rig rig, Settings settings, Model model) {
+    OpenPage(Settings settings, Model model) {
         dashboard = new Dashboard(settings.with(Keys.DASHBOARD, "127.0.0.1:0"));
-        url = dashboard.serve(rig.client(), model);
+        url = dashboard.serve(new Store(settings), model);
     }
 
     /** The result ends only with a fault. */

@@ -150,11 +150,8 @@ public final class OverloadBench {
             throws IOException, InterruptedException {
         List<String> urls = new ArrayList<>();
         List<ClassTraffic> classes = new ArrayList<>();
-        Map<String, String> values = new HashMap<>(Map.of(
-                Keys.FEEDBACK.key(),
-                Boolean.toString(build != Build.NO_FEEDBACK),
-                Keys.DATA_DIR.key(),
-                rig.file("data").toString()));
+        Map<String, String> values =
+                new HashMap<>(Map.of(Keys.FEEDBACK.key(), Boolean.toString(build != Build.NO_FEEDBACK)));
         for (int k = 0; k < PRIORITIES.size(); k++) {
             int own = k;
             urls.add(Sender.url(Rig.freePort()));

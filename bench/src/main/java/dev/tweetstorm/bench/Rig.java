@@ -4,10 +4,10 @@ import dev.tweetstorm.access.DataFolder;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.AsterixClient.Statement;
 import dev.tweetstorm.asterixdb.client.FunctionLibrary;
-import dev.tweetstorm.asterixdb.client.Schema;
 import dev.tweetstorm.asterixdb.server.EmbeddedServer;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.store.Store;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -55,11 +55,14 @@ public final class Rig implements AutoCloseable {
     Settings emptyDataverse() throws IOException {
         run("DROP DATAVERSE Bench" + dataverses + " IF EXISTS;");
         String name = "Bench" + ++dataverses;
-        Schema.ensure(client(), name);
-        return settings.with(Keys.URL, client().url())
+        Settings own = settings.with(Keys.URL, client().url())
                 .with(Keys.DATAVERSE, name)
                 .with(Keys.FEED_SOCKET, "127.0.0.1:0")
                 .with(Keys.WRITER, settings.get(Keys.WRITER) == Keys.Writer.HTTP ? "http" : "feed");
+        try (Store store = new Store(own)) {
+            store.migrate();
+        }
+        return own;
     }
 
     AsterixClient client() {
@@ -84,7 +87,7 @@ public final class Rig implements AutoCloseable {
 
     /** The statement that puts the latest dataverse in use. */
     String use() {
-        return Schema.use("Bench" + dataverses);
+        return AsterixClient.use("Bench" + dataverses);
     }
 
     void run(String statements) throws IOException {

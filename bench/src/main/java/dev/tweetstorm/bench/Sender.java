@@ -2,13 +2,14 @@ package dev.tweetstorm.bench;
 
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.spouts.SocketAddresses;
+import dev.tweetstorm.spouts.socket.SocketAddresses;
 import dev.tweetstorm.topology.LocalStorm;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -23,7 +24,7 @@ record Sender(Rig rig, Workload workload) {
         Delays delays = new Delays(rate / Math.max(1, batch));
         String url = url(Rig.freePort());
         long sent;
-        try (Job job = Job.storing(rig, rig.emptyDataverse(), url, into(delays))) {
+        try (Job job = Job.storing(rig, rig.emptyDataverse(), List.of(url), into(delays))) {
             sent = send(url, new Generator(workload.tweets(), rate, batch), count, limit, delays);
             job.await(sent, () -> {});
         }

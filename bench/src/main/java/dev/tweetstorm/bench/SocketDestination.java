@@ -1,6 +1,7 @@
 package dev.tweetstorm.bench;
 
-import dev.tweetstorm.spouts.SocketAddresses;
+import dev.tweetstorm.spouts.socket.SocketAddresses;
+import dev.tweetstorm.tweets.Retry;
 import dev.tweetstorm.tweets.UserException;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -12,7 +13,6 @@ import java.net.Socket;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** Sends each message as a line. */
@@ -39,22 +39,19 @@ final class SocketDestination implements Destination {
 
     private static Socket connect(InetSocketAddress address, Runnable whenWaiting) throws IOException {
         Instant deadline = Instant.now().plus(PATIENCE);
-        for (int tries = 1; ; tries++) {
+        Retry retry = Retry.FOREVER
+                .pausing(Duration.ofMillis(200), Duration.ofMillis(200))
+                .onlyWhile((failures, fault) -> {
+                    if (failures == 1 && fault instanceof ConnectException) {
+                        whenWaiting.run();
+                    }
+                    return fault instanceof ConnectException && Instant.now().isBefore(deadline);
+                });
+        return retry.call(() -> {
             Socket socket = new Socket();
-            try {
-                socket.connect(address, (int) PATIENCE.toMillis());
-                return socket;
-            } catch (ConnectException e) {
-                socket.close();
-                if (Instant.now().isAfter(deadline)) {
-                    throw e;
-                }
-                if (tries == 1) {
-                    whenWaiting.run();
-                }
-                LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
-            }
-        }
+            socket.connect(address, (int) PATIENCE.toMillis());
+            return socket;
+        });
     }
 
     private void attempt(org.apache.commons.io.function.IORunnable step) {

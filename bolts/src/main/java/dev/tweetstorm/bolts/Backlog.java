@@ -2,6 +2,7 @@ package dev.tweetstorm.bolts;
 
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.pipeline.Task;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -13,6 +14,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.storm.Config;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.tuple.Tuple;
@@ -25,32 +28,31 @@ import org.jspecify.annotations.Nullable;
  * gets here and is kept from timing out, and the message timeout can be short. The spouts' budgets bound how many.
  */
 final class Backlog {
-    /** Works on a tuple, and on any more that it polls. */
-    interface Work {
-        void on(Tuple first) throws InterruptedException;
-    }
 
     private final OutputCollector collector;
     private final BlockingQueue<Tuple> waiting = new LinkedBlockingQueue<>();
     private final Set<Tuple> held = Collections.newSetFromMap(new IdentityHashMap<>());
     private final AtomicLong unreportedNanos = new AtomicLong();
-    final Helpers helpers;
 
-    /** @param apart the least time between the starts of two threads' work, in which tuples gather */
-    Backlog(OutputCollector collector, String name, int threads, Duration apart, Work work) {
+    /**
+     * @param apart the least time between the starts of two threads' work, in which tuples gather
+     * @param work is given a tuple, and may poll for more
+     */
+    Backlog(Task task, OutputCollector collector, String name, int threads, Duration apart, IOConsumer<Tuple> work) {
         Semaphore turn = new Semaphore(1);
         AtomicLong takenAt = new AtomicLong(System.nanoTime());
         this.collector = collector;
-        helpers = new Helpers(name, threads, () -> {
+        Task.Step step = () -> {
             turn.acquire();
             TimeUnit.NANOSECONDS.sleep(takenAt.get() + apart.toNanos() - System.nanoTime());
             Tuple first = waiting.take();
             long start = System.nanoTime();
             takenAt.set(start);
             turn.release();
-            work.on(first);
+            work.accept(first);
             unreportedNanos.addAndGet((System.nanoTime() - start) / threads);
-        });
+        };
+        IntStream.range(0, threads).forEach(thread -> task.repeat(name, step));
     }
 
     /** The bolt's own configuration, which asks for the ticks. */
@@ -61,7 +63,7 @@ final class Backlog {
     }
 
     synchronized void accept(Tuple tuple) {
-        helpers.rethrow();
+
         if (TupleUtils.isTick(tuple)) {
             held.forEach(collector::resetTimeout);
             return;

@@ -11,8 +11,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 
 /**
  * Gathers chunks into windows of one priority class and one model. Time is passed in. For one thread at a time.
@@ -23,7 +23,7 @@ final class Batcher<T> {
     private final int size;
     private final long maxBytes;
     private final long[] waitNanos;
-    private final Supplier<String> ids;
+
     private final BiConsumer<Window, List<T>> out;
     private final Map<Integer, Open> open = new HashMap<>();
 
@@ -42,11 +42,11 @@ final class Batcher<T> {
     }
 
     /** {@code maxBytes} closes a window of long texts before it has used up all that the spout may hold. The waits are by class. */
-    Batcher(int size, long maxBytes, List<Duration> waits, Supplier<String> ids, BiConsumer<Window, List<T>> out) {
+    Batcher(int size, long maxBytes, List<Duration> waits, BiConsumer<Window, List<T>> out) {
         this.size = size;
         this.maxBytes = maxBytes;
         this.waitNanos = waits.stream().mapToLong(Duration::toNanos).toArray();
-        this.ids = ids;
+
         this.out = out;
     }
 
@@ -82,6 +82,6 @@ final class Batcher<T> {
 
     private void flush(int priorityClass) {
         Open window = requireNonNull(open.remove(priorityClass));
-        out.accept(new Window(ids.get(), window.model, window.chunks), window.attachments);
+        out.accept(new Window(UUID.randomUUID().toString(), window.model, window.chunks), window.attachments);
     }
 }

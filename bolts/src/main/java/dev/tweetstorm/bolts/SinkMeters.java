@@ -1,18 +1,27 @@
 package dev.tweetstorm.bolts;
 
+import static java.util.Objects.requireNonNull;
+
 import com.codahale.metrics.Counter;
 import dev.tweetstorm.metrics.Meters;
 import dev.tweetstorm.metrics.Metric;
 import dev.tweetstorm.metrics.Spread;
-import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.pipeline.Task;
+import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Sink;
 import dev.tweetstorm.tweets.Totals;
+import java.io.IOException;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
-/** What the sink measures. Any thread may call it. */
+/** What the sink measures. It reports a run of failed writes when that starts and when it ends, and only counts those between. Any thread may call it. */
 final class SinkMeters {
-    final Counter retries;
+    private final Task task;
+    private final AtomicInteger failures = new AtomicInteger();
+    private final Counter retries;
     private final Map<Sentiment, Counter> stored = new EnumMap<>(Sentiment.class);
     private final Counter rejected;
     private final Counter skipped;
@@ -20,7 +29,9 @@ final class SinkMeters {
     private final Spread latency;
     private volatile long writtenAt = System.nanoTime();
 
-    SinkMeters(Meters meters) {
+    SinkMeters(Task task) {
+        this.task = task;
+        Meters meters = task.meters;
         for (Sentiment sentiment : Sentiment.values()) {
             stored.put(sentiment, meters.counter(Metric.RECORDS, "stored", sentiment.label()));
         }
@@ -32,15 +43,36 @@ final class SinkMeters {
         meters.gauge(Metric.LAST_WRITE_AGE_SECONDS, () -> (System.nanoTime() - writtenAt) / 1e9);
     }
 
-    void wrote(long startNanos) {
-        writes.addSince(startNanos);
-        writtenAt = System.nanoTime();
+    /** Returns true, as a write is always tried again. */
+    boolean failed(IOException fault) {
+        retries.inc();
+        if (failures.getAndIncrement() == 0) {
+            task.alarm("a write failed, and is being tried again: " + fault.getMessage());
+        }
+        return true;
     }
 
-    void durable(Chunk chunk, Totals totals) {
-        stored.forEach((sentiment, counter) -> counter.inc(totals.count(sentiment)));
+    /** Returns how many tweets were stored. */
+    long wrote(List<ScoredChunk> chunks, List<Sink.Receipt> receipts, long startNanos) {
+        writes.addSince(startNanos);
+        writtenAt = System.nanoTime();
+        int failed = failures.getAndSet(0);
+        if (failed > 0) {
+            task.notice("Writes work again, after " + failed + " failed");
+        }
+        Totals totals = Totals.NONE;
+        for (int i = 0; i < chunks.size(); i++) {
+            totals = totals.plus(Totals.of(chunks.get(i), receipts.get(i)));
+            latency.add(Math.max(
+                            0,
+                            System.currentTimeMillis() - chunks.get(i).chunk().arrivedAt())
+                    / 1e3);
+        }
+        for (Sentiment sentiment : Sentiment.values()) {
+            requireNonNull(stored.get(sentiment)).inc(totals.count(sentiment));
+        }
         rejected.inc(totals.rejected());
         skipped.inc(totals.skipped());
-        latency.add(Math.max(0, System.currentTimeMillis() - chunk.arrivedAt()) / 1e3);
+        return totals.stored();
     }
 }

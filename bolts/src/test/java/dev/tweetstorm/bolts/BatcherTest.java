@@ -2,7 +2,6 @@ package dev.tweetstorm.bolts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tweetstorm.models.TestModels;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.Samples;
@@ -17,13 +16,12 @@ class BatcherTest {
             10,
             100_000,
             List.of(Duration.ofNanos(100), Duration.ofNanos(100), Duration.ofNanos(300)),
-            () -> "id",
             (window, names) -> windows.add(window.model() + names));
 
     private void add(String name, int tweets, String model, int priority, long now) {
         Chunk plain = Samples.chunks(Samples.numbered(name, tweets)).get(0);
         Chunk chunk = new Chunk(0, plain.origin(), 0, priority, plain.tweets(), List.of(), 0);
-        batcher.add(new EncodedChunk(chunk, model, TestModels.tokens(tweets, 1, 1)), name.substring(0, 1), now);
+        batcher.add(new EncodedChunk(chunk, model, new byte[0]), name.substring(0, 1), now);
     }
 
     @Test

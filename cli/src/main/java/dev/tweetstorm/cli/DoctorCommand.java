@@ -1,20 +1,20 @@
 package dev.tweetstorm.cli;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.server.EmbeddedServer;
+import dev.tweetstorm.cli.common.Database;
+import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.models.Engine;
-import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.EngineChoice;
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.Models;
-import dev.tweetstorm.models.TokenIds;
-import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -25,7 +25,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "doctor",
         description = "Say which engines and services work here, and what to do about those that do not.")
-final class DoctorCommand implements Callable<Integer> {
+public final class DoctorCommand implements Callable<Integer> {
     @Mixin
     SettingFlags flags;
 
@@ -35,7 +35,7 @@ final class DoctorCommand implements Callable<Integer> {
     @Mixin
     SettingFlags.Database databaseFlags;
 
-    private final ObjectNode checks = JsonNodeFactory.instance.objectNode();
+    private final ObjectNode checks = Terminal.object();
 
     /** Fails only if a run with these settings would. */
     @Override
@@ -49,8 +49,8 @@ final class DoctorCommand implements Callable<Integer> {
                 .id());
         if (ready) {
             Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
-            Engines.NAMES.forEach(
-                    name -> check(name, () -> tryEngine(name, model).detail()));
+            model.engines()
+                    .forEach(name -> check(name, () -> tryEngine(name, model).detail()));
             ready = check(
                     "engine",
                     () -> tryEngine(settings.get(Keys.ENGINE), model).engine().name() + " is what a run would use");
@@ -83,15 +83,14 @@ final class DoctorCommand implements Callable<Integer> {
         }
     }
 
-    private static Engines.Choice tryEngine(String name, Model model) {
-        Engines.Choice choice = Engines.open(name, model);
-        try (Engine engine = choice.engine()) {
-            engine.probabilities(List.of(new TokenIds(new int[] {Vocabulary.PADDING}, new int[] {0, 1})));
-            engine.fault().ifPresent(fault -> {
+    private static EngineChoice tryEngine(String name, Model model) {
+        try (Scorer scorer = Scorer.open(model, name)) {
+            scorer.score(ChunkBuilder.of("what a good day"));
+            scorer.engine().fault().ifPresent(fault -> {
                 throw new UserException(fault);
             });
+            return scorer.choice();
         }
-        return choice;
     }
 
     /** AsterixDB logs every statement's parameters at INFO, and those of one that fails unexpectedly at WARN. */
@@ -120,7 +119,7 @@ final class DoctorCommand implements Callable<Integer> {
         }
         try (AsterixClient client = new AsterixClient(settings.get(Keys.URL))) {
             try {
-                client.list("SELECT VALUE 1;");
+                client.ping();
                 return "answers at " + client.url();
             } catch (IOException e) {
                 throw client.explain(e);

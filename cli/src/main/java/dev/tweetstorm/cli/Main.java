@@ -1,7 +1,24 @@
 package dev.tweetstorm.cli;
 
+import dev.tweetstorm.cli.bench.BenchCommand;
+import dev.tweetstorm.cli.bench.GenerateCommand;
+import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.cli.data.DbCommand;
+import dev.tweetstorm.cli.data.DeleteCommand;
+import dev.tweetstorm.cli.data.QueryCommand;
+import dev.tweetstorm.cli.data.TrendsCommand;
+import dev.tweetstorm.cli.letters.DeadLettersCommand;
+import dev.tweetstorm.cli.model.ClassifyCommand;
+import dev.tweetstorm.cli.model.ModelCommand;
+import dev.tweetstorm.cli.model.UdfCommand;
+import dev.tweetstorm.cli.run.DashboardCommand;
+import dev.tweetstorm.cli.run.DemoCommand;
+import dev.tweetstorm.cli.run.RunCommand;
+import dev.tweetstorm.cli.train.EvaluateCommand;
+import dev.tweetstorm.cli.train.TrainCommand;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Locale;
@@ -89,6 +106,9 @@ public final class Main {
     static int report(Throwable fault) {
         if (fault instanceof CompletionException && fault.getCause() != null) {
             return report(fault.getCause());
+        }
+        if (fault instanceof IOException failed) {
+            return report(UserException.cannot("go on", failed));
         }
         if (fault instanceof Terminal.OutputClosed) {
             return FAILURE;

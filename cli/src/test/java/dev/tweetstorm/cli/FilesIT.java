@@ -11,8 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -174,7 +174,6 @@ class FilesIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"default", "thesis"})
-    @Tag("slow")
     void aTrainedModelCanBeEvaluated(String preset) throws Exception {
         String file = write("in.csv", "text;label\n" + "so very awful;0\nso very lovely;1\n".repeat(300));
         Launch.ok(
@@ -216,7 +215,6 @@ class FilesIT {
     }
 
     @Test
-    @Tag("slow")
     void doctorAndTheBenchmarkRunEveryEngine() throws Exception {
         JsonNode checks = Launch.ok(folder, "doctor", "--json").json().get(0);
         assertThat(List.of("simd", "scalar", "dl4j", "asterixdb"))
@@ -226,6 +224,11 @@ class FilesIT {
                 .get(0)
                 .get("rows");
         assertThat(rows.findValuesAsText("engine")).contains("dl4j", "simd", "scalar");
-        assertThat(rows.findValues("maxScoreDifference")).allMatch(difference -> difference.asDouble() < 1e-3);
+        assertThat(rows)
+                .filteredOn(row ->
+                        Set.of("dl4j", "simd").contains(row.path("engine").asText()))
+                .hasSizeGreaterThanOrEqualTo(2)
+                .allSatisfy(row -> assertThat(row.path("maxScoreDifference").asDouble(Double.NaN))
+                        .isBetween(0.0, 1e-3));
     }
 }

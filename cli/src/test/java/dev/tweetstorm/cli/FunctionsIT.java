@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tweetstorm.models.ModelFile;
-import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.models.lstm.ModelFile;
 import dev.tweetstorm.topology.TestKafka;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -28,7 +28,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -212,7 +211,7 @@ class FunctionsIT {
 
             Files.writeString(watched, "damaged");
             assertThat(ask("SELECT VALUE sentimentModel()").get(0).toString()).contains("default@", "damaged");
-            ModelFile.write(Models.load("thesis"), watched);
+            ModelFile.write(Models.lstm("thesis"), watched);
             AtomicInteger id = new AtomicInteger(TWEETS);
             await().atMost(Duration.ofSeconds(30))
                     .pollInterval(Duration.ofMillis(500))
@@ -225,13 +224,12 @@ class FunctionsIT {
             socket.getOutputStream().write("{\"id\":-1}".getBytes(UTF_8));
             awaitRows("SELECT VALUE s FROM Singles s WHERE s.id = -1 AND s.score IS NULL", 1);
         } finally {
-            ModelFile.write(Models.load("default"), watched);
+            ModelFile.write(Models.lstm("default"), watched);
         }
         ask("STOP FEED SinglesFeed; DROP FEED SinglesFeed");
     }
 
     @Test
-    @Tag("slow")
     void aUsersOwnFunctionsAndDataAreLeftAlone() throws Exception {
         ask(
                 "CREATE DATAVERSE Other; USE Other; CREATE FUNCTION sentiment(x) { 1 }; CREATE TYPE Tweet AS {id: int}; CREATE DATASET Tweets(Tweet) PRIMARY KEY id; INSERT INTO Tweets {'id': 1}");
@@ -251,7 +249,6 @@ class FunctionsIT {
     }
 
     @Test
-    @Tag("slow")
     void theEmbeddedServerKeepsThemOverARestartAndItsPasswordToItsOwner() throws Exception {
         assertThat(Launch.ok(folder, "udf", "install", "--data-dir", "own").out())
                 .contains("Engine: simd");

@@ -10,7 +10,6 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,7 +49,6 @@ class GenerateIT {
     }
 
     @Test
-    @Tag("slow")
     void whatItSendsToKafkaIsStoredByARun() throws Exception {
         User user = new User(folder);
         try (TestKafka kafka = new TestKafka(folder)) {

@@ -7,7 +7,6 @@ import dev.tweetstorm.models.cuda.DriverDouble;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,7 +49,6 @@ class GpuIT {
     }
 
     @Test
-    @Tag("slow")
     void aRunGoesOnWhenItsGpuIsLostAndSaysSo() throws Exception {
         Files.writeString(folder.resolve("in.jsonl"), "{\"text\":\"love it\"}\n".repeat(4_000));
         Launch.Ended ended = run(

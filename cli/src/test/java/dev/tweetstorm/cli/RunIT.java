@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,7 +41,6 @@ class RunIT {
     }
 
     @Test
-    @Tag("slow")
     void dataLastsBetweenCommandsAndMovesWithItsFolder() throws Exception {
         Files.writeString(folder.resolve("a.csv"), "id,text\n1,good\n2,bad\n");
         Files.writeString(folder.resolve("b.csv"), "id,text\n1,fine\n2,\n");
@@ -89,7 +87,6 @@ class RunIT {
     }
 
     @Test
-    @Tag("slow")
     void aRunSharesItsServerRevivesItAndDrainsWhenInterrupted() throws Exception {
         Launch run = Launch.start(
                         folder, Launch.QUICK, "run", "-", "--json", "--data-dir", "data", "--set", "batch.max-wait=5s")
@@ -121,7 +118,6 @@ class RunIT {
     }
 
     @Test
-    @Tag("slow")
     void aServerThatLosesAPortStartsAgainOnOthers() throws Exception {
         Launch query = Launch.start(folder, Launch.QUICK, "query", "SELECT VALUE 7", "--data-dir", "data");
         Path configuration = folder.resolve("data/asterixdb/asterixdb.conf");

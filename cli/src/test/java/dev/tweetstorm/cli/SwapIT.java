@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.tweets.Samples;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,12 +19,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The model commands, on a local run that reads standard input. */
-@Tag("slow")
 class SwapIT {
     private static final List<String> TEXTS =
             List.of("I love it", "so sad today 😢", "The council meets on Tuesday", "not bad at all");
@@ -83,7 +81,7 @@ class SwapIT {
             assertThat(groups.stream().map(group -> group.get("model").asText()).distinct())
                     .hasSize(2);
             for (JsonNode group : groups) {
-                Model named = Models.load(group.get("model").asText().replaceFirst("@.*", ""));
+                Model named = Models.load(group.get("model").asText().replaceFirst("@.*", ""), 1 << 26);
                 assertThat(group.get("score").floatValue())
                         .isCloseTo(
                                 Scorer.open(named, "scalar")

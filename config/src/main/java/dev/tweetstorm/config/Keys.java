@@ -77,7 +77,7 @@ public final class Keys {
     public static final Setting<Double> CORRELATION = add("trends.correlation", "0.5", Parsers::share);
     public static final Setting<Optional<Integer>> FILTER_BOLTS =
             add("trends.bolts", "auto", Parsers.orAuto(Parsers.integer(1, 64)));
-    public static final Setting<String> COUNTER =
+    public static final Setting<String> TRENDS_WRITER =
             add("trends.counter", "", Parsers.matching("[\\w-]{0,200}", "letters, digits, - and _"));
 
     public static final Setting<InetSocketAddress> DASHBOARD =
@@ -145,17 +145,22 @@ public final class Keys {
                 CORPUS,
                 NAME,
                 NIMBUS,
+                ONLY_TRACKED,
                 ENCODING,
                 DATE_ORDER,
                 KEEP,
                 FROM_OFFSET,
                 KEYWORDS,
                 LANGUAGES)) {
-            flags.put("--" + setting.key().substring(setting.key().indexOf('.') + 1), setting);
+            flags.put(flagOf(setting), setting);
         }
         flags.put("--asterixdb", URL);
         COLUMNS.forEach((role, setting) -> flags.put(role.flag(), setting));
         return flags;
+    }
+
+    public static String flagOf(Setting<?> setting) {
+        return "--" + setting.key().substring(setting.key().indexOf('.') + 1);
     }
 
     private static Map<Role, Setting<String>> columns() {

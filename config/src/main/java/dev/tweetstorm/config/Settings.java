@@ -20,8 +20,6 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class Settings implements Serializable {
     public static final Settings DEFAULTS = new Settings(Map.of());
 
-    private static final long serialVersionUID = 1;
-
     private final Map<String, String> values;
 
     private Settings(Map<String, String> values) {
@@ -94,6 +92,11 @@ public final class Settings implements Serializable {
                     + "MiB; lower it, or raise the heap");
         }
         return memory;
+    }
+
+    /** The name under which a run stores. No two that run at once have the same, so each can find its own records. */
+    public String writerName() {
+        return get(Keys.TRENDS_WRITER).isEmpty() ? get(Keys.NAME) : get(Keys.TRENDS_WRITER);
     }
 
     public ReadOptions readOptions() {

@@ -1,10 +1,10 @@
 package dev.tweetstorm.dashboard;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
+import dev.tweetstorm.store.Store;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -38,10 +38,10 @@ public final class Dashboard implements AutoCloseable {
     }
 
     /** Returns the page's address. The model is for trying sentences. */
-    public String serve(AsterixClient client, Model model) {
+    public String serve(Store store, Model model) {
         String host = settings.get(Keys.DASHBOARD).getHostString();
         Admission admission = new Admission(server.getAddress(), host, settings.get(Keys.DASHBOARD_HOSTS));
-        server.createContext("/", new Routes(new Api(client, settings, model), admission));
+        server.createContext("/", new Routes(new Api(store, settings, model), admission));
         server.setExecutor(threads);
         server.start();
         return "http://" + host + ":" + server.getAddress().getPort() + admission.home();

@@ -19,17 +19,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A worker's tasks, and their Prometheus endpoint if it has an address. It lasts as long as any of them. */
 final class Endpoint implements MultiCollector {
     /** Workers on one machine take successive ports. */
     private static final int PORTS = 16;
 
-    private static final Logger LOG = LoggerFactory.getLogger(Endpoint.class);
     private static final Map<String, Endpoint> BY_WORKER = new HashMap<>();
 
     private final Set<Meters> tasks = ConcurrentHashMap.newKeySet();
@@ -41,9 +37,7 @@ final class Endpoint implements MultiCollector {
         synchronized (BY_WORKER) {
             Endpoint endpoint = BY_WORKER.computeIfAbsent(worker, key -> new Endpoint());
             if (endpoint.tasks.isEmpty() && address.isPresent()) {
-                String outcome = endpoint.listen(address.get());
-                LOG.warn("{}", outcome);
-                notices.accept(outcome);
+                notices.accept(endpoint.listen(address.get()));
             }
             endpoint.tasks.add(task);
             return endpoint;
@@ -71,8 +65,10 @@ final class Endpoint implements MultiCollector {
         }
     }
 
-    Stream<Meters> tasks() {
-        return tasks.stream();
+    static List<Meters> tasksOf(String worker) {
+        synchronized (BY_WORKER) {
+            return BY_WORKER.containsKey(worker) ? List.copyOf(BY_WORKER.get(worker).tasks) : List.of();
+        }
     }
 
     void leave(Meters task) {

@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import org.apache.storm.task.TopologyContext;
+import org.apache.storm.task.WorkerTopologyContext;
 
 /** One task's metrics. Each is registered with Storm, and with its worker's Prometheus endpoint if there is one. */
 public final class Meters implements AutoCloseable {
@@ -29,8 +30,7 @@ public final class Meters implements AutoCloseable {
     public Meters(TopologyContext task, Settings settings, Consumer<String> notices) {
         this.task = task;
         topology = settings.get(Keys.NAME);
-        endpoint = Endpoint.join(
-                task.getStormId() + "/" + task.getThisWorkerPort(), settings.get(Keys.PROMETHEUS), this, notices);
+        endpoint = Endpoint.join(keyOf(task), settings.get(Keys.PROMETHEUS), this, notices);
     }
 
     public Counter counter(Metric metric, String... labelValues) {
@@ -86,14 +86,18 @@ public final class Meters implements AutoCloseable {
         return spread;
     }
 
-    /** The counters, summaries and labels of all tasks in this worker. */
-    public Readings ofWorker() {
+    /** The counters, summaries and labels of all tasks in a worker of this JVM. */
+    public static Readings ofWorker(WorkerTopologyContext worker) {
         return new Readings(
                 System.nanoTime(),
-                endpoint.tasks()
+                Endpoint.tasksOf(keyOf(worker)).stream()
                         .flatMap(each -> each.readings.stream())
                         .map(Supplier::get)
                         .toList());
+    }
+
+    private static String keyOf(WorkerTopologyContext worker) {
+        return worker.getStormId() + "/" + worker.getThisWorkerPort();
     }
 
     /** Storm's names have no labels, and it separates their parts with dots. */

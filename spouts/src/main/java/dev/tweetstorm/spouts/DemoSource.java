@@ -1,6 +1,10 @@
 package dev.tweetstorm.spouts;
 
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.spouts.intake.Intake;
+import dev.tweetstorm.spouts.intake.Source;
+import dev.tweetstorm.spouts.intake.SourceReader;
+import dev.tweetstorm.spouts.intake.StreamGate;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
@@ -12,7 +16,6 @@ import java.util.UUID;
 
 /** Makes posts up, from model-written sentences, about three things whose moods wander and now and then jump. It begins in the past. */
 record DemoSource(Settings settings) implements Source {
-    static final String NAME = "demo:";
 
     private static final Duration PAST = Duration.ofMinutes(15);
     private static final long TICK_MILLIS = 100;
@@ -50,10 +53,15 @@ record DemoSource(Settings settings) implements Source {
             "Fed up with this miserable %s");
 
     @Override
-    public void read(Intake intake) {
+    public SourceReader open(Context context) {
+        return this::read;
+    }
+
+    private void read(Intake intake) {
         StreamGate gate = new StreamGate(intake, settings);
         String run = UUID.randomUUID().toString().substring(0, 8);
-        ChunkBuilder chunks = new ChunkBuilder(NAME, InstantSource.system(), chunk -> gate.admit(chunk, () -> {}));
+        ChunkBuilder chunks =
+                new ChunkBuilder(Sources.DEMO, InstantSource.system(), chunk -> gate.admit(chunk, () -> {}));
         chunks.stream(run, true);
         SplittableRandom random = new SplittableRandom();
         Draft draft = new Draft();

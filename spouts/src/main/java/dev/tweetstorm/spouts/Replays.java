@@ -1,6 +1,7 @@
 package dev.tweetstorm.spouts;
 
-import dev.tweetstorm.tweets.Backoff;
+import dev.tweetstorm.spouts.intake.Intake;
+import dev.tweetstorm.tweets.Retry;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The chunks that are under way, and when to send again those that failed. Time is passed in. */
 final class Replays {
     /** Storm does not say why a tuple failed, so no chunk is ever given up; waiting keeps replays from piling up. */
-    private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(20));
+    private static final Retry REPLAY = Retry.FOREVER.pausing(Duration.ofMillis(500), Duration.ofSeconds(20));
 
     private record Due(long nanos, long serial) {}
 
@@ -33,7 +34,7 @@ final class Replays {
         if (pending.containsKey(serial)) {
             due.add(new Due(
                     nowNanos
-                            + BACKOFF.after(failures.merge(serial, 1, Integer::sum))
+                            + REPLAY.pauseAfter(failures.merge(serial, 1, Integer::sum))
                                     .toNanos(),
                     serial));
         }

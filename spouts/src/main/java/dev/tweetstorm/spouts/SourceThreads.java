@@ -1,35 +1,39 @@
 package dev.tweetstorm.spouts;
 
-import dev.tweetstorm.tweets.Excerpt;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tweetstorm.pipeline.Task;
+import dev.tweetstorm.spouts.intake.Intake;
+import dev.tweetstorm.spouts.intake.IntakeJob;
+import dev.tweetstorm.spouts.intake.Lag;
+import dev.tweetstorm.spouts.intake.SourceReader;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Runs each source on a thread, and knows when they are all done. */
+/** Runs each reader, and each job beside them, on a thread, and knows when they are all done. */
 final class SourceThreads {
-    private static final Logger LOG = LoggerFactory.getLogger(SourceThreads.class);
 
     private final List<Thread> threads = new ArrayList<>();
-    private final List<Source> sources;
+    private final List<SourceReader> readers;
     private final CountDownLatch reading;
     private final Intake intake;
     private volatile boolean closing;
-    private final Consumer<Throwable> failed;
+    private volatile @Nullable Throwable failure;
 
-    SourceThreads(List<Source> sources, Intake intake, Consumer<Throwable> failed) {
-        this.sources = sources;
+    SourceThreads(List<SourceReader> readers, List<IntakeJob> jobs, Intake intake) {
+        this.readers = readers;
         this.intake = intake;
-        reading = new CountDownLatch(sources.size());
-        this.failed = failed;
-        for (Source source : sources) {
+        reading = new CountDownLatch(readers.size() + jobs.size());
+        for (IntakeJob source : Stream.concat(readers.stream(), jobs.stream()).toList()) {
             Thread thread = new Thread(() -> run(source), "tweetstorm-source-" + threads.size());
             thread.setDaemon(true);
             threads.add(thread);
@@ -40,8 +44,8 @@ final class SourceThreads {
         threads.forEach(Thread::start);
     }
 
-    private void run(Source source) {
-        guarded(() -> source.read(intake));
+    private void run(IntakeJob source) {
+        guarded(() -> source.run(intake));
         reading.countDown();
         if (!closing) {
             guarded(intake::awaitEmpty);
@@ -56,24 +60,25 @@ final class SourceThreads {
         });
     }
 
-    private interface Step {
-        void run() throws IOException, InterruptedException;
-    }
-
-    private void guarded(Step step) {
+    private void guarded(Task.Step step) {
         try {
             step.run();
         } catch (CancellationException | InterruptedException stopped) {
-            LOG.debug("A source was stopped", stopped);
+            // That is how a source is told to end.
         } catch (IOException | RuntimeException | Error e) {
-            LOG.error("A source failed", Excerpt.withheldFrom(e));
-            failed.accept(e);
+            failure = requireNonNullElse(failure, e);
+            intake.task.run.shutdown().stop();
             intake.stop();
         }
     }
 
+    /** The first. What had been read before it is still stored. */
+    Optional<Throwable> failure() {
+        return Optional.ofNullable(failure);
+    }
+
     Lag lag() {
-        return sources.stream().map(Source::lag).reduce(Lag.NONE, Lag::plus);
+        return readers.stream().map(SourceReader::lag).reduce(Lag.NONE, Lag::plus);
     }
 
     boolean areReading() {

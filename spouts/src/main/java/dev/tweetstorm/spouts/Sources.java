@@ -1,199 +1,111 @@
 package dev.tweetstorm.spouts;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import dev.tweetstorm.asterixdb.client.AsterixClient;
-import dev.tweetstorm.asterixdb.client.CursorStore;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.PriorityClass;
+import dev.tweetstorm.config.Setting;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.spouts.file.DatasetSource;
+import dev.tweetstorm.spouts.file.FileSource;
+import dev.tweetstorm.spouts.intake.Source;
+import dev.tweetstorm.spouts.intake.SourceReader;
+import dev.tweetstorm.spouts.jetstream.JetstreamSource;
+import dev.tweetstorm.spouts.kafka.KafkaSource;
+import dev.tweetstorm.spouts.socket.SocketSource;
 import dev.tweetstorm.tweets.Checkpoints;
 import dev.tweetstorm.tweets.UsageException;
-import dev.tweetstorm.tweets.UserException;
-import dev.tweetstorm.tweets.read.TweetFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import org.apache.storm.task.TopologyContext;
 
 /** The sources that a user has named, and the settings with which to read them. */
-public record Sources(List<String> names, Settings settings, Map<KafkaAddress, KafkaStart> starts)
-        implements Serializable {
-    /** Generated posts. */
-    public static final String DEMO = DemoSource.NAME;
+public record Sources(List<String> names, Settings settings, List<Source> all) implements Serializable {
+    public static final String DEMO = "demo:";
 
-    private enum Kind {
-        DEMO,
-        FILE,
-        KAFKA,
-        SOCKET,
-        JETSTREAM,
-        DATASET
-    }
+    /** @param own the settings that mean nothing without such a source */
+    private record Type(String regex, String syntax, BiFunction<String, Settings, Source> parse, Setting<?>... own) {}
 
-    public Sources {
-        names = List.copyOf(names);
-    }
+    /** Any other name is a file's. */
+    private static final List<Type> TYPES = List.of(
+            new Type("kafka://.*", "kafka://", KafkaSource::new, Keys.FROM_OFFSET),
+            new Type("socket://.*", "socket://", SocketSource::new),
+            new Type("jetstream|wss?://.*", "jetstream", JetstreamSource::new, Keys.KEYWORDS, Keys.LANGUAGES),
+            new Type("dataset:.*", "dataset:NAME", DatasetSource::new),
+            new Type(DEMO, DEMO, (name, settings) -> new DemoSource(settings)));
 
+    /** @throws UsageException if a name is not well formed */
     public Sources(List<String> names, Settings settings) {
-        this(names, settings, Map.of());
+        this(List.copyOf(names), settings, parse(names, settings));
     }
 
-    private static Kind kindOf(String name) {
-        if (name.equals(DEMO)) {
-            return Kind.DEMO;
+    private static List<Source> parse(List<String> names, Settings settings) {
+        List<Source> sources = new ArrayList<>();
+        List<String> files = new ArrayList<>(names);
+        for (Type type : TYPES) {
+            List<String> own =
+                    names.stream().filter(name -> name.matches(type.regex)).toList();
+            for (Setting<?> setting : type.own) {
+                if (own.isEmpty() && !settings.get(setting).equals(Settings.DEFAULTS.get(setting))) {
+                    throw new UsageException(Keys.flagOf(setting) + " needs a " + type.syntax + " source");
+                }
+            }
+            own.forEach(name -> sources.add(type.parse.apply(name, settings)));
+            files.removeAll(own);
         }
-        if (name.equals(JetstreamSource.NAME) || name.matches("wss?://.*")) {
-            return Kind.JETSTREAM;
+        for (String name : files) {
+            if (name.matches("\\w+://.*")) {
+                throw new UsageException("there is no source " + name.substring(0, name.indexOf("://") + 3)
+                        + "; give a file, a folder, -, "
+                        + TYPES.stream().map(Type::syntax).collect(joining(", ")));
+            }
         }
-        Kind kind = name.startsWith(KafkaAddress.SCHEME)
-                ? Kind.KAFKA
-                : name.startsWith(SocketAddresses.SCHEME)
-                        ? Kind.SOCKET
-                        : name.startsWith(DatasetSource.SCHEME) ? Kind.DATASET : Kind.FILE;
-        if (kind == Kind.FILE && name.matches("\\w+://.*")) {
-            throw new UsageException("there is no source " + name.substring(0, name.indexOf("://") + 3)
-                    + "; give a file, a folder, -, kafka://, socket://, jetstream, wss:// or dataset:NAME");
+        if (!files.isEmpty()) {
+            sources.add(0, new FileSource(files, settings));
         }
-        return kind;
+        return sources;
     }
 
-    private List<String> named(Kind kind) {
-        return names.stream().filter(name -> kindOf(name) == kind).toList();
-    }
-
-    private List<KafkaGroup> groups() {
-        return named(Kind.KAFKA).stream()
-                .map(KafkaAddress::parse)
-                .map(address -> new KafkaGroup(
-                        address,
-                        starts.containsKey(address)
-                                ? settings.with(
-                                        Keys.KAFKA_GROUP, starts.get(address).group())
-                                : settings))
-                .toList();
-    }
-
-    /** Fails at once on a source that is missing or cannot be read in this process. */
-    public void check(Consumer<String> notices) {
-        checkAnywhere(notices);
-        TweetFile.expand(named(Kind.FILE)).forEach(file -> file.check(settings.readOptions()));
-        named(Kind.SOCKET).forEach(name -> new SocketSource(name, settings).check());
-    }
-
-    /** A file is on one machine, and a worker that starts again would read it again from its start. */
-    public void checkForCluster(Consumer<String> notices) {
-        if (!named(Kind.FILE).isEmpty()) {
-            throw new UsageException("a cluster cannot read the file "
-                    + named(Kind.FILE).get(0) + "; use tweetstorm run, or send it to Kafka with tweetstorm generate");
-        }
-        checkAnywhere(notices);
-    }
-
-    private void checkAnywhere(Consumer<String> notices) {
-        requireFor(Kind.KAFKA, settings.get(Keys.FROM_OFFSET).isPresent(), "--from-offset needs a kafka:// source");
-        requireFor(
-                Kind.JETSTREAM,
-                !settings.get(Keys.KEYWORDS).isEmpty()
-                        || !settings.get(Keys.LANGUAGES).isEmpty(),
-                "--keywords and --languages need a jetstream source");
-        named(Kind.SOCKET).forEach(SocketAddresses::parse);
-        named(Kind.JETSTREAM).stream()
-                .filter(name -> !name.equals(JetstreamSource.NAME))
-                .forEach(JetstreamSource::subscription);
-        named(Kind.DATASET).forEach(DatasetSource::sqlName);
-        checkClasses(notices);
-        groups().forEach(group -> group.check(notices));
-    }
-
-    private void checkClasses(Consumer<String> notices) {
+    /** Fails at once on a source that is missing or cannot be read there. */
+    public void check(boolean onCluster, Consumer<String> notices) {
+        all.forEach(source -> source.check(onCluster, notices));
         List<PriorityClass> classes = PriorityClass.all(settings);
         if (!classes.isEmpty() && !isClassed()) {
             notices.accept("Priority classes are for streams; nothing is shed from files and datasets, which can wait");
             return;
         }
-        Set<String> known = new HashSet<>(names);
-        for (KafkaGroup group : groups()) {
-            group.address
-                    .topics()
-                    .forEach(topic ->
-                            known.addAll(List.of(topic, KafkaAddress.SCHEME + group.address.brokers() + "/" + topic)));
-        }
-        named(Kind.JETSTREAM).forEach(name -> known.add(JetstreamSource.NAME));
         classes.forEach(each -> each.sources().stream()
-                .filter(source -> !known.contains(source))
-                .forEach(source -> notices.accept("Class " + each.name() + " names " + source
+                .filter(name -> !names.contains(name)
+                        && all.stream().noneMatch(source -> source.aliases().contains(name)))
+                .forEach(name -> notices.accept("Class " + each.name() + " names " + name
                         + ", which is neither a source of this run nor one of its Kafka topics")));
     }
 
     /** Whether there are priority classes, and a stream for them. */
     boolean isClassed() {
-        return !PriorityClass.all(settings).isEmpty()
-                && names.stream().map(Sources::kindOf).anyMatch(kind -> kind != Kind.FILE && kind != Kind.DATASET);
+        return !PriorityClass.all(settings).isEmpty() && all.stream().anyMatch(Source::isStream);
     }
 
-    private void requireFor(Kind kind, boolean given, String otherwise) {
-        if (given && named(kind).isEmpty()) {
-            throw new UsageException(otherwise);
-        }
-    }
-
-    /** Works out where Kafka is to be read from, and changes nothing. Call it just before the topology is submitted. */
-    public Sources planned(Consumer<String> notices) {
-        Map<KafkaAddress, KafkaStart> planned = new HashMap<>();
-        for (KafkaGroup group : groups()) {
-            try (AsterixClient client = new AsterixClient(settings.get(Keys.URL))) {
-                planned.put(
-                        group.address,
-                        KafkaStart.plan(
-                                group, settings, new CursorStore(client, settings.get(Keys.DATAVERSE)), notices));
-            } catch (IOException e) {
-                throw UserException.cannot("read how far Kafka is stored", e);
-            }
+    /** See {@link Source#planned}. */
+    public Sources planned(Checkpoints checkpoints, Consumer<String> notices) throws IOException {
+        List<Source> planned = new ArrayList<>();
+        for (Source source : all) {
+            planned.add(source.planned(checkpoints, notices));
         }
         return new Sources(names, settings, planned);
     }
 
-    private Checkpoints checkpoints() {
-        return new CursorStore(new AsterixClient(settings.get(Keys.URL)), settings.get(Keys.DATAVERSE));
-    }
-
-    /** Kafka's partitions are shared among one task in each worker. The first task alone reads the other sources. */
     public int tasks() {
-        return named(Kind.KAFKA).isEmpty() ? 1 : settings.get(Keys.WORKERS);
+        return all.stream().anyMatch(Source::isPartitioned) ? settings.get(Keys.WORKERS) : 1;
     }
 
-    Map<String, Object> forLagPanel() {
-        return groups().stream().findFirst().map(KafkaGroup::forLagPanel).orElse(Map.of());
-    }
-
-    /** A pipe cannot be read again, and a sink that stores nothing leaves nowhere to keep a checkpoint. */
-    private Source files(String model) {
-        List<TweetFile> files = TweetFile.expand(named(Kind.FILE));
-        return !files.isEmpty()
-                        && files.stream().allMatch(TweetFile::isRegular)
-                        && !settings.get(Keys.URL).isEmpty()
-                ? new ResumingFileSource(files, settings, model, checkpoints())
-                : new FileSource(files, settings.readOptions());
-    }
-
-    List<Source> open(TopologyContext task, String model) {
-        List<Source> sources = new ArrayList<>();
-        groups().forEach(group -> sources.add(new KafkaSource(
-                group, new KafkaOffsets(requireNonNull(starts.get(group.address)), checkpoints()), settings, task)));
-        if (task.getThisTaskIndex() == 0) {
-            sources.add(files(model));
-            named(Kind.DEMO).forEach(name -> sources.add(new DemoSource(settings)));
-            named(Kind.SOCKET).forEach(name -> sources.add(new SocketSource(name, settings)));
-            named(Kind.JETSTREAM).forEach(name -> sources.add(new JetstreamSource(name, settings, checkpoints())));
-            named(Kind.DATASET).forEach(name -> sources.add(new DatasetSource(name, settings)));
-        }
-        return sources;
+    List<SourceReader> open(Source.Context context) {
+        return all.stream()
+                .filter(source -> source.isPartitioned() || context.task().getThisTaskIndex() == 0)
+                .map(source -> source.open(context))
+                .toList();
     }
 }

@@ -1,21 +1,27 @@
 package dev.tweetstorm.spouts;
 
-import static java.util.Objects.requireNonNull;
-
 import com.codahale.metrics.Counter;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
+import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.metrics.Meters;
 import dev.tweetstorm.metrics.Metric;
 import dev.tweetstorm.metrics.Thousands;
 import dev.tweetstorm.overload.Spool;
-import dev.tweetstorm.tweets.Excerpt;
-import dev.tweetstorm.tweets.RunObserver;
-import dev.tweetstorm.tweets.UserException;
+import dev.tweetstorm.pipeline.Run;
+import dev.tweetstorm.pipeline.Task;
+import dev.tweetstorm.spouts.intake.Intake;
+import dev.tweetstorm.spouts.intake.Source;
+import dev.tweetstorm.spouts.intake.SourceReader;
+import dev.tweetstorm.spouts.priority.ClassedIntake;
+import dev.tweetstorm.spouts.priority.SpoolReader;
+import dev.tweetstorm.tweets.Storage;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
@@ -23,27 +29,29 @@ import org.apache.storm.topology.base.BaseRichSpout;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.Utils;
-import org.jspecify.annotations.Nullable;
 
 /** Emits the chunks that its sources read, and sends each again until it is acked. */
 public final class TweetSpout extends BaseRichSpout {
-    private static final long serialVersionUID = 1;
 
     /** A source that is blocked on standard input cannot be woken, and is not waited for beyond this. */
     private static final Duration STOP_GRACE = Duration.ofSeconds(3);
 
+    /** Opens, in a worker, the place where the run's posts end. */
+    public interface StorageFactory extends Function<Settings, Storage>, Serializable {}
+
+    private final Run run;
     private final Sources sources;
+    private final StorageFactory storageFactory;
     private final String model;
-    private final String run;
-    private transient TopologyContext context;
+    private transient Task task;
+    private transient Storage storage;
     private transient SpoutOutputCollector collector;
-    private transient RunObserver observer;
     private transient Intake intake;
     private transient Spool spool;
     private transient volatile SourceThreads threads;
     private transient Replays replays;
-    private transient Dealer dealer;
-    private transient Meters meters;
+    private transient LoadBalancer balancer;
+
     private transient Counter read;
     private transient Counter replayed;
     private transient Thousands thousands;
@@ -53,35 +61,33 @@ public final class TweetSpout extends BaseRichSpout {
     /** Whether the sources were stopped by a deactivation, and are to be opened again after it. */
     private transient boolean paused;
 
+    private transient boolean isOver;
     private transient boolean drained;
     private transient long busyAt;
-    private transient volatile @Nullable Throwable failure;
+    private transient boolean working;
 
     /** @param model the model's id, which a file's checkpoint has to match */
-    public TweetSpout(Sources sources, String model, String run) {
-        this.sources = sources;
-        this.model = model;
+    public TweetSpout(Run run, Sources sources, StorageFactory storageFactory, String model) {
         this.run = run;
+        this.sources = sources;
+        this.storageFactory = storageFactory;
+        this.model = model;
     }
 
     @Override
     public void open(Map<String, Object> configuration, TopologyContext context, SpoutOutputCollector collector) {
-        this.context = context;
         this.collector = collector;
-        observer = RunObserver.of(run);
+        task = new Task(run, context, collector);
+        Meters meters = task.meters;
         replays = new Replays();
-        String next = requireNonNull(context.getThisTargets().get(Utils.DEFAULT_STREAM_ID))
-                .keySet()
-                .iterator()
-                .next();
-        dealer = new Dealer(context.getComponentTasks(next));
-        meters = new Meters(context, sources.settings(), observer::notice);
-        long firstSerial = (long) context.getThisTaskId() << 44;
+        balancer = new LoadBalancer(task.targets(Utils.DEFAULT_STREAM_ID));
+        storage = storageFactory.apply(task.settings);
         intake = sources.isClassed()
-                ? new ClassedIntake(sources.settings(), firstSerial, observer, meters)
-                : new Intake(Limits.of(sources.settings()).pendingBytes(), firstSerial, observer);
-        spool = new Spool(sources.settings(), run);
-        threads = openSources();
+                ? new ClassedIntake(task, storage)
+                : new Intake(Limits.of(task.settings).pendingBytes(), task);
+        spool = new Spool(task.settings, run.id());
+        threads = new SourceThreads(List.of(), List.of(), intake);
+        working = true;
         read = meters.counter(Metric.RECORDS_READ);
         replayed = meters.counter(Metric.REPLAYS);
         meters.gauge(Metric.PENDING_RATIO, intake::heldShare);
@@ -90,59 +96,53 @@ public final class TweetSpout extends BaseRichSpout {
         thousands = new Thousands(() -> collector.emit(Thousands.READ, List.of()));
     }
 
-    private SourceThreads openSources() {
-        List<Source> all = new ArrayList<>(sources.open(context, model));
-        if (intake instanceof ClassedIntake classed) {
-            all.addAll(classed.helpers(spool));
-        }
-        if (!sources.settings().get(Keys.URL).isEmpty()) {
-            all.add(new SpoolSource(
-                    spool,
-                    sources.isClassed(),
-                    sources.settings().get(Keys.DRAIN_TIMEOUT).dividedBy(2)));
-        }
-        return new SourceThreads(all, intake, cause -> {
-            failure = cause;
-            observer.failed(cause);
-        });
+    private void openSources() {
+        List<SourceReader> readers =
+                new ArrayList<>(sources.open(new Source.Context(task.settings, storage, task.context, model)));
+        readers.add(new SpoolReader(
+                spool,
+                sources.isClassed(),
+                task.settings.get(Keys.DRAIN_TIMEOUT).dividedBy(2)));
+        threads = new SourceThreads(
+                readers, intake instanceof ClassedIntake classed ? classed.jobs(spool) : List.of(), intake);
+        threads.start();
     }
 
     @Override
     public void nextTuple() {
+        guarded(this::step);
+        if (working && !drained && isOver) {
+            drained = true;
+            threads.failure().ifPresent(cause -> task.fail(cause, true));
+            run.shutdown().drained();
+        }
+    }
+
+    private void guarded(Task.Step step) {
+        working = working && task.attempt(step);
+    }
+
+    private void step() {
         if (!started) {
             started = true;
-            observer.opened();
-            threads.start();
+            run.listener().opened();
+            openSources();
         } else if (paused && threads.areDone()) {
             paused = false;
-            failure = null;
             intake.resume();
-            threads = openSources();
-            threads.start();
+            openSources();
         }
-        String alarm = intake.pollAlarm();
-        if (alarm != null) {
-            collector.reportError(new UserException(alarm));
-        }
-        long now = System.nanoTime();
+        long now = run.nanos().getAsLong();
         if (paused || !intake.isStopped() || !intake.isEmpty()) {
             busyAt = now;
         }
-        if (observer.isStopping() && !intake.isStopped()) {
+        if (run.shutdown().isStopping() && !intake.isStopped()) {
             intake.stop();
         }
-        if (!emitNext(now)
+        isOver = !emitNext(now)
                 && !paused
-                && !drained
                 && (threads.areDone() || (threads.areReading() && now - busyAt > STOP_GRACE.toNanos()))
-                && intake.isEmpty()) {
-            drained = true;
-            observer.drained();
-            // On a cluster nobody observes the run, and Storm has to start the source again.
-            if (failure != null && !RunObserver.REGISTERED.containsKey(run)) {
-                throw new IllegalStateException("a source failed", Excerpt.withheldFrom(failure));
-            }
-        }
+                && intake.isEmpty();
     }
 
     private boolean emitNext(long nowNanos) {
@@ -157,7 +157,7 @@ public final class TweetSpout extends BaseRichSpout {
             return false;
         }
         long serial = entry.chunk().serial();
-        collector.emitDirect(dealer.deal(serial, entry.bytes()), new Values(entry.chunk()), serial);
+        collector.emitDirect(balancer.assign(serial, entry.bytes()), new Values(entry.chunk()), serial);
         return true;
     }
 
@@ -180,25 +180,27 @@ public final class TweetSpout extends BaseRichSpout {
             intake.stop();
             threads.awaitReadingEnd(STOP_GRACE);
         }
-        emitAll();
+        guarded(this::emitAll);
     }
 
     @Override
     public void ack(Object serial) {
-        dealer.returned((Long) serial);
-        Intake.Entry entry = replays.acked((Long) serial);
-        if (entry != null) {
-            observer.acked(entry.chunk().serial());
-            intake.stored(entry);
-        }
+        guarded(() -> {
+            balancer.returned((Long) serial);
+            Intake.Entry entry = replays.acked((Long) serial);
+            if (entry != null) {
+                run.listener().acked(entry.chunk().serial());
+                intake.stored(entry);
+            }
+        });
     }
 
     @Override
     public void fail(Object serial) {
-        dealer.returned((Long) serial);
-        replays.failed((Long) serial, System.nanoTime());
+        balancer.returned((Long) serial);
+        replays.failed((Long) serial, run.nanos().getAsLong());
         if (!active) {
-            emitAll();
+            guarded(this::emitAll);
         }
     }
 
@@ -206,15 +208,20 @@ public final class TweetSpout extends BaseRichSpout {
     public void close() {
         threads.close(Duration.ofMillis(500));
         spool.close();
-        meters.close();
+        storage.close();
+        task.close();
         if (!drained) {
-            observer.failed(new IllegalStateException("Storm closed the spout before it had drained"));
+            run.shutdown().abandoned();
         }
     }
 
     @Override
     public Map<String, Object> getComponentConfiguration() {
-        return sources.forLagPanel();
+        return sources.all().stream()
+                .map(Source::forStormUi)
+                .filter(each -> !each.isEmpty())
+                .findFirst()
+                .orElse(Map.of());
     }
 
     @Override

@@ -3,17 +3,23 @@ package dev.tweetstorm.spouts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tweetstorm.pipeline.Recorder;
+import dev.tweetstorm.pipeline.Task;
+import dev.tweetstorm.spouts.intake.Intake;
 import dev.tweetstorm.tweets.Chunk;
-import dev.tweetstorm.tweets.RunObserver;
 import dev.tweetstorm.tweets.Samples;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class IntakeTest {
+    private static final long FIRST = (long) Recorder.TASK << 44;
+
+    private final Recorder storm = new Recorder(Map.of());
     private final Chunk chunk = Samples.chunk("text");
-    private final Intake intake = new Intake(2 * chunk.footprint(), 7, new RunObserver() {});
+    private final Intake intake = new Intake(2 * chunk.footprint(), new Task(storm.run, storm.context, storm));
 
     private Thread blockedOnThirdChunk() {
         Thread source = new Thread(() -> IntStream.range(0, 3).forEach(i -> intake.admit(chunk, () -> {})));
@@ -26,11 +32,11 @@ class IntakeTest {
     void aSourceWaitsUntilAnAckFreesTheBudget() throws InterruptedException {
         Thread source = blockedOnThirdChunk();
         Intake.Entry first = intake.poll();
-        assertThat(intake.poll().chunk().serial()).isEqualTo(8);
+        assertThat(intake.poll().chunk().serial()).isEqualTo(FIRST + 1);
         assertThat(intake.poll()).isNull();
         intake.stored(first);
         source.join();
-        assertThat(intake.poll().chunk().serial()).isEqualTo(9);
+        assertThat(intake.poll().chunk().serial()).isEqualTo(FIRST + 2);
     }
 
     @Test
@@ -49,11 +55,11 @@ class IntakeTest {
         Intake.Entry entry = intake.poll();
         replays.sent(entry);
         for (long millis : new long[] {500, 1_000, 2_000, 4_000, 8_000, 16_000, 20_000, 20_000}) {
-            replays.failed(7, 0);
+            replays.failed(FIRST, 0);
             assertThat(replays.nextDue(millis * 1_000_000 - 1)).isNull();
             assertThat(replays.nextDue(millis * 1_000_000)).isSameAs(entry);
         }
-        assertThat(replays.acked(7)).isSameAs(entry);
-        assertThat(replays.acked(7)).isNull();
+        assertThat(replays.acked(FIRST)).isSameAs(entry);
+        assertThat(replays.acked(FIRST)).isNull();
     }
 }

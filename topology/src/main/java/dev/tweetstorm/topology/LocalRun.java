@@ -1,62 +1,32 @@
 package dev.tweetstorm.topology;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.tweetstorm.tweets.Chunk;
-import dev.tweetstorm.tweets.DeadLetter;
-import dev.tweetstorm.tweets.RunObserver;
-import dev.tweetstorm.tweets.ScoredChunk;
-import dev.tweetstorm.tweets.Totals;
+import dev.tweetstorm.pipeline.Run;
+import dev.tweetstorm.pipeline.Shutdown;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a topology in this JVM, and counts each chunk once, when it is acked. */
-public final class LocalRun implements RunObserver {
-    private static final int EXAMPLES = 3;
-
-    private record Written(Totals totals, String engine, String model, List<DeadLetter> letters) {}
-
-    private final Consumer<String> notices;
-    private final Map<Long, Optional<Written>> pending = new HashMap<>();
-    private final Set<String> engines = new TreeSet<>();
-    private final Set<String> models = new LinkedHashSet<>();
-    private final List<DeadLetter> examples = new ArrayList<>();
-    private final CountDownLatch drained;
-    private final CountDownLatch ended;
-    private final Map<String, Long> dropped = new TreeMap<>();
-    private final Map<String, Long> deferred = new TreeMap<>();
-    private final long startedAt = System.currentTimeMillis();
-    private long recalled;
-    private long read;
-    private Totals totals = Totals.NONE;
-    private long firstReadAt = Long.MAX_VALUE;
-    private long lastWrittenAt;
+/** A topology in this JVM, as the command that started it sees it. A stage's failure ends it. Any thread may call it. */
+public final class LocalRun implements Shutdown, Run.Supervisor {
+    final ProgressCounter counter;
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private int spouts;
+    private int finishers;
+    private boolean caughtUp = true;
     private @Nullable Throwable failure;
     private volatile boolean stopping;
-    private volatile boolean open;
 
-    LocalRun(int spoutTasks, boolean withTrends, Consumer<String> notices) {
-        ended = new CountDownLatch(spoutTasks + (withTrends ? 1 : 0));
-        drained = new CountDownLatch(spoutTasks);
-        this.notices = notices;
+    LocalRun(ProgressCounter counter) {
+        this.counter = counter;
     }
 
-    /** Stops the reading. What has been read is still stored. */
-    public void stop() {
-        stopping = true;
+    synchronized void expect(int spoutTasks, int sideFeatures) {
+        spouts = spoutTasks;
+        finishers = sideFeatures;
     }
 
     /** Waits this long at most for the run to end, and says whether it has. */
@@ -64,103 +34,64 @@ public final class LocalRun implements RunObserver {
         return ended.await(patience.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    public synchronized Progress progress() {
-        double seconds = totals.read() == 0 ? 0 : Math.max(1, lastWrittenAt - firstReadAt) / 1e3;
-        return new Progress(
-                read,
-                totals,
-                seconds,
-                new TreeSet<>(engines),
-                List.copyOf(models),
-                List.copyOf(examples),
-                new Progress.Shed(new TreeMap<>(dropped), new TreeMap<>(deferred), recalled));
+    public Progress progress() {
+        return counter.progress();
+    }
+
+    public boolean isOpen() {
+        return counter.isOpen();
     }
 
     public synchronized Optional<Throwable> failure() {
         return Optional.ofNullable(failure);
     }
 
-    public boolean isOpen() {
-        return open;
+    /** Whether it has drained, and the side features have taken in all that was stored. */
+    public synchronized boolean isComplete() {
+        return spouts + finishers == 0 && caughtUp;
     }
 
     @Override
-    public void opened() {
-        open = true;
-    }
-
-    @Override
-    public synchronized void admitted(Chunk chunk) {
-        pending.put(chunk.serial(), Optional.empty());
-        read += chunk.records();
-        // What comes from the spool, or has waited in Kafka, may have arrived before this run.
-        firstReadAt =
-                Math.min(firstReadAt, chunk.arrivedAt() < startedAt ? System.currentTimeMillis() : chunk.arrivedAt());
-    }
-
-    @Override
-    public synchronized void shed(String priorityClass, boolean isDeferred, int tweets) {
-        (isDeferred ? deferred : dropped).merge(priorityClass, (long) tweets, Long::sum);
-        read += tweets;
-    }
-
-    @Override
-    public synchronized void recalled(int tweets) {
-        recalled += tweets;
-        read -= tweets;
-    }
-
-    @Override
-    public synchronized void written(ScoredChunk scored, Totals chunkTotals, List<DeadLetter> refused) {
-        List<DeadLetter> letters = Stream.concat(scored.chunk().rejected().stream(), refused.stream())
-                .limit(EXAMPLES)
-                .toList();
-        if (pending.replace(
-                        scored.chunk().serial(),
-                        Optional.of(new Written(chunkTotals, scored.engine(), scored.model(), letters)))
-                != null) {
-            lastWrittenAt = System.currentTimeMillis();
-        }
-    }
-
-    @Override
-    public synchronized void acked(long serial) {
-        Written written = requireNonNull(pending.remove(serial)).orElseThrow();
-        totals = totals.plus(written.totals);
-        engines.add(written.engine);
-        models.add(written.model);
-        written.letters.stream().limit(EXAMPLES - examples.size()).forEach(examples::add);
-    }
-
-    @Override
-    public void drained() {
-        drained.countDown();
-        ended.countDown();
-    }
-
-    @Override
-    public boolean isDrained() {
-        return drained.getCount() == 0;
-    }
-
-    @Override
-    public void trendsDone() {
-        ended.countDown();
-    }
-
-    @Override
-    public void notice(String message) {
-        notices.accept(message);
-    }
-
-    @Override
-    public synchronized void failed(Throwable cause) {
-        failure = failure == null ? cause : failure;
-        stop();
+    public void stop() {
+        stopping = true;
     }
 
     @Override
     public boolean isStopping() {
         return stopping;
+    }
+
+    @Override
+    public synchronized void drained() {
+        if (--spouts + finishers == 0) {
+            ended.countDown();
+        }
+    }
+
+    @Override
+    public synchronized boolean isDrained() {
+        return spouts == 0;
+    }
+
+    @Override
+    public synchronized void finished(boolean hasCaughtUp) {
+        caughtUp &= hasCaughtUp;
+        if (spouts + --finishers == 0) {
+            ended.countDown();
+        }
+    }
+
+    @Override
+    public void abandoned() {
+        failed(new IllegalStateException("Storm closed the spout before it had drained"), false);
+    }
+
+    @Override
+    public synchronized void failed(Throwable cause, boolean drained) {
+        failure = requireNonNullElse(failure, cause);
+        stop();
+        if (!drained) {
+            ended.countDown();
+        }
     }
 }

@@ -1,14 +1,16 @@
 package dev.tweetstorm.topology;
 
-import dev.tweetstorm.bolts.AsterixSinkBolt;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.deploy.Deployer;
 import dev.tweetstorm.models.deploy.Deployment;
-import dev.tweetstorm.models.deploy.FolderShelf;
+import dev.tweetstorm.models.deploy.FolderRegistry;
+import dev.tweetstorm.pipeline.Run;
+import dev.tweetstorm.pipeline.RunListener;
+import dev.tweetstorm.pipeline.Shutdown;
 import dev.tweetstorm.spouts.Sources;
-import dev.tweetstorm.tweets.RunObserver;
+import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -20,14 +22,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.apache.commons.io.FileUtils;
 import org.apache.storm.Config;
 import org.apache.storm.DaemonConfig;
 import org.apache.storm.LocalCluster;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.metricstore.NoOpMetricStore;
-import org.apache.storm.topology.IRichBolt;
 
 /** Storm's local cluster, whose port and files are its owner's alone. */
 public final class LocalStorm implements AutoCloseable {
@@ -38,6 +38,7 @@ public final class LocalStorm implements AutoCloseable {
 
     private final Path folder;
     private final PrivateZooKeeper zookeeper = new PrivateZooKeeper();
+    private final InProcess shared = new InProcess();
     final LocalCluster cluster;
 
     public LocalStorm(int workers) {
@@ -83,34 +84,45 @@ public final class LocalStorm implements AutoCloseable {
         return config;
     }
 
-    /** Makes the shelf through which {@code model deploy} reaches a run in this process. The caller discards it. */
-    public static FolderShelf shelf(Settings settings, Model first) {
+    /** Makes the registry through which {@code model deploy} reaches a run in this process. The caller discards it. */
+    public static FolderRegistry registry(Settings settings, Model first) {
         try {
-            FolderShelf shelf = FolderShelf.create(settings.get(Keys.DATA_DIR), settings.get(Keys.NAME));
-            Deployer.begin(shelf, first.id(), Wiring.modelTasks(settings));
-            return shelf;
+            FolderRegistry registry = FolderRegistry.create(settings.get(Keys.DATA_DIR), settings.get(Keys.NAME));
+            Deployer.begin(registry, first.id(), Wiring.modelTasks(settings));
+            return registry;
         } catch (IOException e) {
             throw UserException.cannot("use data folder " + settings.get(Keys.DATA_DIR), e);
         }
     }
 
-    /** Starts the topology with the AsterixDB sink. The settings name the server, whose schema must be in place. */
+    /** Starts the topology on the AsterixDB that the settings name. */
     public LocalRun submit(Sources sources, Deployment model, Consumer<String> notices) {
-        return submit(sources, model, notices, run -> new AsterixSinkBolt(sources.settings(), run));
+        return submit(sources, model, Output.asterixdb(), notices, chunk -> {});
     }
 
-    /** Starts the topology with a sink that is made from the run's id. */
+    /** {@code durable} is given each chunk as soon as the sink has it. */
     public LocalRun submit(
-            Sources sources, Deployment model, Consumer<String> notices, Function<String, IRichBolt> sink) {
-        String id = UUID.randomUUID().toString();
-        String name = sources.settings().get(Keys.NAME);
-        Wiring wiring = Wiring.of(sources.planned(notices), model, sink.apply(id), id);
-        LocalRun run =
-                new LocalRun(sources.tasks(), wiring.topology().get_bolts().containsKey(Wiring.COLLECT), notices);
+            Sources sources, Deployment model, Output output, Consumer<String> notices, Consumer<Chunk> durable) {
+        LocalRun local = new LocalRun(new ProgressCounter(notices, durable));
+        Wiring wiring = Wiring.of(runOf(local, sources.settings()), sources, model, output, notices);
+        local.expect(sources.tasks(), wiring.finishers());
+        submit(sources.settings().get(Keys.NAME), wiring.configuration(), wiring.topology());
+        return local;
+    }
 
-        RunObserver.REGISTERED.put(id, run);
-        submit(name, wiring.configuration(), wiring.topology());
-        return run;
+    /** For a topology that is wired elsewhere, and has some of our components. */
+    public Run runOf(Settings settings, Consumer<Chunk> durable) {
+        return runOf(new LocalRun(new ProgressCounter(notice -> {}, durable)), settings);
+    }
+
+    private Run runOf(LocalRun local, Settings settings) {
+        return new Run(
+                UUID.randomUUID().toString(),
+                settings,
+                shared.share(RunListener.class, local.counter),
+                shared.share(Shutdown.class, local),
+                shared.share(Run.Supervisor.class, local),
+                System::nanoTime);
     }
 
     /** Starts any topology. */
@@ -130,6 +142,7 @@ public final class LocalStorm implements AutoCloseable {
             throw new IllegalStateException("Storm's local cluster did not stop", e);
         } finally {
             zookeeper.shutdown();
+            shared.close();
             FileUtils.deleteQuietly(folder.toFile());
         }
     }

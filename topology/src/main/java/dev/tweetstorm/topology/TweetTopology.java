@@ -4,43 +4,52 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.access.Passwords;
-import dev.tweetstorm.asterixdb.client.AsterixClient;
-import dev.tweetstorm.asterixdb.client.Schema;
-import dev.tweetstorm.bolts.AsterixSinkBolt;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
+import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.config.SettingsFile;
-import dev.tweetstorm.config.Topic;
-import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.deploy.Deployer;
 import dev.tweetstorm.models.deploy.Deployment;
-import dev.tweetstorm.models.deploy.Shelf;
+import dev.tweetstorm.models.deploy.ModelRegistry;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.pipeline.Run;
 import dev.tweetstorm.spouts.Sources;
+import dev.tweetstorm.store.Store;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The main class for {@code storm jar}: submits the topology to a cluster. */
+@Command(name = "TweetTopology", abbreviateSynopsis = true)
 public final class TweetTopology {
-    private static final String USAGE =
-            "usage: TweetTopology [--config FILE] [--set KEY=VALUE]... [--name NAME] [--track NAME=KEYWORDS]... SOURCE...";
-
     private static final String STORM_FILE = "storm.conf.file";
+
+    @Parameters(arity = "1..*", paramLabel = "SOURCE")
+    List<String> names;
+
+    @Option(names = "--nimbus", hidden = true)
+    @Nullable
+    String nimbus;
+
+    @Mixin
+    SettingFlags flags;
+
+    @Mixin
+    SettingFlags.Topology topology;
 
     private TweetTopology() {}
 
@@ -58,17 +67,18 @@ public final class TweetTopology {
     private static void submit(Sources sources, Wiring wiring) {
         Settings settings = sources.settings();
         String name = settings.get(Keys.NAME);
-        String prefix = (String) requireNonNull(wiring.configuration().get(BlobShelf.PREFIX_KEY));
+        String prefix = (String) requireNonNull(wiring.configuration().get(BlobRegistry.PREFIX_KEY));
         Map<String, Object> storm = Utils.readStormConfig();
-        try (BlobShelf shelf = new BlobShelf(storm, prefix);
-                Shelf namesakes = new BlobShelf(storm, BlobShelf.Address.prefixOf(name))) {
+        try (BlobRegistry registry = new BlobRegistry(storm, prefix);
+                ModelRegistry namesakes = new BlobRegistry(storm, BlobRegistry.Address.prefixOf(name))) {
             try {
-                Deployer.begin(shelf, Deployer.upload(shelf, settings.get(Keys.MODEL)), Wiring.modelTasks(settings));
+                Deployer.begin(
+                        registry, Deployer.upload(registry, settings.get(Keys.MODEL)), Wiring.modelTasks(settings));
                 StormSubmitter.submitTopology(name, wiring.configuration(), wiring.topology());
             } catch (IOException | TException | RuntimeException e) {
-                if (!shelf.mayBeInUse(name)) {
-                    for (String key : shelf.keys()) {
-                        shelf.delete(key);
+                if (!registry.mayBeInUse(name)) {
+                    for (String key : registry.keys()) {
+                        registry.delete(key);
                     }
                 }
                 throw new UserException(
@@ -79,7 +89,7 @@ public final class TweetTopology {
             }
             // Storm took the name, so whatever else lies under it was left by topologies that have ended.
             for (String key : namesakes.keys()) {
-                if (!(BlobShelf.Address.prefixOf(name) + key).startsWith(prefix)) {
+                if (!(BlobRegistry.Address.prefixOf(name) + key).startsWith(prefix)) {
                     namesakes.delete(key);
                 }
             }
@@ -102,46 +112,18 @@ public final class TweetTopology {
         return List.of("--config", file);
     }
 
-    /** Named flags win over --set, and that over the file. */
     static Sources parse(List<String> arguments) {
-        Map<String, String> file = Map.of();
-        Map<String, String> assigned = new HashMap<>();
-        Map<String, String> named = new HashMap<>();
-        List<String> sources = new ArrayList<>();
-        for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
-            String word = words.next();
-            if (!word.startsWith("--")) {
-                sources.add(word);
-                continue;
-            }
-            if (word.equals("--only-tracked")) {
-                named.put(Keys.ONLY_TRACKED.key(), "true");
-                continue;
-            }
-            String[] flag = word.split("=", 2);
-            if (flag.length == 1 && !words.hasNext()) {
-                throw new UsageException(USAGE);
-            }
-            String value = flag.length == 2 ? flag[1] : words.next();
-            if (flag[0].equals("--config")) {
-                file = SettingsFile.read(Path.of(value));
-            } else if (flag[0].equals("--set") && value.contains("=")) {
-                assigned.put(value.substring(0, value.indexOf('=')), value.substring(value.indexOf('=') + 1));
-            } else if (flag[0].equals("--track")) {
-                Topic.track(value, named);
-            } else if (Keys.flags().containsKey(flag[0])) {
-                named.put(Keys.flags().get(flag[0]).key(), value);
-            } else {
-                throw new UsageException("cannot use " + flag[0] + "; " + USAGE);
-            }
+        TweetTopology parsed = new TweetTopology();
+        try {
+            new CommandLine(parsed)
+                    .setExpandAtFiles(false)
+                    .setOverwrittenOptionsAllowed(true)
+                    .parseArgs(arguments.toArray(String[]::new));
+        } catch (CommandLine.ParameterException e) {
+            throw new UsageException(
+                    e.getMessage() + "; usage: TweetTopology [OPTIONS] SOURCE..., with the options of tweetstorm run");
         }
-        if (sources.isEmpty()) {
-            throw new UsageException(USAGE);
-        }
-        Map<String, String> values = new HashMap<>(file);
-        values.putAll(assigned);
-        values.putAll(named);
-        return new Sources(sources, Settings.DEFAULTS.with(values));
+        return new Sources(parsed.names, parsed.flags.settings());
     }
 
     /** Checks all that can be checked before a worker starts, and sees to the schema. */
@@ -151,24 +133,18 @@ public final class TweetTopology {
             throw new UsageException("a cluster cannot use the embedded AsterixDB; set asterixdb.url");
         }
         Limits.of(settings).requireHeap(settings.get(Keys.WORKER_HEAP));
-        if (!settings.get(Keys.ENGINE).equals(Engines.AUTO)) {
-            var unused = Engines.provider(settings.get(Keys.ENGINE));
-        }
-        sources.checkForCluster(System.err::println);
+        sources.check(true, System.err::println);
         // A JVM can use a little less than the heap that it is given.
         var unusedMemory = settings.modelMemory(settings.get(Keys.WORKER_HEAP) / 8 * 7);
         Model first = Models.load(settings.get(Keys.MODEL), 0);
-        if (first.ownEngine().isPresent() && !settings.get(Keys.ENGINE).equals(Engines.AUTO)) {
-            throw new UsageException("model " + first.id() + " has an engine of its own; leave the engine at auto");
-        }
+        first.requireEngine(settings.get(Keys.ENGINE));
         Deployment model = Deployment.of(settings.get(Keys.MODEL), first);
-        try (AsterixClient client = new AsterixClient(settings.get(Keys.URL))) {
-            Schema.ensure(client, settings.get(Keys.DATAVERSE));
+        try (Store store = new Store(settings)) {
+            store.migrate();
         }
-        String run = UUID.randomUUID().toString();
-        BlobShelf.Address shelf =
-                new BlobShelf.Address(BlobShelf.Address.prefixOf(settings.get(Keys.NAME)) + run + ".");
-        return Wiring.of(
-                sources.planned(System.err::println), model.on(shelf), new AsterixSinkBolt(settings, run), run);
+        Run run = Run.onCluster(settings);
+        BlobRegistry.Address registry =
+                new BlobRegistry.Address(BlobRegistry.Address.prefixOf(settings.get(Keys.NAME)) + run.id() + ".");
+        return Wiring.of(run, sources, model.on(registry), Output.asterixdb(), System.err::println);
     }
 }

@@ -2,38 +2,43 @@ package dev.tweetstorm.topology;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.tweetstorm.bolts.AsterixSinkBolt;
 import dev.tweetstorm.bolts.BatchingBolt;
-import dev.tweetstorm.bolts.CollectBolt;
-import dev.tweetstorm.bolts.FilterBolt;
 import dev.tweetstorm.bolts.InferenceBolt;
+import dev.tweetstorm.bolts.SinkBolt;
 import dev.tweetstorm.bolts.TokenizerBolt;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.PriorityClass;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.pipeline.Run;
+import dev.tweetstorm.pipeline.SideFeature;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.spouts.TweetSpout;
+import dev.tweetstorm.tweets.Storage;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.policy.WaitStrategyProgressive;
 import org.apache.storm.topology.BoltDeclarer;
-import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.TopologyBuilder;
 
-/** The topology and the Storm configuration that it needs, the same in local mode and on a cluster. */
-record Wiring(StormTopology topology, Config configuration) {
+/**
+ * The topology and the Storm configuration that it needs, the same in local mode and on a cluster.
+ *
+ * @param finishers the side features that say when they have finished
+ */
+record Wiring(StormTopology topology, Config configuration, int finishers) {
     static final String SPOUT = "read";
     static final String TOKENIZER = "tokenize";
     static final String BATCHER = "batch";
     static final String INFERENCE = "score";
-    static final String SINK = "store";
-    static final String FILTER = "trend-filter";
-    static final String COLLECT = "trend-collect";
+    static final String SINK = SideFeature.SINK;
 
     /** The spouts' budgets bound the bytes. This is enough for a deactivated spout, which cannot wait for room, to find it. */
     private static final int QUEUE_TUPLES = 2_048;
@@ -43,37 +48,36 @@ record Wiring(StormTopology topology, Config configuration) {
         return 2 * settings.get(Keys.WORKERS);
     }
 
-    static Wiring of(Sources sources, Deployment model, IRichBolt sink, String run) {
-        Settings settings = sources.settings();
+    static Wiring of(Run run, Sources sources, Deployment model, Output output, Consumer<String> notices) {
+        Settings settings = run.settings();
         int workers = settings.get(Keys.WORKERS);
         TopologyBuilder builder = new TopologyBuilder();
-        builder.setSpout(SPOUT, new TweetSpout(sources, model.id(), run), sources.tasks());
-
+        try (Storage storage = output.storage().apply(settings)) {
+            builder.setSpout(
+                    SPOUT,
+                    new TweetSpout(run, sources.planned(storage.checkpoints(), notices), output.storage(), model.id()),
+                    sources.tasks());
+        } catch (IOException e) {
+            throw UserException.cannot("read how far the sources are stored", e);
+        }
         // Even with a spout in each worker, a topic may have too few partitions to give them all work.
-        builder.setBolt(TOKENIZER, new TokenizerBolt(model, settings, run), workers)
-                .directGrouping(SPOUT);
-        builder.setBolt(BATCHER, new BatchingBolt(settings, run), workers).localOrShuffleGrouping(TOKENIZER);
-        BoltDeclarer inference = builder.setBolt(INFERENCE, new InferenceBolt(model, settings, run), workers)
+        builder.setBolt(TOKENIZER, new TokenizerBolt(run, model), workers).directGrouping(SPOUT);
+        builder.setBolt(BATCHER, new BatchingBolt(run), workers).localOrShuffleGrouping(TOKENIZER);
+        BoltDeclarer inference = builder.setBolt(INFERENCE, new InferenceBolt(run, model), workers)
                 .localOrShuffleGrouping(BATCHER);
         if (settings.get(Keys.GPUS) > 0) {
             inference.addResource("gpu.count", settings.get(Keys.GPUS));
         }
-        builder.setBolt(SINK, sink, workers).localOrShuffleGrouping(INFERENCE);
-        if (sink instanceof AsterixSinkBolt && settings.get(Keys.FILTER) != Keys.Filter.OFF) {
-            builder.setBolt(COLLECT, new CollectBolt(settings, run), 1)
-                    .globalGrouping(SINK, CollectBolt.STORED)
-                    .globalGrouping(FILTER);
-            builder.setBolt(
-                            FILTER,
-                            new FilterBolt(),
-                            settings.get(Keys.FILTER_BOLTS).orElse(Math.min(workers, 8)))
-                    .directGrouping(COLLECT, CollectBolt.JOBS);
-        }
+        builder.setBolt(SINK, new SinkBolt(run, output.sink()), workers).localOrShuffleGrouping(INFERENCE);
         Config configuration = configuration(settings);
-        if (model.shelf() instanceof BlobShelf.Address blobs) {
-            configuration.put(BlobShelf.PREFIX_KEY, blobs.prefix());
+        int finishers = 0;
+        for (SideFeature feature : output.sideFeatures()) {
+            finishers += feature.attach(builder, configuration, run) ? 1 : 0;
         }
-        return new Wiring(builder.createTopology(), configuration);
+        if (model.registry() instanceof BlobRegistry.Address blobs) {
+            configuration.put(BlobRegistry.PREFIX_KEY, blobs.prefix());
+        }
+        return new Wiring(builder.createTopology(), configuration, finishers);
     }
 
     private static Config configuration(Settings settings) {

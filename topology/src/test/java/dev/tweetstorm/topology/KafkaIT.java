@@ -6,8 +6,10 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.pipeline.Run;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.spouts.TweetSpout;
+import dev.tweetstorm.store.Store;
 import dev.tweetstorm.tweets.Totals;
 import dev.tweetstorm.tweets.UserException;
 import java.nio.file.Files;
@@ -31,7 +33,6 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -89,7 +90,6 @@ class KafkaIT extends OnSharedStorm {
     }
 
     @Test
-    @Tag("slow")
     void duringAnOutageNothingIsCommittedOrRejected() throws Exception {
         LocalRun run = start(kafka.create("outage", 1, Map.of()), Map.of("kafka.group", "patient"));
         kafka.send("outage", 0, Runs.lines(0, 100));
@@ -248,7 +248,8 @@ class KafkaIT extends OnSharedStorm {
         assertThat(stopAfter(start(source, settings), 5).read()).isEqualTo(5);
         assertThat(kafka.committed("secure")).isEqualTo(Map.of(0, 8L));
         Sources sources = new Sources(List.of(source), Settings.DEFAULTS.with(settings));
-        assertThat(new TweetSpout(sources, "", "").getComponentConfiguration())
+        assertThat(new TweetSpout(Run.onCluster(sources.settings()), sources, Store::new, "")
+                        .getComponentConfiguration())
                 .containsAllEntriesOf(Map.of(
                         "config.topics",
                         "compacted",
@@ -259,7 +260,7 @@ class KafkaIT extends OnSharedStorm {
                 .asString()
                 .doesNotContain(TestKafka.PASSWORD);
         Files.writeString(secrets, "password=wrong");
-        assertThatThrownBy(() -> sources.check(notices::add))
+        assertThatThrownBy(() -> sources.check(false, notices::add))
                 .isInstanceOf(UserException.class)
                 .hasMessageContaining("Authentication failed");
     }

@@ -46,7 +46,7 @@ abstract class OnSharedStorm {
     LocalRun start(String source, Map<String, String> settings) throws Exception {
         killTopology();
         Sources sources = new Sources(List.of(source), db.settings("http").with(settings));
-        sources.check(notices::add);
+        sources.check(false, notices::add);
         return storm.submit(sources, Runs.MODEL, notices::add);
     }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.models.load.Models;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 /** Runs topologies for the integration tests. */
 final class Runs {
     static final Duration PATIENCE = Duration.ofMinutes(2);
-    static final Deployment MODEL = Deployment.of("thesis", Models.load("thesis"));
+    static final Deployment MODEL = Deployment.of("thesis", Models.lstm("thesis"));
 
     private Runs() {}
 

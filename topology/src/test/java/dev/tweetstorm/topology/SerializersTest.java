@@ -3,7 +3,7 @@ package dev.tweetstorm.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.DeadLetter;
@@ -12,10 +12,14 @@ import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.ScoredWindow;
+import dev.tweetstorm.tweets.Sink;
+import dev.tweetstorm.tweets.StoredChunk;
+import dev.tweetstorm.tweets.StoredNotice;
 import dev.tweetstorm.tweets.Window;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.serialization.KryoValuesDeserializer;
 import org.apache.storm.serialization.KryoValuesSerializer;
@@ -34,12 +38,13 @@ class SerializersTest {
         builder.skip(5);
         builder.flush();
         Chunk chunk = chunks.get(0).numbered(9);
-        EncodedChunk encoded = Models.load("thesis").encode(chunk);
+        EncodedChunk encoded = Models.lstm("thesis").encode(chunk);
         List<Object> values = List.of(
                 chunk,
                 encoded,
                 new Window("w", "m", List.of(encoded, encoded)),
-                new ScoredWindow(List.of(Samples.scored(chunk, "w"))));
+                new ScoredWindow(Stream.of(Samples.scored(chunk, "w")).toList()),
+                new StoredNotice(1, List.of(StoredChunk.of(Samples.scored(chunk, "w"), Sink.Receipt.WHOLE)), 2));
         Config config = new Config();
         config.putAll(Utils.readDefaultConfig());
         Serializers.register(config);

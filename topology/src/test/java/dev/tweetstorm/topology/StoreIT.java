@@ -2,58 +2,48 @@ package dev.tweetstorm.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.tweetstorm.asterixdb.client.Deletion;
-import dev.tweetstorm.asterixdb.client.Schema;
-import dev.tweetstorm.asterixdb.client.Target;
-import dev.tweetstorm.asterixdb.client.TweetStore;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.store.AsterixSink;
+import dev.tweetstorm.store.Filter;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Retry;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.ScoredChunk;
-import dev.tweetstorm.tweets.Totals;
+import dev.tweetstorm.tweets.Sink;
 import dev.tweetstorm.tweets.Utf8;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Both writers and the schema, against a real AsterixDB. */
+/** Both writers and deletion, against a real AsterixDB. */
 @Timeout(180)
 class StoreIT {
     private final TestDatabase db = new TestDatabase();
     private final List<String> notices = new ArrayList<>();
 
-    private TweetStore open(boolean feed, String corpus) {
-        Target target = new Target(
-                db.dataverse,
-                corpus,
-                100,
-                Duration.ofSeconds(30),
-                feed ? Optional.of(InetSocketAddress.createUnresolved("127.0.0.1", 0)) : Optional.empty());
-        return TweetStore.open(db.client, target, (pause, fault) -> notices.add(fault.getMessage()), notices::add);
+    private Sink open(boolean feed, String corpus) {
+        Settings settings =
+                db.settings(feed ? "feed" : "http").with(Keys.CORPUS, corpus).with(Keys.TWEETS_PER_RECORD, "100");
+        return AsterixSink.open(
+                settings, Retry.FOREVER.onlyWhile((failures, fault) -> notices.add(fault.getMessage())), notices::add);
     }
 
     private static List<ScoredChunk> window(List<Chunk> chunks) {
@@ -78,7 +68,7 @@ class StoreIT {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void anyTextComesBackExactly(boolean feed) throws InterruptedException {
+    void anyTextComesBackExactly(boolean feed) throws IOException {
         Random random = new Random(1);
         List<String> texts = new ArrayList<>(List.of(
                 "\"'`",
@@ -95,8 +85,8 @@ class StoreIT {
             texts.add(Utf8.wellFormed(
                     new String(random.ints(12, 0, i % 2 == 0 ? 0x100 : 0x20000).toArray(), 0, 12)));
         }
-        try (TweetStore store = open(feed, "c'\"")) {
-            store.store(window(Samples.chunks(texts)));
+        try (Sink store = open(feed, "c'\"")) {
+            store.write(window(Samples.chunks(texts)));
         }
         assertThat(db.strings("SELECT VALUE t.text FROM Tweets t ORDER BY to_bigint(t.id)"))
                 .isEqualTo(texts);
@@ -105,10 +95,10 @@ class StoreIT {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void timesAreDatetimesAndSpansAreHalfOpen(boolean feed) throws InterruptedException {
+    void timesAreDatetimesAndSpansAreHalfOpen(boolean feed) throws IOException {
         long noon = Instant.parse("2024-05-01T12:00:00Z").toEpochMilli();
-        try (TweetStore store = open(feed, "c")) {
-            store.store(window(chunksOf(
+        try (Sink store = open(feed, "c")) {
+            store.write(window(chunksOf(
                     tweet("a").createdAt(noon).set(Field.AUTHOR, "ann").set(Field.EXTRA, "{\"n\":[1]}"),
                     tweet("b").createdAt(noon + 1000),
                     tweet("undated"))));
@@ -132,15 +122,15 @@ class StoreIT {
     }
 
     @Test
-    void aReplayOverwritesItselfAndTweetsShowsTheNewestOfARepeat() throws InterruptedException {
-        try (TweetStore store = open(true, "c");
-                TweetStore other = open(false, "other")) {
-            store.store(window(chunksOf(tweet("a"), tweet("b"))));
-            store.store(window(chunksOf(tweet("a"), tweet("b"))));
+    void aReplayOverwritesItselfAndTweetsShowsTheNewestOfARepeat() throws IOException {
+        try (Sink store = open(true, "c");
+                Sink other = open(false, "other")) {
+            store.write(window(chunksOf(tweet("a"), tweet("b"))));
+            store.write(window(chunksOf(tweet("a"), tweet("b"))));
             assertThat(db.count("TweetLog")).isEqualTo(2);
-            store.store(window(
+            store.write(window(
                     chunksOf(tweet("b").set(Field.LANG, "newer"), tweet("c").set(Field.ID, "a"))));
-            other.store(window(chunksOf(tweet("a"))));
+            other.write(window(chunksOf(tweet("a"))));
         }
         assertThat(db.count("TweetLog")).isEqualTo(5);
         assertThat(db.strings("SELECT VALUE t.corpus || t.id || t.text || if_missing(t.lang, '') FROM Tweets t"))
@@ -149,13 +139,13 @@ class StoreIT {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aTweetThatTheServerAlwaysRefusesBecomesADeadLetter(boolean feed) throws InterruptedException {
+    void aTweetThatTheServerAlwaysRefusesBecomesADeadLetter(boolean feed) throws IOException {
         Draft poison = tweet("poison").set(Field.EXTRA, "{\"pastBigint\":99999999999999999999}");
-        try (TweetStore store = open(feed, "c")) {
-            assertThat(store.store(window(chunksOf(tweet("a"), tweet("b"), poison, tweet("c"))))
+        try (Sink store = open(feed, "c")) {
+            assertThat(store.write(window(chunksOf(tweet("a"), tweet("b"), poison, tweet("c"))))
                             .get(0)
-                            .totals())
-                    .isEqualTo(new Totals(0, 0, 3, 0, 1, 0));
+                            .refused())
+                    .containsOnlyKeys(2);
         }
         assertThat(db.strings("SELECT VALUE t.text FROM Tweets t")).containsExactlyInAnyOrder("a", "b", "c");
         assertThat(db.query("SELECT source, position, cause, contains(record, 'poison') AS whole FROM DeadLetters")
@@ -166,8 +156,8 @@ class StoreIT {
 
     @Test
     void whatAFeedLosesIsRepairedEvenWhenAnOlderWriteIsThere() throws Exception {
-        try (TweetStore store = open(true, "c")) {
-            store.store(window(chunksOf(tweet("a"))));
+        try (Sink store = open(true, "c")) {
+            store.write(window(chunksOf(tweet("a"))));
             String socket = db.strings(
                             "SELECT VALUE c.`Value` FROM Metadata.`Feed` f, f.AdapterConfiguration c WHERE f.DataverseName = '"
                                     + db.dataverse + "' AND c.Name = 'sockets'")
@@ -179,12 +169,12 @@ class StoreIT {
                 cut.shutdownOutput();
                 assertThat(cut.getInputStream().read()).isNegative();
             }
-            store.store(window(chunksOf(tweet("a").set(Field.LANG, "newer"))));
+            store.write(window(chunksOf(tweet("a").set(Field.LANG, "newer"))));
             assertThat(db.strings("SELECT VALUE t.lang FROM Tweets t")).containsExactly("newer");
             assertThat(notices).singleElement().asString().contains("lost 1 of 1");
 
             await().atMost(Duration.ofSeconds(30)).until(() -> {
-                store.store(window(chunksOf(tweet("b"))));
+                store.write(window(chunksOf(tweet("b"))));
                 return isListening(socket);
             });
             assertThat(notices).hasSize(1);
@@ -200,11 +190,14 @@ class StoreIT {
         }
     }
 
-    private Deletion.Counts delete(List<String> ids, List<String> authors, String corpus, Instant before)
+    /** Returns how many posts and dead letters were to go. */
+    private List<Long> delete(List<String> ids, List<String> authors, String corpus, Instant before)
             throws IOException {
-        Deletion deletion = new Deletion(ids, authors, Optional.ofNullable(corpus), Optional.ofNullable(before));
-        Deletion.Counts counts = deletion.count(db.client, db.dataverse);
-        deletion.apply(db.client, db.dataverse);
+        Filter filter = Filter.ofPosts(corpus, ids, authors, before);
+        List<Long> counts =
+                List.of(db.store.posts().count(filter), db.store.deadLetters().count(filter, 100));
+        db.store.posts().delete(filter);
+        db.store.deadLetters().delete(filter);
         return counts;
     }
 
@@ -215,55 +208,27 @@ class StoreIT {
                 .set(Field.TEXT, "refused")
                 .set(Field.AUTHOR, "Bo")
                 .set(Field.EXTRA, "{\"n\":99999999999999999999}");
-        try (TweetStore store = open(false, "c");
-                TweetStore other = open(false, "other")) {
-            store.store(window(chunksOf(tweet(odd), tweet("b").set(Field.AUTHOR, "@Ann"), tweet("c"))));
-            store.store(window(chunksOf(tweet(odd))));
-            store.store(window(chunksOf(refused)));
-            other.store(window(chunksOf(tweet(odd), tweet("b").set(Field.AUTHOR, "ann"))));
+        try (Sink store = open(false, "c");
+                Sink other = open(false, "other")) {
+            store.write(window(chunksOf(tweet(odd), tweet("b").set(Field.AUTHOR, "@Ann"), tweet("c"))));
+            store.write(window(chunksOf(tweet(odd))));
+            store.write(window(chunksOf(refused)));
+            other.write(window(chunksOf(tweet(odd), tweet("b").set(Field.AUTHOR, "ann"))));
             String left = "SELECT VALUE t.corpus || ':' || t.id FROM TweetLog t";
 
-            assertThat(delete(List.of(odd), List.of("ann"), null, null)).isEqualTo(new Deletion.Counts(0, 0));
-            assertThat(delete(List.of(odd, "none"), List.of(), "c", null)).isEqualTo(new Deletion.Counts(1, 1));
+            assertThat(delete(List.of(odd), List.of("ann"), null, null)).isEqualTo(List.of(0L, 0L));
+            assertThat(delete(List.of(odd, "none"), List.of(), "c", null)).isEqualTo(List.of(1L, 1L));
             assertThat(db.strings(left)).containsExactlyInAnyOrder("c:b", "c:c", "other:" + odd, "other:b");
             assertThat(db.count("TweetBatches")).isEqualTo(2);
             assertThat(db.count("DeadLetters")).isZero();
 
-            assertThat(delete(List.of(), List.of("@ANN"), null, null)).isEqualTo(new Deletion.Counts(2, 0));
+            assertThat(delete(List.of(), List.of("@ANN"), null, null)).isEqualTo(List.of(2L, 0L));
             assertThat(db.strings(left)).containsExactlyInAnyOrder("c:c", "other:" + odd);
 
             Instant cutoff = Instant.now();
-            store.store(window(chunksOf(tweet("c"), tweet("d"))));
-            assertThat(delete(List.of(), List.of(), null, cutoff)).isEqualTo(new Deletion.Counts(1, 0));
+            store.write(window(chunksOf(tweet("c"), tweet("d"))));
+            assertThat(delete(List.of(), List.of(), null, cutoff)).isEqualTo(List.of(1L, 0L));
             assertThat(db.strings(left)).containsExactlyInAnyOrder("c:c", "c:d");
         }
-    }
-
-    @Test
-    void commandsThatStartTogetherMakeOneWholeDataverse() throws Exception {
-        String indexes = "SELECT VALUE IndexName FROM Metadata.`Index` WHERE PendingOp = 0 AND DataverseName = ";
-        ExecutorService commands = Executors.newCachedThreadPool();
-        try {
-            for (int round = 0; round < 3; round++) {
-                String dataverse = db.dataverse + "Race" + round;
-                Callable<Object> ensure = Executors.callable(() -> Schema.ensure(db.client, dataverse));
-                for (Future<Object> each : commands.invokeAll(Collections.nCopies(4, ensure))) {
-                    each.get();
-                }
-                assertThat(db.strings(indexes + "'" + dataverse + "'"))
-                        .containsExactlyInAnyOrderElementsOf(db.strings(indexes + "'" + db.dataverse + "'"));
-            }
-        } finally {
-            commands.shutdown();
-        }
-    }
-
-    @Test
-    void aDataverseOfAnotherProgramOrALaterReleaseIsLeftAlone() {
-        db.query("UPSERT INTO FormatVersion {'id': 'tweetstorm', 'version': 2}");
-        assertThatThrownBy(() -> Schema.ensure(db.client, db.dataverse))
-                .hasMessageContainingAll("format version 2", "upgrade");
-        db.query("CREATE DATAVERSE Theirs; CREATE TYPE Theirs.Tweet AS {id: bigint}");
-        assertThatThrownBy(() -> Schema.ensure(db.client, "Theirs")).hasMessageContaining("did not make");
     }
 }

@@ -30,7 +30,6 @@ import mockwebserver3.MockWebServer;
 import mockwebserver3.RecordedRequest;
 import okhttp3.WebSocket;
 import okhttp3.WebSocketListener;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +38,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Sockets, a local stand-in for Jetstream and stored datasets, through real Storm into a real AsterixDB. */
 class StreamsIT extends OnSharedStorm {
     @Test
-    @Tag("slow")
     void anInterruptedFileResumesOnlyIfItIsTheSame(@TempDir Path folder) throws Exception {
         Path file = Files.write(folder.resolve("in.jsonl"), Runs.lines(0, 60_000));
         Map<String, String> slowly = Map.of("batch.size", "1000", "topology.max-pending", "256KiB");
@@ -189,7 +187,6 @@ class StreamsIT extends OnSharedStorm {
     }
 
     @Test
-    @Tag("slow")
     void aDatasetOfTweetsOrBatchesIsScoredAndAgainGivesNoMore() throws Exception {
         db.query("""
                 CREATE TYPE Row AS {pk: bigint}; CREATE DATASET `My-Posts`(Row) PRIMARY KEY pk;

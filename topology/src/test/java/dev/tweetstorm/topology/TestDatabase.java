@@ -2,9 +2,9 @@ package dev.tweetstorm.topology;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
-import dev.tweetstorm.asterixdb.client.Schema;
 import dev.tweetstorm.asterixdb.server.EmbeddedServer;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.store.Store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -27,10 +27,13 @@ public final class TestDatabase {
     private static final EmbeddedServer SERVER = new EmbeddedServer(FOLDER, 2L << 30, message -> {});
 
     public final String dataverse = "Test" + DATAVERSES.incrementAndGet();
-    final AsterixClient client = new AsterixClient(SERVER.use().url());
+    public final AsterixClient client = new AsterixClient(SERVER.use().url());
+
+    final Store store;
 
     public TestDatabase() {
-        Schema.ensure(client, dataverse);
+        store = new Store(settings("http"));
+        store.migrate();
     }
 
     Settings settings(String writer) {
@@ -49,7 +52,7 @@ public final class TestDatabase {
 
     public List<JsonNode> query(String sql) {
         try {
-            return client.list(Schema.use(dataverse) + sql + ";");
+            return client.list(AsterixClient.use(dataverse) + sql + ";");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -2,11 +2,12 @@ package dev.tweetstorm.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tweetstorm.bolts.AsterixSinkBolt;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.BrittleModel;
 import dev.tweetstorm.models.deploy.Deployment;
 import dev.tweetstorm.spouts.Sources;
+import dev.tweetstorm.store.AsterixSink;
+import dev.tweetstorm.store.Store;
 import dev.tweetstorm.tweets.Totals;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.storm.Config;
 import org.apache.storm.generated.WorkerSummary;
 import org.apache.storm.task.OutputCollector;
@@ -23,7 +25,6 @@ import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseRichBolt;
 import org.apache.storm.tuple.Tuple;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -100,19 +101,24 @@ class TopologyIT {
     @Test
     void aWindowThatIsFailedOrDroppedIsReplayedAndCountedOnce() throws Exception {
         Settings settings = db.settings("http").with(Map.of("batch.size", "1000", "topology.message-timeout", "3s"));
+        AtomicInteger written = new AtomicInteger();
         try (LocalStorm storm = new LocalStorm(1)) {
             LocalRun run = storm.submit(
                     file(Runs.lines(0, 4_000), settings),
                     Runs.MODEL,
+                    new Output(AsterixSink::open, Store::new, List.of((topology, configuration, itsRun) -> {
+                        topology.setBolt("careless", new Careless()).shuffleGrouping(Wiring.INFERENCE);
+                        return false;
+                    })),
                     notices::add,
-                    id -> new Careless(new AsterixSinkBolt(settings, id)));
+                    chunk -> written.addAndGet(chunk.size()));
             assertThat(Runs.finish(run).totals().stored()).isEqualTo(4_000);
         }
         Runs.assertStored(db, 4_000);
+        assertThat(written).hasValueGreaterThan(4_000);
     }
 
     @Test
-    @Tag("slow")
     void theResourceAwareSchedulerGivesEachInferenceExecutorAGpuAndAWorker() throws Exception {
         Settings settings = db.settings("http").with(Map.of("topology.workers", "3", "topology.gpus-per-worker", "1"));
         try (LocalStorm storm = new LocalStorm(
@@ -135,20 +141,14 @@ class TopologyIT {
         Runs.assertStored(db, 9_000);
     }
 
-    /** Fails its first window and forgets its second. */
+    /** Takes the windows beside the sink. It fails its first and forgets its second. */
     private static final class Careless extends BaseRichBolt {
-        private final AsterixSinkBolt sink;
         private transient OutputCollector collector;
         private int seen;
-
-        Careless(AsterixSinkBolt sink) {
-            this.sink = sink;
-        }
 
         @Override
         public void prepare(Map<String, Object> configuration, TopologyContext context, OutputCollector collector) {
             this.collector = collector;
-            sink.prepare(configuration, context, collector);
         }
 
         @Override
@@ -156,18 +156,11 @@ class TopologyIT {
             if (++seen == 1) {
                 collector.fail(tuple);
             } else if (seen > 2) {
-                sink.execute(tuple);
+                collector.ack(tuple);
             }
         }
 
         @Override
-        public void cleanup() {
-            sink.cleanup();
-        }
-
-        @Override
-        public void declareOutputFields(OutputFieldsDeclarer declarer) {
-            sink.declareOutputFields(declarer);
-        }
+        public void declareOutputFields(OutputFieldsDeclarer declarer) {}
     }
 }

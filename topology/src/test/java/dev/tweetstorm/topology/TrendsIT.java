@@ -3,15 +3,17 @@ package dev.tweetstorm.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tweetstorm.asterixdb.client.ShedStore;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.trends.Rebuild;
-import dev.tweetstorm.trends.TrendStore;
+import dev.tweetstorm.trends.Series;
+import dev.tweetstorm.tweets.Storage;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -24,12 +26,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Trends on real Storm and AsterixDB. The filter run once, in order, from Tweets is what every other way has to give. */
+/** Trends on real Storm and AsterixDB. The sums are held to a count in SQL++, and the mood to what the posts were made from. */
 class TrendsIT extends OnSharedStorm {
     private static final long START = Instant.parse("2024-03-01T22:00:00Z").toEpochMilli();
     private static final String ROWS =
@@ -51,14 +54,49 @@ class TrendsIT extends OnSharedStorm {
                 .toList();
     }
 
-    private TrendStore store() {
-        return new TrendStore(db.client, db.dataverse, "default", 60);
+    private void rebuild(List<Topic> topics, Map<String, String> overrides) throws Exception {
+        Settings settings = Settings.DEFAULTS.with(overrides);
+        new Rebuild(new Series(db.store, settings), topics, settings).run();
     }
 
-    private void assertAsRebuilt(Map<String, String> settings) throws Exception {
+    private void assertRight(Map<String, String> settings) throws Exception {
+        for (String topic : List.of("all", "acme")) {
+            List<JsonNode> expected = db.query(
+                    "SELECT minute, count(*) AS n, sum(CASE WHEN t.sentiment = 'positive' THEN 1 ELSE 0 END) AS positive, avg(t.score) AS score FROM Tweets t WHERE contains(t.text, '"
+                            + (topic.equals("all") ? " " : "#acme")
+                            + "') GROUP BY to_bigint(t.id) DIV 60 AS minute ORDER BY minute");
+            List<JsonNode> rows = db.query("SELECT (unix_time_from_datetime_in_ms(r.startsAt) - " + START
+                    + ") DIV 60000 AS minute, r.`count` AS n, r.positive, r.observed, r.mean FROM Trends r WHERE r.topic = '"
+                    + topic + "' ORDER BY r.startsAt");
+            assertThat(rows).isNotEmpty().zipSatisfy(expected, (row, counted) -> {
+                Stream.of("minute", "n", "positive")
+                        .forEach(field -> assertThat(row.get(field).asLong())
+                                .as(field)
+                                .isEqualTo(counted.get(field).asLong()));
+                assertThat(row.get("observed").asDouble())
+                        .isCloseTo(counted.get("score").asDouble(), within(1e-3));
+            });
+            for (int[] steady : new int[][] {{0, 180}, {180, 240}}) {
+                double mood = expected.subList(steady[0], steady[1]).stream()
+                        .mapToDouble(row -> row.get("score").asDouble())
+                        .average()
+                        .orElseThrow();
+                assertThat(rows.get(steady[1] - 1).get("mean").asDouble()).isCloseTo(mood, within(0.12));
+            }
+        }
         List<JsonNode> counted = db.query(ROWS);
-        new Rebuild(store(), TOPICS, Settings.DEFAULTS.with(settings)).run();
-        assertThat(counted).isNotEmpty().containsExactlyElementsOf(db.query(ROWS));
+        rebuild(TOPICS, settings);
+        assertThat(counted).containsExactlyElementsOf(db.query(ROWS));
+    }
+
+    private Socket connect() throws IOException {
+        String notice = awaitNotice("Listening on");
+        return new Socket(
+                InetAddress.getLoopbackAddress(), Integer.parseInt(notice.substring(notice.lastIndexOf(':') + 1)));
+    }
+
+    private static void send(Socket socket, int from, int to) throws IOException {
+        socket.getOutputStream().write((String.join("\n", posts().subList(from, to)) + "\n").getBytes(UTF_8));
     }
 
     private long counted() {
@@ -88,7 +126,7 @@ class TrendsIT extends OnSharedStorm {
                         db.strings(
                                 "SELECT VALUE r.topic || ' ' || print_datetime(r.startsAt, 'hh:mm') FROM Trends r WHERE r.shift"))
                 .containsExactlyInAnyOrder("all 01:00", "acme 01:00");
-        assertAsRebuilt(settings);
+        assertRight(settings);
     }
 
     @Test
@@ -96,13 +134,10 @@ class TrendsIT extends OnSharedStorm {
         Map<String, String> settings =
                 Map.of("topics.acme", "#acme", "trends.filter", "ensemble", "topology.workers", "2");
         LocalRun run = start("socket://127.0.0.1:0", settings);
-        String notice = awaitNotice("Listening on");
-        try (Socket socket = new Socket(
-                InetAddress.getLoopbackAddress(), Integer.parseInt(notice.substring(notice.lastIndexOf(':') + 1)))) {
+        try (Socket socket = connect()) {
             for (int[] part : new int[][] {{0, 7_000}, {7_300, 7_400}, {7_000, 7_300}, {7_400, 7_500}}) {
                 long expected = counted() + part[1] - part[0];
-                socket.getOutputStream()
-                        .write((String.join("\n", posts().subList(part[0], part[1])) + "\n").getBytes(UTF_8));
+                send(socket, part[0], part[1]);
                 await().atMost(Runs.PATIENCE).until(() -> counted() == expected);
             }
         }
@@ -121,7 +156,33 @@ class TrendsIT extends OnSharedStorm {
         Runs.finish(start(Files.write(file, posts().subList(7_500, 9_000)).toString(), settings));
 
         assertThat(counted()).isEqualTo(14_400);
-        assertAsRebuilt(settings);
+        assertRight(settings);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Trends", "TrendSums", "TrendCounters"})
+    void postsAreStoredOnceWhileTheTrendsAndHealthFailAndThoseCatchUp(String dataset) throws Exception {
+        Map<String, String> settings = Map.of("topics.acme", "#acme", "topology.message-timeout", "3s");
+        db.query("DROP DATASET Health; DROP DATASET " + dataset);
+        LocalRun run = start("socket://127.0.0.1:0", settings);
+        try (Socket socket = connect()) {
+            for (int sent = 0; sent < 12_000; sent += 400) {
+                send(socket, sent, sent + 400);
+                Runs.awaitStored(run, sent + 400);
+            }
+            awaitNotice("the trends are behind");
+            awaitNotice("figures of a worker are not being saved");
+            assertThat(run.progress().pending()).isZero();
+
+            db.store.migrate();
+            send(socket, 12_000, 14_400);
+        }
+        await().atMost(Runs.PATIENCE).until(() -> counted() == 14_400 && db.count("Health h") == 1);
+        awaitNotice("The trends have caught up");
+        stopAfter(run, 14_400);
+
+        assertThat(db.count("TweetLog t")).isEqualTo(14_400);
+        assertRight(settings);
     }
 
     @Test
@@ -131,16 +192,14 @@ class TrendsIT extends OnSharedStorm {
         String width =
                 "SELECT VALUE [r.high - r.low, r.shed] FROM Trends r WHERE r.topic = 'all' ORDER BY r.startsAt DESC LIMIT 1";
         double before = db.query(width).get(0).get(0).asDouble();
-        new ShedStore(db.client, db.dataverse)
-                .save(List.of(new ShedStore.Row("a", "default", "low", START + 540_000, 60, 500, 7)));
+        db.store.saveShed(List.of(new Storage.ShedCount("a", "default", "low", START + 540_000, 60, 500, 7)));
 
-        new Rebuild(store(), List.of(), Settings.DEFAULTS).run();
+        rebuild(List.of(), Map.of());
 
         assertThat(db.query(width).get(0).get(0).asDouble()).isGreaterThan(1.05 * before);
         assertThat(db.query(width).get(0).get(1).asLong()).isEqualTo(500);
         start("socket://127.0.0.1:0", Map.of());
         await().atMost(Runs.PATIENCE).until(() -> db.count("TrendCounters c WHERE c.running") == 1);
-        assertThatThrownBy(() -> new Rebuild(store(), List.of(), Settings.DEFAULTS).run())
-                .hasMessageContaining("stop it first");
+        assertThatThrownBy(() -> rebuild(List.of(), Map.of())).hasMessageContaining("stop it first");
     }
 }

@@ -26,7 +26,7 @@ class TweetTopologyTest {
             delimiter = '|',
             value = {
                 "--config|usage",
-                "--nonsense 1 jetstream|cannot use --nonsense",
+                "--nonsense 1 jetstream|Unknown option: '--nonsense'",
                 "socket://h:1|set asterixdb.url",
                 "--asterixdb http://127.0.0.1:1 tweets.csv|cannot read the file",
                 "--asterixdb http://127.0.0.1:1 http://127.0.0.1:1/x|there is no source http://",
@@ -35,9 +35,9 @@ class TweetTopologyTest {
                 "--asterixdb http://127.0.0.1:1 --from-offset latest dataset:a|needs a kafka://",
                 "--asterixdb http://127.0.0.1:1 --set batch.size=900000 dataset:a|raise it to"
             })
-    void whatCannotWorkIsRefusedBeforeAnythingIsSubmitted(String arguments, String mend) {
+    void whatCannotWorkIsRefusedBeforeAnythingIsSubmitted(String arguments, String advice) {
         assertThatThrownBy(() -> TweetTopology.prepare(TweetTopology.parse(List.of(arguments.split(" ")))))
                 .isInstanceOf(UsageException.class)
-                .hasMessageContaining(mend);
+                .hasMessageContaining(advice);
     }
 }

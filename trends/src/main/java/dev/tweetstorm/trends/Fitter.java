@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
-import dev.tweetstorm.trends.filter.Crew;
+import dev.tweetstorm.store.TrendRows;
+import dev.tweetstorm.trends.filter.FilterExecutor;
 import dev.tweetstorm.trends.filter.Mood;
 import dev.tweetstorm.trends.filter.MoodFilter;
 import dev.tweetstorm.trends.filter.Step;
@@ -34,8 +35,8 @@ final class Fitter {
     /** Eras times topics that are read at once. */
     private static final int READ_AT_ONCE = 128;
 
-    /** Fewer steps than this are quicker done at home than sent to the crew, which matters when there are many eras. */
-    private static final int STEPS_FOR_THE_CREW = 1_000;
+    /** Fewer steps than this are quicker done at home than sent to the executor, which matters when there are many eras. */
+    private static final int STEPS_FOR_THE_EXECUTOR = 1_000;
 
     /** How far the mood of dropped posts may be from that of the kept, which are mostly of other classes: a standard deviation. */
     private static final double SHED_BIAS = 0.1;
@@ -49,23 +50,28 @@ final class Fitter {
         }
     }
 
-    private final TrendStore store;
+    private final Series series;
     private final List<String> topics;
-    private final Crew crew;
+    private final FilterExecutor executor;
     private final MoodFilter prior;
-    private final Consumer<TrendStore.Row> written;
+    private final Consumer<TrendRows.Row> written;
 
     /** By era, for the few that posts are arriving in. */
     private final Map<Long, Snapshot> snapshots = new LinkedHashMap<>();
 
-    Fitter(TrendStore store, List<String> topics, Settings settings, Crew crew, Consumer<TrendStore.Row> written) {
-        this.store = store;
+    Fitter(
+            Series series,
+            List<String> topics,
+            Settings settings,
+            FilterExecutor executor,
+            Consumer<TrendRows.Row> written) {
+        this.series = series;
         this.topics = topics;
-        this.crew = crew;
+        this.executor = executor;
         this.written = written;
         prior = MoodFilter.prior(
                 topics.size(),
-                crew.size(),
+                executor.size(),
                 settings.get(Keys.FILTER) == Keys.Filter.ENSEMBLE
                         ? OptionalDouble.of(settings.get(Keys.CORRELATION))
                         : OptionalDouble.empty());
@@ -96,7 +102,7 @@ final class Fitter {
             long last = requireNonNull(open.floorKey(first + READ_AT_ONCE / topics.size()));
             Evidence evidence =
                     read(start(first, open.firstEntry().getValue()).at, (last + 2) * ERA, unsaved, withShed);
-            List<TrendStore.Row> rows = new ArrayList<>();
+            List<TrendRows.Row> rows = new ArrayList<>();
             while (!open.isEmpty() && open.firstKey() <= last) {
                 Map.Entry<Long, Long> next = open.pollFirstEntry();
                 long era = next.getKey();
@@ -107,7 +113,7 @@ final class Fitter {
                 }
                 fitEra(era, next.getValue(), evidence, open.isEmpty(), rows);
             }
-            store.saveRows(rows);
+            series.store().trends(series.corpus(), series.seconds()).save(rows);
             rows.forEach(written);
             count += rows.size();
         }
@@ -121,14 +127,14 @@ final class Fitter {
 
     private Evidence read(long from, long to, Map<String, NavigableMap<Long, Cell>> unsaved, boolean withShed)
             throws IOException {
-        Map<String, NavigableMap<Long, Cell>> cells = store.cells(from, to);
+        Map<String, NavigableMap<Long, Cell>> cells = series.cells(from, to);
         unsaved.forEach((topic, more) -> more.subMap(from, to)
                 .forEach((interval, cell) ->
                         cells.computeIfAbsent(topic, name -> new TreeMap<>()).merge(interval, cell, Cell::plus)));
-        return new Evidence(cells, withShed ? store.dropped(from, to) : Map.of());
+        return new Evidence(cells, withShed ? series.sums().dropped(from, to) : Map.of());
     }
 
-    private void fitEra(long era, long from, Evidence evidence, boolean newest, List<TrendStore.Row> rows)
+    private void fitEra(long era, long from, Evidence evidence, boolean newest, List<TrendRows.Row> rows)
             throws InterruptedException {
         Snapshot start = start(era, from);
         Map<String, String> models = new HashMap<>(start.models);
@@ -146,7 +152,7 @@ final class Fitter {
             String topic = topics.get(d);
             Iterator<Mood> each = estimates.get(d).iterator();
             evidence.of(topic, from, (era + 1) * ERA)
-                    .forEach((interval, cell) -> rows.add(store.row(
+                    .forEach((interval, cell) -> rows.add(series.row(
                             topic, interval, cell, each.next(), evidence.dropped.getOrDefault(interval, 0L))));
         }
     }
@@ -154,7 +160,10 @@ final class Fitter {
     private MoodFilter.Run advance(MoodFilter moods, List<List<Step>> steps, boolean newest)
             throws InterruptedException {
         return moods.advance(
-                steps, newest || steps.stream().mapToInt(List::size).sum() >= STEPS_FOR_THE_CREW ? crew : Crew.ALONE);
+                steps,
+                newest || steps.stream().mapToInt(List::size).sum() >= STEPS_FOR_THE_EXECUTOR
+                        ? executor
+                        : FilterExecutor.ALONE);
     }
 
     private List<List<Step>> steps(Evidence evidence, long from, long to, Map<String, String> models) {

@@ -1,9 +1,11 @@
 package dev.tweetstorm.trends;
 
+import dev.tweetstorm.config.Tagger;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.tweets.JsonBytes;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Span;
+import dev.tweetstorm.tweets.StoredChunk;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +36,7 @@ final class Tally {
     }
 
     /** Counts those of its posts that have not been counted. */
-    void add(Stored chunk) {
+    void add(StoredChunk chunk) {
         boolean seen = coverage.touches(chunk.span());
         Span.Mark mark = chunk.span().after();
         for (int row = 0; row < chunk.times().length; row++) {

@@ -1,4 +1,4 @@
-/** Trends: which topics a post has, the sums of each interval, counted once, and the rows of the dataset Trends. Nothing here knows of Storm. */
+/** The sums of each interval, and the rows of the dataset Trends that are made from them. */
 @NullMarked
 package dev.tweetstorm.trends;
 

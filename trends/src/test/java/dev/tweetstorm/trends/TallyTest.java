@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.tweetstorm.asterixdb.client.TweetStore;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Tagger;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
@@ -13,11 +13,11 @@ import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Sink;
 import dev.tweetstorm.tweets.Span;
-import dev.tweetstorm.tweets.Totals;
+import dev.tweetstorm.tweets.StoredChunk;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -32,15 +32,13 @@ import org.junit.jupiter.api.Test;
 
 class TallyTest {
     /** Messages of a stream, most with one post and some with very many. Each post's time is its number. */
-    private static List<Stored> read(List<Integer> messages, int from, Random cuts) {
-        List<Stored> stored = new ArrayList<>();
+    private static List<StoredChunk> read(List<Integer> messages, int from, Random cuts) {
+        List<StoredChunk> stored = new ArrayList<>();
         ChunkBuilder builder = new ChunkBuilder(
                 "kafka:t/0",
                 InstantSource.system(),
-                chunk -> stored.add(Stored.of(
-                        Samples.scored(chunk, "w"),
-                        new TweetStore.Receipt(Totals.NONE, List.of(), new BitSet(), List.of("r")),
-                        1_000)));
+                chunk -> stored.add(
+                        StoredChunk.of(Samples.scored(chunk, "w"), new Sink.Receipt(Map.of(), List.of("r"), 1_000))));
         builder.stream("t/0", false);
         for (int offset = from; offset < messages.size(); offset++) {
             for (int item = 0; item < messages.get(offset); item++) {
@@ -61,10 +59,10 @@ class TallyTest {
                 .limit(150)
                 .toList();
         int resumeAt = random.nextInt(messages.size());
-        List<Stored> first = new ArrayList<>(read(messages, 0, random));
+        List<StoredChunk> first = new ArrayList<>(read(messages, 0, random));
         // The crash leaves holes behind the position that the source had saved.
         first.removeIf(chunk -> chunk.positions()[0] >= 3L * resumeAt && random.nextBoolean());
-        List<Stored> second = new ArrayList<>(read(messages, resumeAt, random));
+        List<StoredChunk> second = new ArrayList<>(read(messages, resumeAt, random));
         second.addAll(second.subList(0, second.size() / 2));
         Collections.shuffle(first, random);
         Collections.shuffle(second, random);

@@ -1,4 +1,4 @@
 package dev.tweetstorm.tweets;
 
-/** A chunk with its features, and the identity of the only model that may score them. */
-public record EncodedChunk(Chunk chunk, String model, Features features) {}
+/** A chunk with the bytes of its {@link Features}, and the identity of the only model that may score them. */
+public record EncodedChunk(Chunk chunk, String model, byte[] features) {}

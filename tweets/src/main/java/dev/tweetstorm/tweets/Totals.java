@@ -1,19 +1,25 @@
 package dev.tweetstorm.tweets;
 
-import java.util.BitSet;
-
 /** How records ended. Every record read is counted once: under its sentiment, as rejected or as skipped. */
 public record Totals(long negative, long neutral, long positive, long unknown, long rejected, long skipped) {
     public static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0);
 
-    /** Counts a chunk, of which the database refused the given rows. */
-    public static Totals of(Chunk chunk, Scores scores, BitSet refused) {
+    public static Totals of(ScoredChunk scored, Sink.Receipt receipt) {
         long[] counts = new long[Sentiment.values().length];
-        for (int row = refused.nextClearBit(0); row < chunk.size(); row = refused.nextClearBit(row + 1)) {
-            counts[scores.sentiments()[row]]++;
+        byte[] sentiments = scored.scores().sentiments();
+        for (byte sentiment : sentiments) {
+            counts[sentiment]++;
         }
-        long rejected = (long) chunk.rejected().size() + refused.cardinality();
-        return new Totals(counts[0], counts[1], counts[2], counts[3], rejected, chunk.skipped());
+        receipt.refused().keySet().forEach(row -> counts[sentiments[row]]--);
+        long rejected =
+                (long) scored.chunk().rejected().size() + receipt.refused().size();
+        return new Totals(
+                counts[0],
+                counts[1],
+                counts[2],
+                counts[3],
+                rejected,
+                scored.chunk().skipped());
     }
 
     public long stored() {
@@ -25,12 +31,7 @@ public record Totals(long negative, long neutral, long positive, long unknown, l
     }
 
     public long count(Sentiment sentiment) {
-        return switch (sentiment) {
-            case NEGATIVE -> negative;
-            case NEUTRAL -> neutral;
-            case POSITIVE -> positive;
-            case UNKNOWN -> unknown;
-        };
+        return new long[] {negative, neutral, positive, unknown}[sentiment.ordinal()];
     }
 
     public Totals plus(Totals other) {

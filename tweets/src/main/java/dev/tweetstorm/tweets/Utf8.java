@@ -22,6 +22,11 @@ public final class Utf8 {
         return text;
     }
 
+    /** With an ellipsis in place of what is past this many characters. */
+    public static String shortened(String text, int longest) {
+        return text.length() > longest ? wellFormed(text.substring(0, longest)) + "…" : text;
+    }
+
     public static boolean isAscii(byte[] bytes, int from, int to) {
         long all = 0;
         int at = from;

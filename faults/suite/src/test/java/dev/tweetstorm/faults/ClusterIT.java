@@ -26,7 +26,6 @@ import org.apache.storm.generated.ComponentAggregateStats;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.TopologyPageInfo;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The jars that were built, on a cluster of separate processes. */
@@ -262,7 +261,6 @@ class ClusterIT {
     }
 
     @Test
-    @Tag("slow")
     void theModelChangesThroughTheBlobStoreWhileTweetsFlow() throws Exception {
         Script script = Stage.script("Swapped");
         try (Topic topic = new Topic("swapped", script)) {
@@ -298,7 +296,6 @@ class ClusterIT {
     }
 
     @Test
-    @Tag("slow")
     void theDl4jJarScoresAlike() throws Exception {
         Script script = Stage.script("Dl4j");
         try (Topic topic = new Topic("dl4j", script)) {

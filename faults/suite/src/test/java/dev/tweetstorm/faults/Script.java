@@ -6,13 +6,15 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
-import dev.tweetstorm.asterixdb.client.Schema;
 import dev.tweetstorm.cli.Launch;
-import dev.tweetstorm.models.Engines;
-import dev.tweetstorm.models.LstmModel;
-import dev.tweetstorm.models.Models;
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.store.Store;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Draft;
@@ -34,7 +36,7 @@ final class Script {
 
     private static final List<String> WORDS =
             List.of("love", "hate", "not", "so", "sad", "thanks", "today", "work", "great", "miss", "you", "rain");
-    private static final LstmModel MODEL = Models.load("thesis");
+    private static final LstmModel MODEL = Models.lstm("thesis");
 
     final Set<Integer> poisoned = ConcurrentHashMap.newKeySet();
     private final AsterixClient database;
@@ -45,7 +47,10 @@ final class Script {
     Script(AsterixClient database, String dataverse, long seed) {
         this.database = database;
         this.dataverse = dataverse;
-        Schema.ensure(database, dataverse);
+        try (Store store =
+                new Store(Settings.DEFAULTS.with(Keys.URL, database.url()).with(Keys.DATAVERSE, dataverse))) {
+            store.migrate();
+        }
         Random random = new Random(seed);
         List<Chunk> chunks = new ArrayList<>();
         ChunkBuilder builder = new ChunkBuilder("script", InstantSource.system(), chunks::add);
@@ -60,7 +65,8 @@ final class Script {
         scores = Verdicts.of(
                         MODEL,
                         tokens,
-                        Engines.open("scalar", MODEL)
+                        Scorer.open(MODEL, "scalar")
+                                .choice()
                                 .engine()
                                 .probabilities(List.of(tokens))
                                 .get(0))
@@ -83,7 +89,8 @@ final class Script {
 
     List<JsonNode> query(String sql) throws IOException {
         List<JsonNode> results = new ArrayList<>();
-        database.run(AsterixClient.Statement.of(Schema.use(dataverse) + sql + ";"), Launch.PATIENCE, results::add);
+        database.run(
+                AsterixClient.Statement.of(AsterixClient.use(dataverse) + sql + ";"), Launch.PATIENCE, results::add);
         return results;
     }
 

@@ -6,6 +6,9 @@ import java.util.Optional;
 
 /** Computes one model's class probabilities. One thread at a time may call an instance. */
 public interface Engine extends AutoCloseable {
+    /** In place of an engine's name: the fastest that works. */
+    String AUTO = "auto";
+
     /** What computed the latest result. */
     String name();
 

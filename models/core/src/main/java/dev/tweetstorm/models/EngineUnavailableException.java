@@ -25,7 +25,7 @@ public final class EngineUnavailableException extends UserException {
         return new EngineUnavailableException(message, true);
     }
 
-    boolean isAbsent() {
+    public boolean isAbsent() {
         return absent;
     }
 }

@@ -1,15 +1,21 @@
 package dev.tweetstorm.models;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
+import dev.tweetstorm.tweets.UsageException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
-/** Turns tweets into features that its engines can score. Any thread may call it. */
-public interface Model {
+/** Scores posts. It owns its tokenizer, the form of its features and its engines. Any thread may call it. */
+public interface Model extends AutoCloseable {
+    /** What a word or phrase adds to the log odds of positive against negative. */
+    record Reason(String ngram, double weight) {}
+
     /** Its name and content hash, as {@code thesis@0123456789ab}. */
     String id();
 
@@ -18,13 +24,43 @@ public interface Model {
 
     Features encode(Tweets tweets);
 
-    /** An open engine of its own, for a family that the named engines do not run. */
-    default Optional<Engines.Choice> ownEngine() {
+    /** Reads what {@link Features#toBytes} gave for these tweets. */
+    Features decode(Tweets tweets, byte[] features);
+
+    /** The names of the engines that can run it, whether or not they work on this machine. */
+    List<String> engines();
+
+    /** Opens one of those, or {@link Engine#AUTO}. Use {@link Scorer#open}, which checks the name. */
+    EngineChoice open(String engine);
+
+    /** For a few posts at a time, for which a GPU is slow. */
+    default EngineChoice openOnCpu() {
+        return open(Engine.AUTO);
+    }
+
+    /** Adds what {@code model info} prints of it, beyond its id and labels. */
+    default void describe(ObjectNode info) {}
+
+    /** If it can say why: gives the reasons for one row's score, those that weigh most first. */
+    default Optional<BiFunction<Tweets, Integer, List<Reason>>> explainer() {
         return Optional.empty();
     }
 
+    /** Frees what it holds outside the heap, once its engines are closed. */
+    @Override
+    default void close() {}
+
     /** A post on which the tokenizer throws is rejected. */
     default EncodedChunk encode(Chunk chunk) {
-        return Unscorable.rejecting(chunk, kept -> new EncodedChunk(kept, id(), encode(kept.tweets())));
+        return Unscorable.rejecting(
+                chunk,
+                kept -> new EncodedChunk(kept, id(), encode(kept.tweets()).toBytes()));
+    }
+
+    default void requireEngine(String name) {
+        if (!name.equals(Engine.AUTO) && !engines().contains(name)) {
+            throw new UsageException("there is no engine '" + name + "' for model " + id() + "; use auto, "
+                    + String.join(", ", engines()));
+        }
     }
 }

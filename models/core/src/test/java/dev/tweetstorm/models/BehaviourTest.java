@@ -2,6 +2,7 @@ package dev.tweetstorm.models;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
@@ -14,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The default model on model-written sentences, after the CheckList tests of Ribeiro et al. 2020. */
 class BehaviourTest {
-    private static final Scorer DEFAULT = Scorer.open(Models.load("default"), "scalar");
+    private static final Scorer DEFAULT = Scorer.open(Models.lstm("default"), "scalar");
 
     static Stream<Arguments> groups() {
         return Stream.of(

@@ -2,6 +2,9 @@ package dev.tweetstorm.models;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.text.TokenIds;
 import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
@@ -9,11 +12,10 @@ import dev.tweetstorm.tweets.Tweets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The thesis's model, with a tokenizer that throws at the word "untokenizable" and an engine that does at "poison". */
-public final class BrittleModel implements Model {
-    private final LstmModel model = Models.load("thesis");
+public class BrittleModel implements Model {
+    private final LstmModel model = Models.lstm("thesis");
 
     /** While this is set, its engine throws at everything. */
     public volatile boolean broken;
@@ -37,9 +39,19 @@ public final class BrittleModel implements Model {
     }
 
     @Override
-    public Optional<Engines.Choice> ownEngine() {
-        Engine scalar = Engines.open("scalar", model).engine();
-        return Optional.of(new Engines.Choice(
+    public TokenIds decode(Tweets tweets, byte[] features) {
+        return model.decode(tweets, features);
+    }
+
+    @Override
+    public List<String> engines() {
+        return List.of("brittle");
+    }
+
+    @Override
+    public EngineChoice open(String engine) {
+        Engine scalar = Scorer.open(model, "scalar").choice().engine();
+        return new EngineChoice(
                 new Engine() {
                     @Override
                     public String name() {
@@ -58,6 +70,6 @@ public final class BrittleModel implements Model {
                 },
                 "",
                 Map.of(),
-                false));
+                false);
     }
 }

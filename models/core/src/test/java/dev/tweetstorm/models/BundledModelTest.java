@@ -2,6 +2,8 @@ package dev.tweetstorm.models;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tweetstorm.models.evaluation.Evaluation;
+import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Samples;
@@ -13,12 +15,12 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class BundledModelTest {
-    private static final Model DEFAULT = Models.load("default");
+    private static final Model DEFAULT = Models.lstm("default");
 
     /** Stored tweets name their model by this. */
     @Test
     void theThesisModelNeverChanges() {
-        assertThat(Models.load("thesis").id()).isEqualTo("thesis@35211dd450e0");
+        assertThat(Models.lstm("thesis").id()).isEqualTo("thesis@35211dd450e0");
     }
 
     private static Evaluation evaluate(Model model, String file) {
@@ -45,7 +47,7 @@ class BundledModelTest {
 
     @Test
     void bothBeatTheThesisOnTheDevFile() {
-        Evaluation thesis = evaluate(Models.load("thesis"), "sentiment140-dev.csv.gz");
+        Evaluation thesis = evaluate(Models.lstm("thesis"), "sentiment140-dev.csv.gz");
         assertThat(thesis.confusion().total()).isEqualTo(120_093);
         assertThat(thesis.accuracy().value()).isGreaterThan(0.8098);
         assertThat(evaluate(DEFAULT, "sentiment140-dev.csv.gz").signAccuracy().value())

@@ -3,6 +3,13 @@ package dev.tweetstorm.models;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.lstm.LstmWeights;
+import dev.tweetstorm.models.lstm.ModelFile;
+import dev.tweetstorm.models.text.ModelCard;
+import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.models.text.TokenRules;
+import dev.tweetstorm.models.text.Vocabulary;
 import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.Sentiment;
@@ -45,6 +52,6 @@ public final class TestModels {
     }
 
     public static Engine scalar(Model model) {
-        return Engines.open("scalar", model).engine();
+        return Scorer.open(model, "scalar").choice().engine();
     }
 }

@@ -27,9 +27,15 @@ record EnsembleFilter(List<Ensemble> parts, Ensemble.Update pending) {
 
     /** {@code errors} are the variances of the observed values. */
     Outcome step(
-            Crew crew, long interval, double[] shared, double[] own, int[] observed, double[] values, double[] errors)
+            FilterExecutor executor,
+            long interval,
+            double[] shared,
+            double[] own,
+            int[] observed,
+            double[] values,
+            double[] errors)
             throws InterruptedException {
-        List<Ensemble.Result> results = crew.run(parts.stream()
+        List<Ensemble.Result> results = executor.run(parts.stream()
                 .map(part -> new Ensemble.Advance(part, pending, interval, shared, own))
                 .toList());
         int members = parts.stream().mapToInt(part -> part.members().length).sum();

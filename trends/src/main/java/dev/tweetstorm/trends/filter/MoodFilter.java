@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class MoodFilter {
     private static final int MEMBERS = 500;
 
-    /** Each step of an ensemble is a round trip to the crew, so a longer run is quicker done at home. The result is the same. */
+    /** Each step of an ensemble is a round trip to the executor, so a longer run is quicker done at home. The result is the same. */
     private static final int MOST_ROUNDS = 8;
 
     private final List<List<Grid>> grids;
@@ -55,14 +55,14 @@ public final class MoodFilter {
     }
 
     /** Takes each topic's next steps, which are in order of time, and later than any that came before. */
-    public Run advance(List<List<Step>> steps, Crew crew) throws InterruptedException {
+    public Run advance(List<List<Step>> steps, FilterExecutor executor) throws InterruptedException {
         List<Grid.Advance> jobs = new ArrayList<>();
         for (int d = 0; d < grids.size(); d++) {
             for (Grid part : steps.get(d).isEmpty() ? List.<Grid>of() : grids.get(d)) {
                 jobs.add(new Grid.Advance(part, steps.get(d).toArray(Step[]::new)));
             }
         }
-        Iterator<Grid.Result> results = crew.run(jobs).iterator();
+        Iterator<Grid.Result> results = executor.run(jobs).iterator();
         List<List<Grid>> next = new ArrayList<>();
         List<List<Grid.Belief>> beliefs = new ArrayList<>();
         for (int d = 0; d < grids.size(); d++) {
@@ -90,7 +90,7 @@ public final class MoodFilter {
                 .toList();
         return ensemble == null
                 ? new Run(new MoodFilter(next, null, 0, drifts, last), alone)
-                : together(ensemble, next, steps, beliefs, alone, crew);
+                : together(ensemble, next, steps, beliefs, alone, executor);
     }
 
     private Run together(
@@ -99,7 +99,7 @@ public final class MoodFilter {
             List<List<Step>> steps,
             List<List<Grid.Belief>> beliefs,
             List<List<Mood>> alone,
-            Crew crew)
+            FilterExecutor executor)
             throws InterruptedException {
         int topics = grids.size();
         long[] intervals = steps.stream()
@@ -146,7 +146,7 @@ public final class MoodFilter {
                         Math.max(usual, Math.min(Grid.VAGUE, drift[d] * gap)) - correlation * usual + jumps[d]);
             }
             EnsembleFilter.Outcome outcome = filter.step(
-                    intervals.length > MOST_ROUNDS ? Crew.ALONE : crew,
+                    intervals.length > MOST_ROUNDS ? FilterExecutor.ALONE : executor,
                     interval,
                     shared,
                     own,

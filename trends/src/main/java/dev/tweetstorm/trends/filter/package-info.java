@@ -1,4 +1,4 @@
-/** Sequential inference on a mood, after Wilson and others, "Using Storm for scaleable sequential statistical inference". The work is cut into jobs, which a crew of bolts can share. */
+/** Sequential inference on a mood, after Wilson and others, "Using Storm for scaleable sequential statistical inference". The work is cut into jobs, which an executor of bolts can share. */
 @NullMarked
 package dev.tweetstorm.trends.filter;
 

@@ -83,7 +83,8 @@ class GridTest {
                 p = p.subtract(gain.outerProduct(column));
             }
 
-            EnsembleFilter.Outcome outcome = filter.step(Crew.ALONE, t, shared, own, observed, values, errors);
+            EnsembleFilter.Outcome outcome =
+                    filter.step(FilterExecutor.ALONE, t, shared, own, observed, values, errors);
 
             filter = outcome.next();
             for (int d = 0; d < 3; d++) {

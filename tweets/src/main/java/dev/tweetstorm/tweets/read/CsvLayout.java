@@ -4,23 +4,19 @@ import dev.tweetstorm.tweets.ChunkBuilder;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
  * How a table is laid out: its separator, its columns and where its data starts.
  *
  * @param dataStart the offset of the first row of data
- * @param sentiment140 whether it is the six columns of Sentiment140, which have no header
+ *
  */
-record CsvLayout(int separator, Columns columns, int dataStart, int headerStart, boolean sentiment140) {
+record CsvLayout(int separator, Columns columns, int dataStart, int headerStart, TableFormat format) {
     /** A header may have this many lines of title above it. */
     static final int TITLE_LINES = 20;
 
     private static final int[] SEPARATORS = {',', '\t', ';', '|'};
-    private static final List<String> SENTIMENT140 = List.of("label", "id", "date", "query", "author", "text");
-    private static final Pattern NUMBER = Pattern.compile("\\d[\\d.,E+]*");
 
     /** The offsets of the first lines that are not blank. Each is found only when asked for, as a pipe may be slow. */
     static int nextLine(ByteWindow in, int previous) throws IOException {
@@ -32,31 +28,34 @@ record CsvLayout(int separator, Columns columns, int dataStart, int headerStart,
         return at >= limit || in.peek(at) < 0 ? -1 : at;
     }
 
-    /** Finds the first line that is a header with a text column, or a row of Sentiment140. */
+    /** Finds the first line that is a header with a text column, or that a tool's format knows. */
     static Optional<CsvLayout> find(ByteWindow in, ReadOptions options) throws IOException {
         CsvLayout oneColumn = null;
         int firstWide = -1;
         for (int line = 0, at = nextLine(in, -1); line <= TITLE_LINES && at >= 0; line++, at = nextLine(in, at)) {
             CsvRow row = widest(in, at);
-            List<String> cells = IntStream.range(0, row.count())
-                    .mapToObj(cell -> row.get(cell).strip())
-                    .toList();
+            List<String> cells = cellsOf(row);
+            TableFormat format = TableFormat.of(cells).orElse(TableFormat.PLAIN);
             firstWide = firstWide < 0 && row.filled() > 2 ? at : firstWide;
-            if (isSentiment140(cells)) {
+            if (!format.columns().isEmpty()) {
                 return Optional.of(new CsvLayout(
-                        row.separator(), new Columns(SENTIMENT140, options), firstWide < 0 ? at : firstWide, 0, true));
+                        row.separator(),
+                        new Columns(format.columns(), options),
+                        firstWide < 0 ? at : firstWide,
+                        0,
+                        format));
             }
             Columns columns = new Columns(cells, options);
             if (columns.of(Role.TEXT) == Columns.NONE) {
                 continue;
             }
             if (row.filled() > 1 && (oneColumn == null || columns.of(Role.ID) != Columns.NONE || isTitle(oneColumn))) {
-                return Optional.of(new CsvLayout(row.separator(), columns, row.end(), at, false));
+                return Optional.of(new CsvLayout(row.separator(), columns, row.end(), at, format));
             }
             // A lone "Tweets" is the header only if no better one follows.
             if (oneColumn == null || isTitle(oneColumn)) {
                 oneColumn = new CsvLayout(
-                        row.count() == 1 ? CsvRow.NO_SEPARATOR : row.separator(), columns, row.end(), at, false);
+                        row.count() == 1 ? CsvRow.NO_SEPARATOR : row.separator(), columns, row.end(), at, format);
             }
         }
         return Optional.ofNullable(oneColumn);
@@ -66,24 +65,25 @@ record CsvLayout(int separator, Columns columns, int dataStart, int headerStart,
         return layout.columns.names().get(layout.columns.of(Role.TEXT)).equalsIgnoreCase("tweets");
     }
 
-    /** The line split by the separator that gives the most cells. */
+    /** The line split by the separator with which a format knows it, or else by the one that gives the most cells. */
     private static CsvRow widest(ByteWindow in, int at) throws IOException {
         CsvRow widest = new CsvRow(in, CsvRow.NO_SEPARATOR);
-        boolean sentiment140 = false;
+
         for (int separator : SEPARATORS) {
             CsvRow row = new CsvRow(in, separator);
-            if (!sentiment140 && row.split(at, CsvRow.MAX_CELLS) == CsvRow.Outcome.OK) {
-                sentiment140 = row.count() == SENTIMENT140.size() && row.get(0).length() == 1 && row.isDigits(0);
-                widest = sentiment140 || row.count() > widest.count() ? row : widest;
+            if (row.split(at, CsvRow.MAX_CELLS) == CsvRow.Outcome.OK) {
+                if (TableFormat.of(cellsOf(row)).isPresent()) {
+                    return row;
+                }
+                widest = row.count() > widest.count() ? row : widest;
             }
         }
         return widest;
     }
 
-    private static boolean isSentiment140(List<String> cells) {
-        return cells.size() >= SENTIMENT140.size()
-                && Set.of("0", "2", "4").contains(cells.get(0))
-                && NUMBER.matcher(cells.get(1)).matches()
-                && cells.stream().skip(SENTIMENT140.size()).allMatch(String::isEmpty);
+    private static List<String> cellsOf(CsvRow row) {
+        return IntStream.range(0, row.count())
+                .mapToObj(cell -> row.get(cell).strip())
+                .toList();
     }
 }

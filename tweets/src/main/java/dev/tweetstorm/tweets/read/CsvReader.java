@@ -8,11 +8,11 @@ import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.DeadLetter.Cause;
 import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
-import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.Utf8;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Reads the rows of a table. A row that cannot be split costs its first line only. */
@@ -23,6 +23,7 @@ final class CsvReader {
     private final Records out;
     private final CsvRow row;
     private final int text;
+    private final Function<Role, String> cells;
 
     CsvReader(ByteWindow in, CsvLayout layout, Records out) {
         this.in = in;
@@ -31,6 +32,7 @@ final class CsvReader {
         columns = layout.columns();
         row = new CsvRow(in, layout.separator());
         text = columns.of(Role.TEXT);
+        cells = role -> row.isBlank(columns.of(role)) ? "" : row.get(columns.of(role));
     }
 
     void read() throws IOException {
@@ -68,7 +70,7 @@ final class CsvReader {
             out.noticeOnce("header", "taking this line as the header, and passing over those above it");
         }
         int length = layout.dataStart() - layout.headerStart();
-        String header = layout.sentiment140() ? "" : new String(in.bytes(), in.start(), length, UTF_8);
+        String header = layout.format().columns().isEmpty() ? new String(in.bytes(), in.start(), length, UTF_8) : "";
         out.under(header);
         row.follow(header);
         in.advance(length);
@@ -131,21 +133,11 @@ final class CsvReader {
         }
         if (!row.isBlank(columns.of(Role.DATE))) {
             out.date(cell(Role.DATE));
-            // The original download, which alone has dates, also has Twitter's escaping.
-            if (layout.sentiment140()) {
-                draft.set(Field.TEXT, Entities.decode(row.get(text)));
-            }
         }
         setIfFilled(draft, Field.AUTHOR, Role.AUTHOR);
         setIfFilled(draft, Field.LANG, Role.LANG);
         setIfFilled(draft, Field.LABEL, Role.LABEL);
-        if (layout.sentiment140() && out.options.labelled()) {
-            draft.set(
-                    Field.LABEL,
-                    Labels.SENTIMENT140
-                            .getOrDefault(cell(Role.LABEL), Sentiment.UNKNOWN)
-                            .label());
-        }
+        layout.format().mend().accept(draft, cells);
         if (columns.kept().length > 0) {
             ObjectNode kept = JsonNodeFactory.instance.objectNode();
             for (int cell : columns.kept()) {

@@ -16,6 +16,7 @@ import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.Field;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,19 +67,21 @@ final class JsonPosts {
                 return;
             }
             flat = null;
-            List<Post> posts = posts(record);
-            if (posts == null) {
+            JsonFormat format = formatOf(record);
+            if (format == null) {
                 readByNames(record, bytes, from, to);
-            } else if (posts.isEmpty()) {
+                return;
+            }
+            List<Post> posts = format.posts().apply(record);
+            if (posts.isEmpty()) {
                 out.skip();
-            } else if (posts.size() == 1) {
-                add(posts.get(0), bytes, from, to);
-            } else {
-                for (Post post : posts) {
-                    if (!add(post)) {
-                        byte[] own = JSON.writeValueAsBytes(post.record());
-                        out.reject(Cause.NO_TEXT, NO_TEXT, own, 0, own.length);
-                    }
+            }
+            for (Post post : posts) {
+                if (!add(post, format.kind())) {
+                    byte[] own = posts.size() == 1
+                            ? Arrays.copyOfRange(bytes, from, to)
+                            : JSON.writeValueAsBytes(post.record());
+                    out.reject(Cause.NO_TEXT, NO_TEXT, own, 0, own.length);
                 }
             }
         } catch (StreamConstraintsException e) {
@@ -97,18 +100,16 @@ final class JsonPosts {
         }
     }
 
-    /** Null unless it is in a network's format. A record that has a text of its own is no envelope or notice. */
-    private @Nullable List<Post> posts(JsonNode record) {
-        if (MastodonJson.isStatus(record)) {
-            return List.of(MastodonJson.post(record));
+    private @Nullable JsonFormat formatOf(JsonNode record) {
+        for (JsonFormat format : JsonFormat.ALL) {
+            if (format.matches().test(record)) {
+                return format.kind() == JsonFormat.Kind.ENVELOPE
+                                && field(record, columnsOf(record), Role.TEXT).isTextual()
+                        ? null
+                        : format;
+            }
         }
-        if (JetstreamEvent.isOne(record)) {
-            return new JetstreamEvent(record).posts();
-        }
-        List<Post> posts = TwitterJson.posts(record);
-        boolean wrapped =
-                posts != null && (posts.size() != 1 || !posts.get(0).record().equals(record));
-        return wrapped && field(record, columnsOf(record), Role.TEXT).isTextual() ? null : posts;
+        return null;
     }
 
     private void readByNames(JsonNode record, byte[] bytes, int from, int to) {
@@ -117,7 +118,9 @@ final class JsonPosts {
             out.reject(Cause.AMBIGUOUS, columns.ambiguity(), bytes, from, to);
             return;
         }
-        add(new Post(record, "", "", "", "", "", Post.scalar(record.path("retweetOf"))), bytes, from, to);
+        if (!add(new Post(record, "", "", "", "", "", Post.scalar(record.path("retweetOf"))), JsonFormat.Kind.PLAIN)) {
+            out.reject(Cause.NO_TEXT, NO_TEXT, bytes, from, to);
+        }
         boolean plain = out.options.keep().isEmpty()
                 && columns.isOneToOne()
                 && !record.has("retweetOf")
@@ -139,18 +142,14 @@ final class JsonPosts {
         return shapes.computeIfAbsent(names, shape -> new Columns(shape, out.options));
     }
 
-    private void add(Post post, byte[] bytes, int from, int to) {
-        if (!add(post)) {
-            out.reject(Cause.NO_TEXT, NO_TEXT, bytes, from, to);
-        }
-    }
-
-    private boolean add(Post post) {
+    /** False if it has no text. */
+    private boolean add(Post post, JsonFormat.Kind kind) {
         JsonNode record = post.record();
         Columns columns = columnsOf(record);
         Draft draft = out.draft.clear();
-        boolean isHtml = MastodonJson.isStatus(record) && !out.options.columns().containsKey(Role.TEXT);
-        draft.set(Field.TEXT, isHtml ? post.text() : value(post.text(), record, columns, Role.TEXT));
+        boolean isMarkup =
+                kind == JsonFormat.Kind.MARKUP && !out.options.columns().containsKey(Role.TEXT);
+        draft.set(Field.TEXT, isMarkup ? post.text() : value(post.text(), record, columns, Role.TEXT));
         out.id(value(post.id(), record, columns, Role.ID));
         out.date(value(post.date(), record, columns, Role.DATE));
         draft.set(Field.AUTHOR, value(post.author(), record, columns, Role.AUTHOR));

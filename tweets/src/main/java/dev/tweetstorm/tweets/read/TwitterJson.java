@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Twitter's API in versions 1.1 and 2, its account archive, and snscrape. All of them escape HTML in a tweet's text. */
 final class TwitterJson {
@@ -34,34 +33,36 @@ final class TwitterJson {
 
     private TwitterJson() {}
 
-    /** The posts in a record, of which a notice has none; null if it is not Twitter's. */
-    static @Nullable List<Post> posts(JsonNode record) {
-        if (record.has("text") || record.has("full_text")) {
-            return hasAny(record, V1_FIELDS) || record.path("user").has("screen_name")
-                    ? List.of(v1(record))
-                    : hasAny(record, V2_FIELDS) && record.has("text") ? List.of(v2(record, Map.of(), Map.of())) : null;
-        }
-        if ((record.has("rawContent") || record.has("content"))
-                && (record.path("user").has("username") || record.has("renderedContent") || record.has("outlinks"))) {
-            return List.of(snscrape(record));
-        }
-        if (record.size() == 1 && record.path("tweet").isObject()) {
-            return List.of(v1(record.path("tweet")));
-        }
-        if (record.path("data").isContainerNode()) {
-            return page(record);
-        }
-        boolean isNotice = NOTICES.stream().anyMatch(name -> record.path(name).isContainerNode())
-                && record.properties().stream()
-                        .allMatch(field -> field.getValue().isContainerNode());
-        return isNotice ? List.of() : null;
+    static boolean hasText(JsonNode record) {
+        return record.has("text") || record.has("full_text");
+    }
+
+    static boolean isV1(JsonNode record) {
+        return hasText(record)
+                && (hasAny(record, V1_FIELDS) || record.path("user").has("screen_name"));
+    }
+
+    static boolean isV2(JsonNode record) {
+        return record.has("text") && hasAny(record, V2_FIELDS);
+    }
+
+    static boolean isSnscrape(JsonNode record) {
+        return !hasText(record)
+                && (record.has("rawContent") || record.has("content"))
+                && (record.path("user").has("username") || record.has("renderedContent") || record.has("outlinks"));
+    }
+
+    static boolean isNotice(JsonNode record) {
+        return !hasText(record)
+                && hasAny(record, NOTICES)
+                && record.valueStream().allMatch(JsonNode::isContainerNode);
     }
 
     private static boolean hasAny(JsonNode record, List<String> names) {
         return names.stream().anyMatch(record::has);
     }
 
-    private static Post v1(JsonNode tweet) {
+    static Post v1(JsonNode tweet) {
         JsonNode original = tweet.path("retweeted_status");
         return post(
                 tweet, v1Id(tweet), v1Text(tweet), v1Text(original), Post.handle(tweet.path("user")), v1Id(original));
@@ -76,7 +77,7 @@ final class TwitterJson {
                 tweet.path("extended_tweet").path("full_text"), tweet.path("full_text"), tweet.path("text"));
     }
 
-    private static List<Post> page(JsonNode page) {
+    static List<Post> page(JsonNode page) {
         Map<String, JsonNode> users = byId(page.path("includes").path("users"));
         Map<String, JsonNode> tweets = byId(page.path("includes").path("tweets"));
         JsonNode data = page.path("data");
@@ -91,7 +92,7 @@ final class TwitterJson {
         return byId;
     }
 
-    private static Post v2(JsonNode tweet, Map<String, JsonNode> users, Map<String, JsonNode> tweets) {
+    static Post v2(JsonNode tweet, Map<String, JsonNode> users, Map<String, JsonNode> tweets) {
         JsonNode reference = tweet.path("referenced_tweets")
                 .valueStream()
                 .filter(each -> each.path("type").asText().equals("retweeted"))
@@ -114,7 +115,7 @@ final class TwitterJson {
         return Post.firstText(tweet.path("note_tweet").path("text"), tweet.path("text"));
     }
 
-    private static Post snscrape(JsonNode tweet) {
+    static Post snscrape(JsonNode tweet) {
         JsonNode original = tweet.path("retweetedTweet");
         return post(
                 tweet,

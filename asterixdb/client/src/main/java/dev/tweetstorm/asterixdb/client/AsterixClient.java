@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamReadException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tweetstorm.tweets.Excerpt;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import okhttp3.Call;
 import okhttp3.ConnectionSpec;
@@ -110,6 +108,11 @@ public final class AsterixClient implements AutoCloseable {
         http = builder.build();
     }
 
+    /** The statement that puts a dataverse in use. Its name is a checked setting, and needs no escaping. */
+    public static String use(String dataverse) {
+        return "USE `" + dataverse + "`; ";
+    }
+
     public String url() {
         return url;
     }
@@ -117,11 +120,16 @@ public final class AsterixClient implements AutoCloseable {
     /** Whether it can answer a query that needs a node. Its status page says ACTIVE while a node is still recovering. */
     public boolean isReady() {
         try {
-            return !list("SELECT VALUE DataverseName FROM Metadata.`Dataverse` LIMIT 1;")
-                    .isEmpty();
+            ping();
+            return true;
         } catch (IOException e) {
             return false;
         }
+    }
+
+    /** Asks something that needs a node. */
+    public void ping() throws IOException {
+        list("SELECT VALUE DataverseName FROM Metadata.`Dataverse` LIMIT 1;");
     }
 
     /** The server's setting log.level, if it tells. */
@@ -145,25 +153,6 @@ public final class AsterixClient implements AutoCloseable {
         List<JsonNode> results = new ArrayList<>();
         run(Statement.of(sql), QUICK, results::add);
         return results;
-    }
-
-    /**
-     * Runs an UPSERT that reads its rows from {@code parse_json($p)}, and returns something for each. The server answers "success" to a
-     * string that it cannot parse, so they are counted. It reads only ASCII there.
-     */
-    public void upsert(String sql, List<?> rows, int atOnce) throws IOException {
-        for (int from = 0; from < rows.size(); from += atOnce) {
-            upsert(sql, rows.subList(from, Math.min(rows.size(), from + atOnce)));
-        }
-    }
-
-    private void upsert(String sql, List<?> rows) throws IOException {
-        AtomicInteger confirmed = new AtomicInteger();
-        String json = JSON.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(rows);
-        run(Statement.of(sql, Map.of("p", json)), QUICK.multipliedBy(3), result -> confirmed.incrementAndGet());
-        if (confirmed.get() != rows.size()) {
-            throw new StatementException("it confirmed only " + confirmed + " of " + rows.size() + " records");
-        }
     }
 
     /**
@@ -225,8 +214,8 @@ public final class AsterixClient implements AutoCloseable {
     /** One line on what went wrong, for a command that cannot go on. */
     public UserException explain(IOException fault) {
         return new UserException(
-                fault instanceof StatementException
-                        ? "AsterixDB says: " + fault.getMessage()
+                fault instanceof StatementException refusal
+                        ? "AsterixDB says: " + refusal.words
                         : "cannot reach AsterixDB at " + url + ": " + fault.getMessage(),
                 fault);
     }

@@ -102,7 +102,8 @@ public record FunctionLibrary(AsterixClient client, NodeApi node, String dataver
         run("CREATE DATAVERSE `" + dataverse + "` IF NOT EXISTS;");
         node.upload(dataverse, LIBRARY, content.zip());
         declare();
-        return run(Schema.use(dataverse) + "SELECT VALUE sentimentModel();").get(0);
+        return run(AsterixClient.use(dataverse) + "SELECT VALUE sentimentModel();")
+                .get(0);
     }
 
     private static boolean isOurs(JsonNode function) {
@@ -113,7 +114,7 @@ public record FunctionLibrary(AsterixClient client, NodeApi node, String dataver
     private void declare() throws IOException {
         run(FUNCTIONS.stream()
                 .map(each -> "CREATE OR REPLACE FUNCTION " + each.signature() + " " + each.body + ";")
-                .collect(Collectors.joining("\n", Schema.use(dataverse), "")));
+                .collect(Collectors.joining("\n", AsterixClient.use(dataverse), "")));
     }
 
     /** Removes all or nothing. Returns whether there was anything. */
@@ -126,14 +127,17 @@ public record FunctionLibrary(AsterixClient client, NodeApi node, String dataver
         node.check();
         try {
             for (int i = FUNCTIONS.size() - 1; i >= 0; i--) {
-                run(Schema.use(dataverse) + "DROP FUNCTION " + FUNCTIONS.get(i).signature() + " IF EXISTS;");
+                run(AsterixClient.use(dataverse) + "DROP FUNCTION "
+                        + FUNCTIONS.get(i).signature() + " IF EXISTS;");
             }
             node.delete(dataverse, LIBRARY);
             return true;
         } catch (StatementException | UserException e) {
             declare();
             throw new UserException(
-                    "nothing was removed; first disconnect or drop what uses the functions. " + e.getMessage(), e);
+                    "nothing was removed; first disconnect or drop what uses the functions. "
+                            + (e instanceof StatementException refusal ? refusal.words : e.getMessage()),
+                    e);
         }
     }
 

@@ -1,4 +1,4 @@
-/** A client for AsterixDB's query service, the schema, and writes that count only once the server has confirmed them. */
+/** A client of AsterixDB's HTTP API. */
 @NullMarked
 package dev.tweetstorm.asterixdb.client;
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.tweetstorm.asterixdb.client.Schema;
+import dev.tweetstorm.store.Schema;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -3,7 +3,8 @@ package dev.tweetstorm.asterixdb.udf;
 import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.models.lstm.ModelFile;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.UserException;
@@ -46,7 +47,7 @@ final class NodeModel {
             settings.load(given);
             file = Path.of(settings.getProperty("file"));
             engine = settings.getProperty("engine");
-            scorers = new Scorers(Models.read("of the library", model), engine);
+            scorers = new Scorers(ModelFile.read("of the library", model), engine);
         }
     }
 
@@ -102,7 +103,7 @@ final class NodeModel {
             String next = found.fileKey() + " " + found.size() + " " + Files.getAttribute(file, "unix:ctime");
             if (!next.equals(stamp)) {
                 stamp = next;
-                take(Models.load(file.toString()));
+                take(Models.lstm(file.toString()));
                 refusal = "";
             }
         } catch (AccessDeniedException e) {

@@ -1,6 +1,5 @@
 package dev.tweetstorm.asterixdb.udf;
 
-import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.tweets.Scores;
@@ -25,9 +24,9 @@ final class Scorers implements AutoCloseable {
     Scorers(Model model, String wanted) {
         this.model = model;
         this.wanted = wanted;
-        Engines.Choice choice = Engines.open(wanted, model);
-        engine = choice.describe();
-        forMany.add(new Scorer(model, choice.engine()));
+        Scorer first = Scorer.open(model, wanted);
+        engine = first.choice().describe();
+        forMany.add(first);
     }
 
     Scores score(Tweets tweets) {
@@ -35,7 +34,7 @@ final class Scorers implements AutoCloseable {
         Queue<Scorer> idle = onCpu ? forFew : forMany;
         Scorer scorer = idle.poll();
         if (scorer == null) {
-            scorer = onCpu ? new Scorer(model, Engines.openOnCpu(model)) : Scorer.open(model, wanted);
+            scorer = onCpu ? new Scorer(model, model.openOnCpu()) : Scorer.open(model, wanted);
         }
         try {
             return scorer.score(tweets);

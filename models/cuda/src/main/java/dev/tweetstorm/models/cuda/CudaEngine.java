@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tweetstorm.models.Engine;
-import dev.tweetstorm.models.Engines;
-import dev.tweetstorm.models.LstmModel;
-import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.text.TokenIds;
 import dev.tweetstorm.tweets.Features;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -30,9 +28,9 @@ final class CudaEngine implements Engine {
     private @Nullable Engine cpu;
     private @Nullable String fault;
 
-    CudaEngine(DeviceManager manager, Model model) {
+    CudaEngine(DeviceManager manager, LstmModel model) {
         this.manager = manager;
-        this.model = LstmModel.from(model);
+        this.model = model;
         packed = new PackedModel(this.model);
         weights = manager.load(packed, this);
     }
@@ -66,7 +64,7 @@ final class CudaEngine implements Engine {
         if (fault == null) {
             return results;
         }
-        cpu = cpu == null ? Engines.openOnCpu(model) : cpu;
+        cpu = cpu == null ? model.openOnCpu().engine() : cpu;
         return cpu.probabilities(parts);
     }
 

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.sun.jna.Native;
 import dev.tweetstorm.models.Engine;
-import dev.tweetstorm.models.EngineProvider;
 import dev.tweetstorm.models.EngineUnavailableException;
-import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.lstm.EngineProvider;
+import dev.tweetstorm.models.lstm.LstmModel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class CudaProvider implements EngineProvider {
     }
 
     @Override
-    public Engine open(Model model) {
+    public Engine open(LstmModel model) {
         return new CudaEngine(manager(), model);
     }
 

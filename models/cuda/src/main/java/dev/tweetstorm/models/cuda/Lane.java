@@ -3,7 +3,7 @@ package dev.tweetstorm.models.cuda;
 import static dev.tweetstorm.models.cuda.CudaException.check;
 
 import com.sun.jna.Pointer;
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.text.TokenIds;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;

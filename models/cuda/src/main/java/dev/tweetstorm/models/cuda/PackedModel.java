@@ -1,9 +1,9 @@
 package dev.tweetstorm.models.cuda;
 
 import dev.tweetstorm.models.EngineUnavailableException;
-import dev.tweetstorm.models.LstmModel;
-import dev.tweetstorm.models.LstmWeights;
-import dev.tweetstorm.models.PaddingStates;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.lstm.LstmWeights;
+import dev.tweetstorm.models.lstm.PaddingStates;
 import java.util.Arrays;
 import java.util.List;
 

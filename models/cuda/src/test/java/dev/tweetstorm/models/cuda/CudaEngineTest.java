@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.EngineUnavailableException;
-import dev.tweetstorm.models.LstmModel;
-import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.TestModels;
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.text.TokenIds;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -137,7 +137,7 @@ class CudaEngineTest {
 
     @Test
     void runsTheDefaultModel() {
-        LstmModel model = Models.load("default");
+        LstmModel model = Models.lstm("default");
         try (DeviceManager manager = gpus(1, PLENTY);
                 Engine engine = new CudaEngine(manager, model)) {
             assertScores(

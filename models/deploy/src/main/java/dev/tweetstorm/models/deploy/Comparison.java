@@ -34,9 +34,7 @@ public record Comparison(long[][] counts, long liveNanos, long candidateNanos, L
             if (live.sentiment(row) != candidate.sentiment(row)) {
                 String text = tweets.get(Field.TEXT, row);
                 differing.add(new Example(
-                        text.length() > LONGEST_EXAMPLE
-                                ? Utf8.wellFormed(text.substring(0, LONGEST_EXAMPLE)) + "…"
-                                : text,
+                        Utf8.shortened(text, LONGEST_EXAMPLE),
                         live.sentiment(row),
                         live.scores()[row],
                         candidate.sentiment(row),

@@ -1,6 +1,7 @@
 package dev.tweetstorm.models.deploy;
 
-import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +15,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Changes a topology's plan, and waits for its workers to follow. */
-public record Deployer(Shelf shelf, Duration patience) {
+public record Deployer(ModelRegistry registry, Duration patience) {
     private static final long POLL_MILLIS = 100;
 
     /** The plan, and the reports on it. */
@@ -33,26 +34,26 @@ public record Deployer(Shelf shelf, Duration patience) {
     }
 
     /** Lays out the plan of a topology that is about to start. */
-    public static void begin(Shelf shelf, String model, int tasks) throws IOException {
-        Notes.write(shelf, Plan.KEY, Plan.first(tasks, model));
+    public static void begin(ModelRegistry registry, String model, int tasks) throws IOException {
+        RegistryJson.write(registry, Plan.KEY, Plan.first(tasks, model));
     }
 
-    /** Checks a model and puts it on the shelf. Returns its id. */
-    public static String upload(Shelf shelf, String nameOrPath) throws IOException {
-        String id = Models.load(nameOrPath, 0).id();
-        try (InputStream file = Models.open(nameOrPath)) {
-            shelf.write(Plan.keyOf(id), file);
+    /** Checks a model and puts it in the registry. Returns its id. */
+    public static String upload(ModelRegistry registry, String nameOrPath) throws IOException {
+        try (Model model = Models.load(nameOrPath, 0);
+                InputStream file = Models.open(nameOrPath)) {
+            registry.write(Plan.keyOf(model.id()), file);
+            return model.id();
         }
-        return id;
     }
 
     public Status deploy(String nameOrPath) throws IOException, InterruptedException {
-        String id = upload(shelf, nameOrPath);
+        String id = upload(registry, nameOrPath);
         return change(plan -> plan.deploying(id));
     }
 
     public Status shadow(String nameOrPath, double share) throws IOException, InterruptedException {
-        String id = upload(shelf, nameOrPath);
+        String id = upload(registry, nameOrPath);
         return change(plan -> plan.shadowing(id, share));
     }
 
@@ -70,11 +71,11 @@ public record Deployer(Shelf shelf, Duration patience) {
     }
 
     public Status status() throws IOException {
-        Plan plan = Notes.plan(shelf);
+        Plan plan = RegistryJson.plan(registry);
         List<Report> reports = new ArrayList<>();
-        for (String key : shelf.keys()) {
+        for (String key : registry.keys()) {
             if (key.startsWith(Report.PREFIX)) {
-                Notes.read(shelf, key, Report.class)
+                RegistryJson.read(registry, key, Report.class)
                         .filter(report -> report.serial().equals(plan.serial()))
                         .ifPresent(reports::add);
             }
@@ -84,11 +85,11 @@ public record Deployer(Shelf shelf, Duration patience) {
 
     /** All workers take the change, or it is undone. */
     private Status change(UnaryOperator<Plan> change) throws IOException, InterruptedException {
-        Plan before = Notes.plan(shelf);
+        Plan before = RegistryJson.plan(registry);
         Plan wanted = change.apply(before);
         // Each worker that lives writes its report again.
         remove(key -> key.startsWith(Report.PREFIX));
-        Notes.write(shelf, Plan.KEY, wanted);
+        RegistryJson.write(registry, Plan.KEY, wanted);
         Instant deadline = Instant.now().plus(patience);
         while (true) {
             Status status = status();
@@ -105,7 +106,7 @@ public record Deployer(Shelf shelf, Duration patience) {
             }
             if (refusal.isPresent() || Instant.now().isAfter(deadline)) {
                 Plan undone = before.shadowing(before.shadow(), before.share());
-                Notes.write(shelf, Plan.KEY, undone);
+                RegistryJson.write(registry, Plan.KEY, undone);
                 removeModelsNotIn(undone);
                 throw new UserException(refusal.map(why -> "a worker refused it: " + why)
                                 .orElse("only " + status.tasks() + " of " + wanted.tasks() + " tasks answered in "
@@ -124,9 +125,9 @@ public record Deployer(Shelf shelf, Duration patience) {
     }
 
     private void remove(Predicate<String> unwanted) throws IOException {
-        for (String key : shelf.keys()) {
+        for (String key : registry.keys()) {
             if (unwanted.test(key)) {
-                shelf.delete(key);
+                registry.delete(key);
             }
         }
     }

@@ -2,16 +2,12 @@ package dev.tweetstorm.models.deploy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -20,6 +16,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +30,12 @@ public final class LiveModel {
     private final String engine;
     private final long memory;
     private final Consumer<String> notices;
-    private final @Nullable Shelf shelf;
+    private final @Nullable ModelRegistry registry;
     private final Set<Integer> tasks = new ConcurrentSkipListSet<>();
     private final String reportKey = Report.PREFIX + UUID.randomUUID();
     private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(daemon("models"));
 
-    private volatile Model current;
+    private volatile ModelLease current;
     private volatile @Nullable Shadow shadow;
 
     // These belong to the watcher's thread.
@@ -54,7 +51,7 @@ public final class LiveModel {
         this.engine = engine;
         this.memory = memory;
         this.notices = notices;
-        shelf = deployment.shelf() == null ? null : deployment.shelf().open(storm);
+        registry = deployment.registry() == null ? null : deployment.registry().open(storm);
         current = first();
     }
 
@@ -69,8 +66,8 @@ public final class LiveModel {
         synchronized (BY_RUN) {
             LiveModel live =
                     BY_RUN.computeIfAbsent(run, key -> new LiveModel(deployment, engine, memory, storm, notices));
-            if (live.tasks.isEmpty() && live.shelf != null) {
-                long pause = live.shelf instanceof FolderShelf ? 250 : 1_000;
+            if (live.tasks.isEmpty() && live.registry != null) {
+                long pause = live.registry instanceof FolderRegistry ? 250 : 1_000;
                 var unused = live.watcher.scheduleWithFixedDelay(live::look, pause, pause, TimeUnit.MILLISECONDS);
             }
             live.tasks.add(task);
@@ -79,39 +76,31 @@ public final class LiveModel {
     }
 
     /** A worker that starts again while Nimbus is away takes the first model, so that tweets flow, and catches up later. */
-    private Model first() {
-        try {
-            return shelf == null
-                    ? deployment.load(deployment.id(), null, memory)
-                    : tried(Notes.plan(shelf).model());
-        } catch (IOException | UserException e) {
-            notices.accept("starting with model " + deployment.id() + ", as the deployed one is not to be had: "
-                    + e.getMessage());
-            try {
-                return deployment.load(deployment.id(), null, memory);
-            } catch (IOException second) {
-                throw new UncheckedIOException(second);
-            }
+    private ModelLease first() {
+        try (LeasedScorer trial = open(
+                registry == null ? deployment.id() : RegistryJson.plan(registry).model())) {
+            return ModelLease.of(trial.lease().model);
+        } catch (IOException | RuntimeException | Error e) {
+            notices.accept(
+                    "starting with model " + deployment.id() + ", as the deployed one is not to be had: " + reason(e));
+            return Uncheck.get(() -> deployment.load(deployment.id(), null, memory));
         }
     }
 
-    private Model tried(String id) throws IOException {
-        try (Scorer trial = Scorer.open(deployment.load(id, shelf, memory), engine)) {
-            return trial.model();
-        }
+    private static String reason(Throwable fault) {
+        return fault instanceof UserException || fault instanceof IOException
+                ? String.valueOf(fault.getMessage())
+                : fault.toString();
     }
 
-    public Model current() {
-        return current;
+    /** The caller closes it. */
+    public synchronized ModelLease current() {
+        return ModelLease.of(current.model);
     }
 
-    /** The model that a window was tokenized by, which may be another than the current one. */
-    public Optional<Model> find(String id) {
-        try {
-            return Optional.of(deployment.load(id, shelf, memory));
-        } catch (IOException | UserException e) {
-            return Optional.empty();
-        }
+    /** Opens the worker's engine on a model, which may be another than the current one: a window is scored by the one that tokenized it. */
+    public LeasedScorer open(String id) throws IOException {
+        return LeasedScorer.open(deployment.load(id, registry, memory), engine);
     }
 
     /** Shows tweets to the candidate, if there is one. It never waits. */
@@ -127,54 +116,63 @@ public final class LiveModel {
     }
 
     private void look() {
-        Shelf at = requireNonNull(shelf);
+        ModelRegistry at = requireNonNull(registry);
         try {
             Long version = at.version(Plan.KEY);
             if (!version.equals(planVersion)) {
-                follow(Notes.plan(at));
+                follow(RegistryJson.plan(at));
                 planVersion = version;
             }
             Shadow now = shadow;
             report = new Report(
                     report.serial(),
                     List.copyOf(tasks),
-                    current.id(),
+                    current.model.id(),
                     report.engine(),
                     report.refusal(),
                     now == null ? Comparison.NONE : now.comparison());
             if (!report.equals(written)) {
-                Notes.write(at, reportKey, report);
+                RegistryJson.write(at, reportKey, report);
                 written = report;
             }
             unreachable = false;
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             if (!unreachable && !watcher.isShutdown()) {
                 notices.accept(
-                        "cannot look for a new model, and going on with " + current.id() + ": " + e.getMessage());
+                        "cannot look for a new model, and going on with " + current.model.id() + ": " + reason(e));
             }
             unreachable = true;
         }
     }
 
     private void follow(Plan plan) throws IOException {
-        try (Scorer trial = Scorer.open(deployment.load(plan.model(), shelf, memory), engine)) {
-            Model model = trial.model();
-            Shadow next = null;
-            if (!plan.shadow().isEmpty()) {
-                Scorer candidate = Scorer.open(deployment.load(plan.shadow(), shelf, memory), engine);
-                next = new Shadow(Scorer.open(model, engine), candidate, plan.share());
+        try (LeasedScorer trial = open(plan.model())) {
+            replaceShadow(plan.shadow().isEmpty() ? null : openShadow(plan));
+            if (!plan.model().equals(current.model.id())) {
+                notices.accept("Now scoring with model " + plan.model());
             }
-            replaceShadow(next);
-            if (!model.id().equals(current.id())) {
-                notices.accept("Now scoring with model " + model.id());
-            }
-            current = model;
-            report = new Report(plan.serial(), List.of(), "", trial.engine().name(), "", Comparison.NONE);
-        } catch (UserException e) {
-            notices.accept("refused a model, and going on with " + current.id() + ": " + e.getMessage());
+            replaceCurrent(ModelLease.of(trial.lease().model));
             report = new Report(
-                    plan.serial(), List.of(), "", report.engine(), String.valueOf(e.getMessage()), Comparison.NONE);
+                    plan.serial(), List.of(), "", trial.scorer().engine().name(), "", Comparison.NONE);
+        } catch (RuntimeException | Error e) {
+            notices.accept("refused a model, and going on with " + current.model.id() + ": " + reason(e));
+            report = new Report(plan.serial(), List.of(), "", report.engine(), reason(e), Comparison.NONE);
         }
+    }
+
+    private Shadow openShadow(Plan plan) throws IOException {
+        LeasedScorer candidate = open(plan.shadow());
+        try {
+            return new Shadow(open(plan.model()), candidate, plan.share(), notices);
+        } catch (IOException | RuntimeException | Error e) {
+            candidate.close();
+            throw e;
+        }
+    }
+
+    private synchronized void replaceCurrent(ModelLease next) {
+        current.close();
+        current = next;
     }
 
     private void replaceShadow(@Nullable Shadow next) {
@@ -190,8 +188,9 @@ public final class LiveModel {
             if (tasks.remove(task) && tasks.isEmpty()) {
                 BY_RUN.values().remove(this);
                 watcher.execute(() -> replaceShadow(null));
-                if (shelf != null) {
-                    watcher.execute(shelf::close);
+                watcher.execute(() -> current.close());
+                if (registry != null) {
+                    watcher.execute(registry::close);
                 }
                 watcher.shutdown();
             }

@@ -1,28 +1,32 @@
 package dev.tweetstorm.models.deploy;
 
-import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Tweets;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 
 /** Scores a sample of the traffic with both the live model and a candidate, on a thread that nothing waits for. */
 final class Shadow implements AutoCloseable {
-    private final Scorer live;
-    private final Scorer candidate;
+    private final LeasedScorer live;
+    private final LeasedScorer candidate;
     private final double share;
     private final ExecutorService thread = Executors.newSingleThreadExecutor(LiveModel.daemon("shadow"));
 
     /** Chunks that find no room are passed over, so a slow candidate gets a smaller sample. */
     private final Semaphore room = new Semaphore(8);
 
+    private final Consumer<String> notices;
+    private boolean failed;
     private long seen;
     private long sampled;
     private volatile Comparison comparison = Comparison.NONE;
 
     /** It closes both scorers. */
-    Shadow(Scorer live, Scorer candidate, double share) {
+    Shadow(LeasedScorer live, LeasedScorer candidate, double share, Consumer<String> notices) {
+        this.notices = notices;
         this.live = live;
         this.candidate = candidate;
         this.share = share;
@@ -39,11 +43,17 @@ final class Shadow implements AutoCloseable {
     private void compare(Tweets tweets) {
         try {
             long start = System.nanoTime();
-            Scores byLive = live.score(tweets);
+            Scores byLive = live.scorer().score(tweets);
             long between = System.nanoTime();
-            Scores byCandidate = candidate.score(tweets);
+            Scores byCandidate = candidate.scorer().score(tweets);
             Comparison more = Comparison.of(tweets, byLive, between - start, byCandidate, System.nanoTime() - between);
             comparison = more.plus(comparison());
+        } catch (RuntimeException | Error e) {
+            if (!failed) {
+                notices.accept("the shadow " + candidate.lease().model.id()
+                        + " fails on some posts, and its comparison leaves them out: " + Excerpt.of(e.toString()));
+            }
+            failed = true;
         } finally {
             room.release();
         }

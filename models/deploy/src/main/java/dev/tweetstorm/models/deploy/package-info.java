@@ -1,4 +1,4 @@
-/** Hot swap and shadow scoring. A command puts model files and a plan on a shelf; each worker follows the plan, and reports there. */
+/** Hot swap and shadow scoring. A command puts model files and a plan in a registry; each worker follows the plan, and reports there. */
 @NullMarked
 package dev.tweetstorm.models.deploy;
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.ModelFile;
-import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.TestModels;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.models.lstm.ModelFile;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -27,28 +28,28 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A command and one worker of two tasks, on a folder. */
 class DeployerTest {
-    private static final Model FIRST = Models.load("thesis");
+    private static final Model FIRST = Models.lstm("thesis");
 
     @TempDir
     Path folder;
 
     private final List<String> notices = new CopyOnWriteArrayList<>();
-    private FolderShelf shelf;
+    private FolderRegistry registry;
     private Deployer deployer;
     private LiveModel live;
 
     @BeforeEach
     void start() throws IOException {
-        shelf = FolderShelf.create(folder, "t");
-        deployer = new Deployer(shelf, Duration.ofSeconds(20));
-        Deployer.begin(shelf, FIRST.id(), 2);
+        registry = FolderRegistry.create(folder, "t");
+        deployer = new Deployer(registry, Duration.ofSeconds(20));
+        Deployer.begin(registry, FIRST.id(), 2);
         join("worker", "scalar", 1);
         live = join("worker", "scalar", 2);
     }
 
     private LiveModel join(String worker, String engine, int task) {
         return LiveModel.join(
-                Deployment.of("thesis", FIRST).on(shelf),
+                Deployment.of("thesis", FIRST).on(registry),
                 folder + worker,
                 engine,
                 1 << 20,
@@ -65,6 +66,12 @@ class DeployerTest {
                 .noneMatch(thread -> thread.getName().startsWith("tweetstorm-")));
     }
 
+    private static String idOf(LiveModel worker) {
+        try (ModelLease current = worker.current()) {
+            return current.model.id();
+        }
+    }
+
     private String file(long seed) {
         Path file = folder.resolve(seed + ".safetensors");
         ModelFile.write(TestModels.random(4, 4, 3, 9, seed), file);
@@ -74,13 +81,13 @@ class DeployerTest {
     @Test
     void rollingBackGoesThroughTheEarlierModelsEvenWhenTheirFilesAreGone() throws Exception {
         String second = deployer.deploy(file(1)).plan().model();
-        assertThat(live.current().id()).isEqualTo(second).startsWith("random@");
+        assertThat(idOf(live)).isEqualTo(second).startsWith("random@");
         deployer.deploy(file(2));
         Files.delete(Path.of(file(1)));
         deployer.rollBack();
-        assertThat(live.current().id()).isEqualTo(second);
+        assertThat(idOf(live)).isEqualTo(second);
         deployer.rollBack();
-        assertThat(live.current().id()).isEqualTo(FIRST.id());
+        assertThat(idOf(live)).isEqualTo(FIRST.id());
         assertThatThrownBy(deployer::rollBack).hasMessageContaining("no earlier model");
     }
 
@@ -96,27 +103,27 @@ class DeployerTest {
 
     @Test
     void aChangeThatNotEveryTaskTakesIsUndone() throws Exception {
-        Deployer.begin(shelf, FIRST.id(), 3);
-        assertThatThrownBy(() -> new Deployer(shelf, Duration.ofSeconds(2)).deploy(file(1)))
+        Deployer.begin(registry, FIRST.id(), 3);
+        assertThatThrownBy(() -> new Deployer(registry, Duration.ofSeconds(2)).deploy(file(1)))
                 .hasMessageContaining("of 3 tasks answered")
                 .hasMessageEndingWith(FIRST.id() + " goes on");
-        await().until(() -> live.current().id().equals(FIRST.id()));
+        await().until(() -> idOf(live).equals(FIRST.id()));
     }
 
     @Test
     void aWorkerThatCannotRunAModelRefusesItForAll() throws Exception {
-        Deployer.begin(shelf, FIRST.id(), 3);
+        Deployer.begin(registry, FIRST.id(), 3);
         LiveModel other = join("other", "cuda", 3);
         assertThatThrownBy(() -> deployer.deploy(file(1))).hasMessageContaining("a worker refused it");
         other.leave(3);
-        await().until(() -> live.current().id().equals(FIRST.id()));
+        await().until(() -> idOf(live).equals(FIRST.id()));
     }
 
     @Test
     void aWorkerThatStartsLateTakesTheDeployedModel() throws Exception {
         deployer.deploy(file(1));
         LiveModel late = join("late", "scalar", 3);
-        assertThat(late.current().id()).isEqualTo(live.current().id()).startsWith("random@");
+        assertThat(idOf(late)).isEqualTo(idOf(live)).startsWith("random@");
         late.leave(3);
     }
 
@@ -134,8 +141,39 @@ class DeployerTest {
         assertThat(comparison.examples())
                 .extracting(Comparison.Example::candidate)
                 .containsExactly(Sentiment.NEUTRAL);
-        assertThat(live.current().id()).isEqualTo(FIRST.id());
+        assertThat(idOf(live)).isEqualTo(FIRST.id());
         assertThat(deployer.endShadow().comparison().tweets()).isZero();
+    }
+
+    @Test
+    void aModelCanBeAFolderAndIsClosedWhenItsLastUserLetsGo() throws Exception {
+        deployer.deploy(FolderFamily.write(folder, "shelved"));
+        LeasedScorer scoring = live.open("shelved@0");
+        deployer.rollBack();
+
+        assertThat(FolderFamily.OPEN).containsOnlyOnce("shelved");
+        scoring.close();
+        assertThat(FolderFamily.OPEN).doesNotContain("shelved");
+    }
+
+    @Test
+    void anErrorInLoadingIsARefusalAndTheNextModelIsTaken() throws Exception {
+        assertThatThrownBy(() -> deployer.deploy(FolderFamily.write(folder, FolderFamily.UNLINKED)))
+                .hasMessageContaining("no native library");
+
+        deployer.deploy(file(1));
+        assertThat(idOf(live)).startsWith("random@");
+    }
+
+    @Test
+    void aShadowThatThrowsSaysSoOnceAndGoesOn() throws Exception {
+        deployer.shadow(FolderFamily.write(folder, "brittle"), 1);
+
+        Stream.of("poison", "poison", "love it")
+                .forEach(text -> live.offer(Samples.chunk(text).tweets()));
+
+        await().until(() -> deployer.status().comparison().tweets() == 1);
+        assertThat(notices).singleElement().asString().contains("the shadow brittle@0 fails");
     }
 
     @Test
@@ -143,13 +181,14 @@ class DeployerTest {
         List<WeakReference<Model>> used = new ArrayList<>();
         deployer.shadow(file(0), 1);
         for (int seed = 1; seed <= 100; seed++) {
-            String id = Deployer.upload(shelf, file(seed));
-            Notes.write(shelf, Plan.KEY, Notes.plan(shelf).deploying(id));
+            String id = Deployer.upload(registry, file(seed));
+            RegistryJson.write(registry, Plan.KEY, RegistryJson.plan(registry).deploying(id));
             live.lookNow();
-            await().pollDelay(Duration.ZERO)
-                    .pollInterval(Duration.ofMillis(2))
-                    .until(() -> live.current().id().equals(id));
-            used.add(new WeakReference<>(live.current()));
+            await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(2)).until(() -> idOf(live)
+                    .equals(id));
+            try (ModelLease current = live.current()) {
+                used.add(new WeakReference<>(current.model));
+            }
         }
         deployer.endShadow();
         await().untilAsserted(() -> {
@@ -158,7 +197,7 @@ class DeployerTest {
             assertThat(Thread.getAllStackTraces().keySet())
                     .noneMatch(thread -> thread.getName().equals("tweetstorm-shadow"));
         });
-        assertThat(shelf.keys())
+        assertThat(registry.keys())
                 .filteredOn(key -> key.startsWith(Plan.MODEL_PREFIX))
                 .hasSize(Plan.KEPT_MODELS);
     }

@@ -1,8 +1,8 @@
 package dev.tweetstorm.models.dl4j;
 
-import dev.tweetstorm.models.LstmEngine;
-import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.lstm.LstmEngine;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.text.TokenIds;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -26,7 +26,7 @@ final class Dl4jEngine extends LstmEngine {
     /** A call of ParallelInference blocks, so each device needs a caller. */
     private final ExecutorService callers;
 
-    Dl4jEngine(Model model, int devices) {
+    Dl4jEngine(LstmModel model, int devices) {
         super(model);
         this.devices = devices;
         network = Networks.load(weights, maxLength);

@@ -1,9 +1,9 @@
 package dev.tweetstorm.models.dl4j;
 
 import dev.tweetstorm.models.Engine;
-import dev.tweetstorm.models.EngineProvider;
 import dev.tweetstorm.models.EngineUnavailableException;
-import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.lstm.EngineProvider;
+import dev.tweetstorm.models.lstm.LstmModel;
 import org.nd4j.linalg.factory.Nd4j;
 
 /** Offers DL4J, on whichever ND4J back end the build holds. */
@@ -31,7 +31,7 @@ public final class Dl4jProvider implements EngineProvider {
     }
 
     @Override
-    public Engine open(Model model) {
+    public Engine open(LstmModel model) {
         return new Dl4jEngine(model, Nd4j.getAffinityManager().getNumberOfDevices());
     }
 }

@@ -1,13 +1,13 @@
 package dev.tweetstorm.models.dl4j;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tweetstorm.models.Engines;
-import dev.tweetstorm.models.LstmModel;
-import dev.tweetstorm.models.LstmWeights;
-import dev.tweetstorm.models.ModelCard;
-import dev.tweetstorm.models.ModelFile;
-import dev.tweetstorm.models.TokenRules;
-import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.lstm.Engines;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.lstm.LstmWeights;
+import dev.tweetstorm.models.lstm.ModelFile;
+import dev.tweetstorm.models.text.ModelCard;
+import dev.tweetstorm.models.text.TokenRules;
+import dev.tweetstorm.models.text.Vocabulary;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.UserException;
 import java.io.BufferedInputStream;

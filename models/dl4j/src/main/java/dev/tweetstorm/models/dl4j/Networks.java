@@ -1,6 +1,6 @@
 package dev.tweetstorm.models.dl4j;
 
-import dev.tweetstorm.models.LstmWeights;
+import dev.tweetstorm.models.lstm.LstmWeights;
 import org.deeplearning4j.nn.conf.NeuralNetConfiguration;
 import org.deeplearning4j.nn.conf.layers.EmbeddingSequenceLayer;
 import org.deeplearning4j.nn.conf.layers.LSTM;

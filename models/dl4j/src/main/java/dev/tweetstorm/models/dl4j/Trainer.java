@@ -2,14 +2,14 @@ package dev.tweetstorm.models.dl4j;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tweetstorm.models.Engines;
-import dev.tweetstorm.models.LstmModel;
-import dev.tweetstorm.models.ModelCard;
-import dev.tweetstorm.models.ModelFile;
-import dev.tweetstorm.models.TokenIds;
-import dev.tweetstorm.models.TokenRules;
-import dev.tweetstorm.models.Tokenizer;
-import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.lstm.Engines;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.lstm.ModelFile;
+import dev.tweetstorm.models.text.ModelCard;
+import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.models.text.TokenRules;
+import dev.tweetstorm.models.text.Tokenizer;
+import dev.tweetstorm.models.text.Vocabulary;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.UserException;

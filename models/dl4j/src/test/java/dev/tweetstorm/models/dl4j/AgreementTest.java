@@ -1,10 +1,11 @@
 package dev.tweetstorm.models.dl4j;
 
 import dev.tweetstorm.models.Engine;
-import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.TestModels;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.read.ReadOptions;
@@ -22,9 +23,9 @@ class AgreementTest {
     private static final float TOLERANCE = 5e-4f;
 
     private static void assertAllAgree(Model model, List<? extends Features> window) {
-        try (Engine dl4j = Engines.open("dl4j", model).engine()) {
+        try (Engine dl4j = Scorer.open(model, "dl4j").choice().engine()) {
             for (String name : List.of("scalar", "simd")) {
-                TestModels.assertAgree(Engines.open(name, model).engine(), dl4j, window, TOLERANCE);
+                TestModels.assertAgree(Scorer.open(model, name).choice().engine(), dl4j, window, TOLERANCE);
             }
         }
     }
@@ -39,7 +40,7 @@ class AgreementTest {
 
     @Test
     void whenAWindowIsSharedAmongDevices() {
-        Model model = TestModels.random(7, 3, 3, 9, 1);
+        LstmModel model = TestModels.random(7, 3, 3, 9, 1);
         try (Engine shared = new Dl4jEngine(model, 2)) {
             for (int tweets : new int[] {1, 101}) {
                 TestModels.assertAgree(
@@ -51,7 +52,7 @@ class AgreementTest {
     @ParameterizedTest
     @CsvSource({"thesis,examples", "thesis,sentiment140-dev.csv.gz", "default,examples", "default,tweeteval-val.csv"})
     void onTheBundledModels(String bundled, String name) {
-        Model model = Models.load(bundled);
+        LstmModel model = Models.lstm(bundled);
         Path file = name.equals("examples") ? Path.of("../../examples/tweets.jsonl") : Samples.publicData(name);
         List<Features> window = new ArrayList<>();
         TweetFile.expand(List.of(file.toString()))

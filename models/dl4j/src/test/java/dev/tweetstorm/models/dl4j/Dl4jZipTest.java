@@ -3,9 +3,9 @@ package dev.tweetstorm.models.dl4j;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tweetstorm.models.LstmModel;
-import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.TestModels;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.models.lstm.LstmModel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ class Dl4jZipTest {
     @ParameterizedTest
     @ValueSource(strings = {"default", "thesis"})
     void anExportedModelOpensInDl4jAndComesBackTheSame(String name) throws IOException {
-        LstmModel model = Models.load(name);
+        LstmModel model = Models.lstm(name);
         Path zip = folder.resolve("model.zip");
         Dl4jZip.write(model, zip);
         assertThat(Networks.weightsOf(ModelSerializer.restoreMultiLayerNetwork(zip.toFile()))

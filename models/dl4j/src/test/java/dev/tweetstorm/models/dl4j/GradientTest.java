@@ -3,9 +3,9 @@ package dev.tweetstorm.models.dl4j;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.tweetstorm.models.LstmWeights;
 import dev.tweetstorm.models.TestModels;
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.lstm.LstmWeights;
+import dev.tweetstorm.models.text.TokenIds;
 import dev.tweetstorm.models.train.Lesson;
 import dev.tweetstorm.models.train.Network;
 import java.util.List;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.tweetstorm.models.LstmModel;
 import dev.tweetstorm.models.TestModels;
-import dev.tweetstorm.models.TokenIds;
 import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.text.TokenIds;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.Scores;

@@ -1,6 +1,6 @@
 package dev.tweetstorm.models.ngram;
 
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.text.TokenIds;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.BiConsumer;

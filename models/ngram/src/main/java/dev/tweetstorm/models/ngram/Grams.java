@@ -1,6 +1,6 @@
 package dev.tweetstorm.models.ngram;
 
-import dev.tweetstorm.models.SocialTokens;
+import dev.tweetstorm.models.text.SocialTokens;
 import dev.tweetstorm.tweets.TextColumn;
 import dev.tweetstorm.tweets.Utf8;
 import java.util.ArrayList;

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tweetstorm.models.ModelCard;
+import dev.tweetstorm.models.text.ModelCard;
 import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.UserException;

@@ -1,12 +1,13 @@
 package dev.tweetstorm.models.ngram;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.models.Engine;
-import dev.tweetstorm.models.Engines;
+import dev.tweetstorm.models.EngineChoice;
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.ModelCard;
 import dev.tweetstorm.models.Softmax;
-import dev.tweetstorm.models.TokenIds;
-import dev.tweetstorm.models.TokenRules;
+import dev.tweetstorm.models.text.ModelCard;
+import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.models.text.TokenRules;
 import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
@@ -19,6 +20,7 @@ import java.nio.FloatBuffer;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,7 +28,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import org.apache.commons.io.IOUtils;
 
 /**
  * Logistic regression: the logits are the sum of the n-grams' weights over the square root of their number. All of its engines share one
@@ -38,9 +42,6 @@ public final class NgramModel implements Model {
             List.of(Sentiment.NEGATIVE, Sentiment.NEUTRAL, Sentiment.POSITIVE));
 
     private static final String ENGINE = "paged";
-
-    /** What an n-gram adds to the log odds of positive against negative. */
-    public record Reason(String ngram, double weight) {}
 
     private final NgramFile header;
     private final RandomAccessFile file;
@@ -107,13 +108,16 @@ public final class NgramModel implements Model {
     public Texts encode(Tweets tweets) {
         Grams grams = new Grams();
         Map<String, Boolean> covered = new HashMap<>();
-        boolean[] judged = new boolean[tweets.size()];
-        for (int row = 0; row < judged.length; row++) {
-            judged[row] = (tweets.column(Field.LANG).length(row) == 0
-                            || covered.computeIfAbsent(tweets.get(Field.LANG, row), card()::covers))
-                    && grams.hasTelling(tweets.column(Field.TEXT), row, hash -> layout().slotOf(hash) < hotNgrams());
+        BitSet judged = new BitSet();
+        for (int row = 0; row < tweets.size(); row++) {
+            judged.set(
+                    row,
+                    (tweets.column(Field.LANG).length(row) == 0
+                                    || covered.computeIfAbsent(tweets.get(Field.LANG, row), card()::covers))
+                            && grams.hasTelling(
+                                    tweets.column(Field.TEXT), row, hash -> layout().slotOf(hash) < hotNgrams()));
         }
-        return new Texts(tweets.column(Field.TEXT), judged);
+        return new Texts(tweets.column(Field.TEXT), judged, tweets.size());
     }
 
     /** The slots of each tweet's n-grams. */
@@ -148,7 +152,32 @@ public final class NgramModel implements Model {
     }
 
     @Override
-    public Optional<Engines.Choice> ownEngine() {
+    public Texts decode(Tweets tweets, byte[] features) {
+        return new Texts(tweets.column(Field.TEXT), BitSet.valueOf(features), tweets.size());
+    }
+
+    @Override
+    public void describe(ObjectNode info) {
+        card().describe(info).put("slots", layout().slots()).put("hotNgrams", hotNgrams());
+    }
+
+    @Override
+    public Optional<BiFunction<Tweets, Integer, List<Reason>>> explainer() {
+        return Optional.of(this::explain);
+    }
+
+    @Override
+    public void close() {
+        IOUtils.closeQuietly(file);
+    }
+
+    @Override
+    public List<String> engines() {
+        return List.of(ENGINE);
+    }
+
+    @Override
+    public EngineChoice open(String name) {
         Engine engine = new Engine() {
             @Override
             public String name() {
@@ -171,11 +200,11 @@ public final class NgramModel implements Model {
                 return results;
             }
         };
-        return Optional.of(new Engines.Choice(
+        return new EngineChoice(
                 engine,
                 String.format(Locale.ROOT, "%,d of %,d pages in memory", buffer.frames, layout().pages),
                 Map.of(),
-                false));
+                false);
     }
 
     private List<float[]> score(List<TokenIds> parts) {
@@ -219,7 +248,7 @@ public final class NgramModel implements Model {
         }
         return sums.entrySet().stream()
                 .map(each -> new Reason(each.getKey(), each.getValue()))
-                .sorted(Comparator.comparingDouble(reason -> -Math.abs(reason.weight)))
+                .sorted(Comparator.comparingDouble(reason -> -Math.abs(reason.weight())))
                 .toList();
     }
 

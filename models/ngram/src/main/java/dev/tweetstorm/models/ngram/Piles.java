@@ -1,6 +1,6 @@
 package dev.tweetstorm.models.ngram;
 
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.text.TokenIds;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.tweetstorm.models.ngram;
 
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.text.TokenIds;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;

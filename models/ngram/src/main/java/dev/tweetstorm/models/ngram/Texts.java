@@ -2,19 +2,20 @@ package dev.tweetstorm.models.ngram;
 
 import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.TextColumn;
+import java.util.BitSet;
 
 /**
  * An n-gram model's features: the chunk's own texts. Their slots would take five times the memory for as long as a window waits, so the
  * engine works them out when it needs them.
  */
-public record Texts(TextColumn column, boolean[] judged) implements Features {
+public record Texts(TextColumn column, BitSet judged, int size) implements Features {
     @Override
-    public int size() {
-        return judged.length;
+    public boolean judgeable(int row) {
+        return judged.get(row);
     }
 
     @Override
-    public boolean judgeable(int row) {
-        return judged[row];
+    public byte[] toBytes() {
+        return judged.toByteArray();
     }
 }

@@ -3,7 +3,7 @@ package dev.tweetstorm.models.ngram;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.text.TokenIds;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;

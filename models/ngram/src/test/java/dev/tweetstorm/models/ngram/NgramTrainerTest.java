@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.tweetstorm.models.Engines;
-import dev.tweetstorm.models.Models;
+import dev.tweetstorm.models.Engine;
+import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.Scores;
@@ -57,7 +58,7 @@ class NgramTrainerTest {
     }
 
     private static Scores score(Path file, long memory, String... texts) {
-        return Scorer.open(Models.load(file.toString(), memory), Engines.AUTO)
+        return Scorer.open(Models.load(file.toString(), memory), Engine.AUTO)
                 .score(Samples.chunk(texts).tweets());
     }
 
@@ -85,18 +86,17 @@ class NgramTrainerTest {
                 (NgramModel) Models.load(train(examples(three), MIB, false).toString(), 0);
         Tweets tweets = Samples.chunk("NOT delightful 🙂").tweets();
 
-        List<NgramModel.Reason> reasons = model.explain(tweets, 0);
+        List<Model.Reason> reasons = model.explain(tweets, 0);
 
-        float[] p = Engines.open(Engines.AUTO, model)
+        float[] p = Scorer.open(model, Engine.AUTO)
+                .choice()
                 .engine()
                 .probabilities(List.of(model.encode(tweets)))
                 .get(0);
-        assertThat(reasons.stream().mapToDouble(NgramModel.Reason::weight).sum())
+        assertThat(reasons.stream().mapToDouble(Model.Reason::weight).sum())
                 .isCloseTo(Math.log(p[p.length - 1] / p[0]), within(1e-3));
         assertThat(reasons.get(0).ngram()).isEqualTo("not delightful");
-        assertThat(reasons)
-                .extracting(NgramModel.Reason::ngram)
-                .contains("deli~", "~ligh~", "~ful", "not delightful 🙂");
+        assertThat(reasons).extracting(Model.Reason::ngram).contains("deli~", "~ligh~", "~ful", "not delightful 🙂");
     }
 
     @Test
@@ -157,7 +157,7 @@ class NgramTrainerTest {
 
         Files.write(file, Files.readAllBytes(train(examples(false), MIB, false)));
 
-        assertThatThrownBy(() -> Scorer.open(model, Engines.AUTO)
+        assertThatThrownBy(() -> Scorer.open(model, Engine.AUTO)
                         .score(Samples.chunk("aaaa").tweets()))
                 .hasMessageContaining("overwritten");
     }

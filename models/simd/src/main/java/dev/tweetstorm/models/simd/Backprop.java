@@ -1,7 +1,7 @@
 package dev.tweetstorm.models.simd;
 
-import dev.tweetstorm.models.LstmWeights;
 import dev.tweetstorm.models.Softmax;
+import dev.tweetstorm.models.lstm.LstmWeights;
 import java.util.Arrays;
 
 /**

@@ -1,8 +1,8 @@
 package dev.tweetstorm.models.simd;
 
-import dev.tweetstorm.models.LstmWeights;
-import dev.tweetstorm.models.TokenIds;
-import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.lstm.LstmWeights;
+import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.models.text.Vocabulary;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;

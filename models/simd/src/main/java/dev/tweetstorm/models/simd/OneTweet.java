@@ -1,9 +1,9 @@
 package dev.tweetstorm.models.simd;
 
-import dev.tweetstorm.models.LstmWeights;
-import dev.tweetstorm.models.PaddingStates;
 import dev.tweetstorm.models.Softmax;
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.lstm.LstmWeights;
+import dev.tweetstorm.models.lstm.PaddingStates;
+import dev.tweetstorm.models.text.TokenIds;
 import jdk.incubator.vector.FloatVector;
 
 /** Scores a tweet on its own, with a hidden unit in each lane. A block would leave all its lanes but one idle. */

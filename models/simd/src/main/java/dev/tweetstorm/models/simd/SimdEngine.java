@@ -1,9 +1,9 @@
 package dev.tweetstorm.models.simd;
 
-import dev.tweetstorm.models.LstmEngine;
-import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.PaddingStates;
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.lstm.LstmEngine;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.lstm.PaddingStates;
+import dev.tweetstorm.models.text.TokenIds;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -44,7 +44,7 @@ final class SimdEngine extends LstmEngine {
 
     private final Runnable[] endings;
 
-    SimdEngine(Model model) {
+    SimdEngine(LstmModel model) {
         super(model);
         padding = PaddingStates.of(weights, maxLength);
         single = new OneTweet(weights, padding, maxLength);

@@ -2,9 +2,9 @@ package dev.tweetstorm.models.simd;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.tweetstorm.models.Engine;
-import dev.tweetstorm.models.EngineProvider;
 import dev.tweetstorm.models.EngineUnavailableException;
-import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.lstm.EngineProvider;
+import dev.tweetstorm.models.lstm.LstmModel;
 import java.lang.management.ManagementFactory;
 
 /** Offers the vector engine where it would be fast: without hardware support the Vector API is far slower than scalar code. */
@@ -36,7 +36,7 @@ public final class SimdProvider implements EngineProvider {
     }
 
     @Override
-    public Engine open(Model model) {
+    public Engine open(LstmModel model) {
         return new SimdEngine(model);
     }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tweetstorm.models.Engine;
-import dev.tweetstorm.models.Engines;
 import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.TestModels;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,7 +25,7 @@ class SimdEngineTest {
             @ForAll @IntRange(max = 140) int tweets) {
         Model model = TestModels.random(inputs, hidden, classes, maxLength, tweets);
         TestModels.assertAgree(
-                Engines.open("simd", model).engine(),
+                Scorer.open(model, "simd").choice().engine(),
                 TestModels.scalar(model),
                 List.of(TestModels.tokens(tweets, maxLength, 2)),
                 1e-4f);
@@ -34,7 +34,7 @@ class SimdEngineTest {
     @Test
     void agreesWithScalarAtAwkwardSizesWhenReused() {
         Model model = TestModels.random(5, 5, 2, 30, 1);
-        Engine simd = Engines.open("auto", model).engine();
+        Engine simd = Scorer.open(model, "auto").choice().engine();
         assertThat(simd.name()).isEqualTo("simd");
         for (int size : new int[] {8193, 0, 1, 63, 64, 65, 1000}) {
             TestModels.assertAgree(

@@ -1,10 +1,10 @@
 package dev.tweetstorm.models.train;
 
-import dev.tweetstorm.models.ModelCard;
-import dev.tweetstorm.models.TokenIds;
-import dev.tweetstorm.models.TokenRules;
-import dev.tweetstorm.models.Tokenizer;
-import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.text.ModelCard;
+import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.models.text.TokenRules;
+import dev.tweetstorm.models.text.Tokenizer;
+import dev.tweetstorm.models.text.Vocabulary;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.UserException;

@@ -1,11 +1,11 @@
 package dev.tweetstorm.models.train;
 
-import dev.tweetstorm.models.LstmModel;
-import dev.tweetstorm.models.LstmWeights;
-import dev.tweetstorm.models.ModelCard;
-import dev.tweetstorm.models.ModelFile;
-import dev.tweetstorm.models.TokenRules;
-import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.lstm.LstmWeights;
+import dev.tweetstorm.models.lstm.ModelFile;
+import dev.tweetstorm.models.text.ModelCard;
+import dev.tweetstorm.models.text.TokenRules;
+import dev.tweetstorm.models.text.Vocabulary;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;

@@ -1,12 +1,11 @@
 package dev.tweetstorm.models.train;
 
-import dev.tweetstorm.models.Engines;
-import dev.tweetstorm.models.LstmModel;
-import dev.tweetstorm.models.LstmWeights;
-import dev.tweetstorm.models.ModelCard;
-import dev.tweetstorm.models.ModelFile;
-import dev.tweetstorm.models.TokenIds;
-import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.lstm.LstmWeights;
+import dev.tweetstorm.models.lstm.ModelFile;
+import dev.tweetstorm.models.text.ModelCard;
+import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.models.text.Vocabulary;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -83,7 +82,9 @@ public final class FineTuning {
     private double loss(LstmWeights weights, int[] rows) {
         TokenIds tweets = Lesson.of(Arrays.stream(rows).mapToObj(corpus::tweet).toList(), corpus.classes)
                 .tokens();
-        float[] probabilities = Engines.openOnCpu(new LstmModel("trial", card, vocabulary, weights))
+        float[] probabilities = new LstmModel("trial", card, vocabulary, weights)
+                .openOnCpu()
+                .engine()
                 .probabilities(List.of(tweets))
                 .get(0);
         return IntStream.range(0, rows.length)

@@ -1,6 +1,6 @@
 package dev.tweetstorm.models.train;
 
-import dev.tweetstorm.models.TokenIds;
+import dev.tweetstorm.models.text.TokenIds;
 import java.nio.FloatBuffer;
 import java.util.List;
 import java.util.function.Function;

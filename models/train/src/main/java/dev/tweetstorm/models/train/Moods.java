@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.models.Softmax;
-import dev.tweetstorm.models.TokenIds;
-import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.models.text.Vocabulary;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,9 +1,9 @@
 package dev.tweetstorm.models.train;
 
-import dev.tweetstorm.models.LstmWeights;
-import dev.tweetstorm.models.TokenIds;
-import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.lstm.LstmWeights;
 import dev.tweetstorm.models.simd.Backprop;
+import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.models.text.Vocabulary;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;

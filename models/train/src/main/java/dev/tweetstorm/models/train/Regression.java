@@ -1,8 +1,8 @@
 package dev.tweetstorm.models.train;
 
 import dev.tweetstorm.models.Softmax;
-import dev.tweetstorm.models.TokenIds;
-import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.models.text.Vocabulary;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 

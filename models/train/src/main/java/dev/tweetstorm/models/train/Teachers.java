@@ -1,8 +1,7 @@
 package dev.tweetstorm.models.train;
 
 import dev.tweetstorm.models.Engine;
-import dev.tweetstorm.models.Engines;
-import dev.tweetstorm.models.LstmModel;
+import dev.tweetstorm.models.lstm.LstmModel;
 import java.util.List;
 
 /** An ensemble that is too slow to serve, and labels tweets for the model that is served (Hinton et al. 2015). For one thread. */
@@ -14,7 +13,8 @@ final class Teachers {
     private final Regression regression;
 
     Teachers(List<LstmModel> networks, Regression regression) {
-        this.networks = networks.stream().map(Engines::openOnCpu).toList();
+        this.networks =
+                networks.stream().map(network -> network.openOnCpu().engine()).toList();
         this.regression = regression;
     }
 

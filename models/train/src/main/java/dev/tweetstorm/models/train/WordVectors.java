@@ -1,6 +1,6 @@
 package dev.tweetstorm.models.train;
 
-import dev.tweetstorm.models.Vocabulary;
+import dev.tweetstorm.models.text.Vocabulary;
 import java.util.Arrays;
 
 /**

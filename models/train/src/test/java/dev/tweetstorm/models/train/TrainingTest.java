@@ -3,10 +3,10 @@ package dev.tweetstorm.models.train;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tweetstorm.models.LstmModel;
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.Models;
 import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
@@ -69,7 +69,7 @@ class TrainingTest {
                 .toList();
         Labelled file = labelled(
                 labels.stream().map(label -> jargon.get(label.ordinal())).toList(), labels);
-        LstmModel base = Models.load(name);
+        LstmModel base = Models.lstm(name);
         LstmModel tuned = new FineTuning(base, "m", List.of(), List.of(file)).train(4, 1, done -> {});
         assertThat(accuracy(base, file)).isLessThan(0.7);
         assertThat(accuracy(tuned, file)).isEqualTo(1);
@@ -91,7 +91,7 @@ class TrainingTest {
                         .mapToObj(i -> "it is x" + i % 331 + " y" + i % 317)
                         .toList(),
                 sound.labels());
-        LstmModel base = Models.load("default");
+        LstmModel base = Models.lstm("default");
         assertThat(new FineTuning(base, "m", List.of(), List.of(noise)).bestEpochs(1))
                 .isLessThan(4);
         assertThat(new FineTuning(base, "m", List.of(), List.of(sound)).bestEpochs(1))

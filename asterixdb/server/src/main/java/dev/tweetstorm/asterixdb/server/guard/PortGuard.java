@@ -1,7 +1,7 @@
 package dev.tweetstorm.asterixdb.server.guard;
 
 import dev.tweetstorm.access.Peers;
-import dev.tweetstorm.asterixdb.client.Schema;
+import dev.tweetstorm.store.Schema;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.ServerSocket;

@@ -1,0 +1,5 @@
+/** The commands bench and generate. */
+@NullMarked
+package dev.tweetstorm.cli.bench;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,84 @@
+package dev.tweetstorm.cli.common;
+
+import dev.tweetstorm.asterixdb.server.EmbeddedServer;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.store.Store;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** The AsterixDB that a command works with: the user's own if the settings name one, else the embedded one. */
+public final class Database implements AutoCloseable {
+    public interface Work {
+        void on(Store store) throws IOException, InterruptedException;
+    }
+
+    private final Settings settings;
+    private final @Nullable EmbeddedServer server;
+    private @Nullable String url;
+
+    public Database(Settings settings) {
+        this.settings = settings;
+        server = settings.get(Keys.URL).isEmpty() ? embedded(settings) : null;
+    }
+
+    public static EmbeddedServer embedded(Settings settings) {
+        return new EmbeddedServer(settings.get(Keys.DATA_DIR), settings.get(Keys.SERVER_HEAP), Terminal::say);
+    }
+
+    /** Connects, does the work, and lets go. A fault becomes one line. */
+    public static void use(Settings settings, Work work) {
+        try (Database database = new Database(settings);
+                Store store = new Store(database.connect())) {
+            try {
+                work.on(store);
+            } catch (IOException e) {
+                throw store.explain(e);
+            } catch (InterruptedException e) {
+                throw new CancellationException();
+            }
+        }
+    }
+
+    public static String describe(Settings settings) {
+        return settings.get(Keys.URL).isEmpty()
+                ? "the embedded AsterixDB in " + settings.get(Keys.DATA_DIR)
+                : "AsterixDB at " + settings.get(Keys.URL);
+    }
+
+    /** Starts the server if need be, sees to the dataverse, and returns the settings with which to reach it. */
+    public Settings connect() {
+        Settings connected = settings;
+        if (server != null) {
+            url = server.use().url();
+            connected = forEmbedded(settings, url);
+        }
+        try (Store store = new Store(connected)) {
+            store.migrate();
+        }
+        return connected;
+    }
+
+    private static Settings forEmbedded(Settings settings, String url) {
+        Settings local = settings.with(Keys.URL, url);
+        local = settings.get(Keys.FEED_SOCKET).isEmpty() ? local.with(Keys.FEED_SOCKET, "127.0.0.1:0") : local;
+        return settings.get(Keys.WRITER) == Keys.Writer.AUTO ? local.with(Keys.WRITER, "feed") : local;
+    }
+
+    /** Starts the embedded server again if it has died. */
+    public void revive() {
+        if (server != null && server.status().isEmpty() && !server.use().url().equals(url)) {
+            throw new UserException(
+                    "the embedded AsterixDB died, and another program has taken its port; run this again");
+        }
+    }
+
+    @Override
+    public void close() {
+        if (server != null) {
+            server.close();
+        }
+    }
+}

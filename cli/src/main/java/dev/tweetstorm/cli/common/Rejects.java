@@ -1,0 +1,65 @@
+package dev.tweetstorm.cli.common;
+
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.DeadLetter;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Tells of the records that a command without a database could not read: the first few, and then how many. */
+public final class Rejects implements AutoCloseable {
+    private static final int SHOWN = 10;
+
+    private final @Nullable Path file;
+    private final Writer out;
+    private long rejected;
+    private long skipped;
+
+    /** If there is a file, every one is written to it whole, as JSON Lines. */
+    public Rejects(@Nullable Path file) {
+        this.file = file;
+        try {
+            out = file == null ? Writer.nullWriter() : Files.newBufferedWriter(file);
+        } catch (IOException e) {
+            throw UserException.cannot("write " + file, e);
+        }
+    }
+
+    public void add(Chunk chunk) {
+        skipped += chunk.skipped();
+        for (DeadLetter letter : chunk.rejected()) {
+            if (rejected++ < SHOWN) {
+                Terminal.say("Rejected " + letter.describe());
+            }
+            try {
+                out.write(Terminal.object()
+                                .put("source", letter.source())
+                                .put("position", letter.position())
+                                .put("cause", letter.cause().code())
+                                .put("message", letter.message())
+                                .put("header", letter.header())
+                                .put("record", letter.raw())
+                                .put("cut", letter.cut())
+                        + "\n");
+            } catch (IOException e) {
+                throw UserException.cannot("write " + file, e);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        if (rejected + skipped > 0) {
+            Terminal.say(
+                    Terminal.format("Records rejected: %,d. Skipped, as they are not posts: %,d.", rejected, skipped));
+        }
+        try {
+            out.close();
+        } catch (IOException e) {
+            throw UserException.cannot("write " + file, e);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** What several commands use. */
+@NullMarked
+package dev.tweetstorm.cli.common;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,157 @@
+package dev.tweetstorm.cli.letters;
+
+import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Tagger;
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.store.Store;
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.DeadLetter;
+import dev.tweetstorm.tweets.Retry;
+import dev.tweetstorm.tweets.ScoredChunk;
+import dev.tweetstorm.tweets.Sink;
+import dev.tweetstorm.tweets.Totals;
+import dev.tweetstorm.tweets.UserException;
+import dev.tweetstorm.tweets.Window;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/** Scores and stores the dead letters that can now be read. A letter is removed only once its tweets are durable. */
+final class LetterReplay implements AutoCloseable {
+    private static final int SHOWN = 5;
+    private static final int LETTERS_PER_WRITE = 2_000;
+    private static final int BYTES_PER_WRITE = 16 << 20;
+
+    /** A removal scans all letters. One that is not removed is only replayed once more. */
+    private static final int LETTERS_PER_REMOVAL = 200_000;
+
+    /** About six seconds. */
+    private static final Retry RETRY = Retry.FOREVER.onlyWhile((failures, fault) -> failures < 7);
+
+    private record Mended(Letter letter, List<ScoredChunk> chunks) {}
+
+    private final Store store;
+    private final Settings settings;
+
+    private final Tagger tagger;
+    private final Scorer scorer;
+    private final String window = UUID.randomUUID().toString();
+    private final Map<String, List<Mended>> byCorpus = new HashMap<>();
+    private final Set<String> done = new HashSet<>();
+    private long heldBytes;
+    long replayed;
+    long stored;
+    long remaining;
+    private int notices;
+
+    LetterReplay(Store store, Settings settings) {
+        this.store = store;
+        this.settings = settings;
+        tagger = new Tagger(Topic.all(settings));
+        scorer = Scorer.open(Models.load(settings.get(Keys.MODEL), settings.modelMemory()), settings.get(Keys.ENGINE));
+    }
+
+    void add(Letter letter) {
+        try {
+            List<ScoredChunk> chunks = letter.read(settings.readOptions(), this::notice).stream()
+                    .map(chunk -> score(tagger.tag(chunk, false)))
+                    .toList();
+            byCorpus.computeIfAbsent(letter.corpus(), corpus -> new ArrayList<>())
+                    .add(new Mended(letter, chunks));
+            heldBytes += letter.record().length();
+        } catch (UserException e) {
+            remains(letter, String.valueOf(e.getMessage()));
+        }
+        if (++replayed % LETTERS_PER_WRITE == 0 || heldBytes > BYTES_PER_WRITE) {
+            flush();
+        }
+    }
+
+    private ScoredChunk score(Chunk chunk) {
+        ScoredChunk scored = scorer.score(new Window(
+                        window, scorer.model().id(), List.of(scorer.model().encode(chunk))))
+                .get(0);
+        scored.chunk().rejected().stream().findFirst().ifPresent(again -> {
+            throw new UserException(again.message());
+        });
+        return scored;
+    }
+
+    private void remains(Letter letter, String why) {
+        remaining++;
+        notice("Still rejected: " + letter.source() + ":" + letter.position() + ": " + why);
+    }
+
+    private void notice(String message) {
+        if (notices++ < SHOWN) {
+            Terminal.say(message);
+        }
+    }
+
+    private void flush() {
+        byCorpus.forEach(this::store);
+        byCorpus.clear();
+        heldBytes = 0;
+        if (done.size() >= LETTERS_PER_REMOVAL) {
+            removeDone();
+        }
+    }
+
+    void finish() {
+        flush();
+        removeDone();
+        if (stored > 0) {
+            Terminal.say("The trends count these once you run: tweetstorm trends rebuild");
+        }
+    }
+
+    private void removeDone() {
+        try {
+            store.deadLetters().remove(List.copyOf(done));
+            done.clear();
+        } catch (IOException e) {
+            throw store.explain(e);
+        }
+    }
+
+    private void store(String corpus, List<Mended> mended) {
+        // A replay counts in no run's trends, so it stores under a name of its own.
+        Sink sink = store.sinkOverHttp(settings.with(Keys.CORPUS, corpus).with(Keys.TRENDS_WRITER, window), RETRY);
+        try {
+            Iterator<Sink.Receipt> receipts = sink.write(mended.stream()
+                            .flatMap(each -> each.chunks.stream())
+                            .toList())
+                    .iterator();
+            mended.forEach(each -> done.add(each.letter.id()));
+            for (Mended each : mended) {
+                for (ScoredChunk scored : each.chunks) {
+                    Sink.Receipt receipt = receipts.next();
+                    stored += Totals.of(scored, receipt).stored();
+                    // A refusal has written a new letter, which may have the old one's id.
+                    for (DeadLetter refused : receipt.refused().values()) {
+                        done.remove(refused.id(corpus));
+                        remains(each.letter, refused.message());
+                    }
+                }
+            }
+        } catch (IOException e) {
+            throw store.explain(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        scorer.close();
+        scorer.model().close();
+    }
+}

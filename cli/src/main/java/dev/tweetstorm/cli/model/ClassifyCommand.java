@@ -1,0 +1,147 @@
+package dev.tweetstorm.cli.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.tweetstorm.cli.common.Outputs;
+import dev.tweetstorm.cli.common.ParallelScorer;
+import dev.tweetstorm.cli.common.Rejects;
+import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.cli.rows.OutputFlags;
+import dev.tweetstorm.cli.rows.Rows;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.SettingFlags;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.JsonBytes;
+import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.TweetJson;
+import dev.tweetstorm.tweets.Tweets;
+import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.read.ReadOptions;
+import dev.tweetstorm.tweets.read.TweetFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "classify",
+        description = "Print each tweet with its sentiment, in input order. Needs no Storm and no database.")
+public final class ClassifyCommand implements Runnable {
+
+    private static final int REASONS = 5;
+    private static final List<String> COLUMNS =
+            List.of("id", "text", "sentiment", "score", "createdAt", "lang", "author", "retweetOf");
+
+    @Parameters(
+            paramLabel = "FILE",
+            defaultValue = "-",
+            description = "Files, folders, or - for standard input (the default).")
+    List<String> names;
+
+    @Option(names = "--probabilities", description = "Add the probability of each class.")
+    boolean withProbabilities;
+
+    @Option(names = "--explain", description = "Add the n-grams that weighed most. It needs an ngram model.")
+    boolean explain;
+
+    @Option(
+            names = "--rejects",
+            paramLabel = "FILE",
+            description = "Write every record that cannot be read to this file.")
+    @Nullable
+    Path rejectsFile;
+
+    @Mixin
+    SettingFlags flags;
+
+    @Mixin
+    SettingFlags.Scoring scoring;
+
+    @Mixin
+    OutputFlags output;
+
+    @Mixin
+    SettingFlags.Keep keep;
+
+    @Mixin
+    SettingFlags.Input input;
+
+    private record Rendered(Chunk chunk, byte[] lines) {}
+
+    @Override
+    public void run() {
+        Settings settings = flags.settings();
+        ReadOptions options = settings.readOptions();
+        List<TweetFile> files = TweetFile.expand(names);
+        Outputs.requireNotInput(rejectsFile, files);
+        files.forEach(file -> file.check(options));
+        Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
+        List<String> columns = new ArrayList<>(output.format == OutputFlags.Format.CSV ? COLUMNS : List.of());
+        if (withProbabilities && !columns.isEmpty()) {
+            model.labels().forEach(label -> columns.add("probabilities." + label.label()));
+        }
+        if (explain && model.explainer().isEmpty()) {
+            throw new UsageException("--explain needs an n-gram model, and " + model.id()
+                    + " is none; make one with train --preset ngram");
+        }
+        if (explain && !columns.isEmpty()) {
+            columns.add("explanation");
+        }
+        try (model;
+                Rejects rejects = new Rejects(rejectsFile);
+                Rows rows = output.rows(columns, options.keep().isEmpty())) {
+            try (ParallelScorer<Rendered> scorer = new ParallelScorer<>(
+                    model,
+                    settings.get(Keys.ENGINE),
+                    verdicts -> new Rendered(
+                            verdicts.chunk(),
+                            lines(verdicts.chunk().tweets(), verdicts.scores(), model, verdicts.probabilities())),
+                    rendered -> {
+                        rejects.add(rendered.chunk);
+                        rows.add(rendered.lines);
+                    })) {
+                files.forEach(file -> file.read(options, Terminal::say, scorer::add));
+            }
+            rows.finish();
+        }
+    }
+
+    private byte[] lines(Tweets tweets, Scores scores, Model model, float[] probabilities) {
+        List<Sentiment> labels = model.labels();
+        JsonBytes lines = new JsonBytes((int) tweets.footprint() + 48 * tweets.size(), false);
+        TweetJson fields = new TweetJson(tweets, lines);
+        for (int row = 0; row < tweets.size(); row++) {
+            fields.open(scores, row);
+            if (withProbabilities && scores.sentiment(row) != Sentiment.UNKNOWN) {
+                for (int k = 0; k < labels.size(); k++) {
+                    lines.raw(k == 0 ? ",\"probabilities\":{" : ",")
+                            .string(labels.get(k).label());
+                    lines.raw(':').decimal(probabilities[row * labels.size() + k]);
+                }
+                lines.raw('}');
+            }
+            if (explain && scores.sentiment(row) != Sentiment.UNKNOWN) {
+                ArrayNode reasons = JsonNodeFactory.instance.arrayNode();
+                model.explainer().orElseThrow().apply(tweets, row).stream()
+                        .filter(reason -> !reason.ngram().isEmpty())
+                        .limit(REASONS)
+                        .forEach(reason -> reasons.addObject()
+                                .put("ngram", reason.ngram())
+                                .put("weight", Math.rint(1e3 * reason.weight()) / 1e3));
+                lines.raw(",\"explanation\":").raw(reasons.toString().getBytes(UTF_8));
+            }
+            lines.raw('}').raw('\n');
+        }
+        return lines.toByteArray();
+    }
+}

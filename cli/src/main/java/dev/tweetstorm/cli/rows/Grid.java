@@ -1,0 +1,145 @@
+package dev.tweetstorm.cli.rows;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.tweets.UserException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Prints JSON values as rows and columns; a nested object's fields become columns such as {@code extra.city}. When the
+ * columns are not known beforehand, the rows wait in a temporary file until the last has been seen.
+ */
+final class Grid implements Rows {
+    private static final ObjectReader JSON = JsonMapper.builder()
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .build()
+            .readerFor(JsonNode.class);
+
+    interface Style {
+        /** Sees every cell before any line is printed, unless the columns were known. */
+        default void measure(String column, JsonNode cell) {}
+
+        String line(Collection<String> columns, Function<String, JsonNode> cells);
+    }
+
+    private final Style style;
+    private final Set<String> columns;
+    private final @Nullable FileChannel spool;
+
+    Grid(Style style, List<String> columns, boolean complete) {
+        this.style = style;
+        this.columns = new LinkedHashSet<>(columns);
+        try {
+            spool = complete
+                    ? null
+                    : FileChannel.open(
+                            Files.createTempFile("tweetstorm-rows", ".jsonl"),
+                            StandardOpenOption.READ,
+                            StandardOpenOption.WRITE,
+                            StandardOpenOption.DELETE_ON_CLOSE);
+        } catch (IOException e) {
+            throw UserException.cannot("make a temporary file", e);
+        }
+        if (complete) {
+            printHeader();
+        }
+    }
+
+    /** A cell as text: nothing for null, and JSON for an array. */
+    static String text(JsonNode cell) {
+        return cell.isBigDecimal()
+                ? cell.decimalValue().toPlainString()
+                : cell.isContainerNode() ? cell.toString() : cell.isNull() ? "" : cell.asText();
+    }
+
+    @Override
+    public void add(byte[] jsonLines) {
+        try {
+            if (spool == null) {
+                print(new ByteArrayInputStream(jsonLines));
+                return;
+            }
+            Channels.newOutputStream(spool).write(jsonLines);
+            JSON.<JsonNode>readValues(JSON.createParser(jsonLines))
+                    .forEachRemaining(row -> cells(row).forEach((column, cell) -> {
+                        columns.add(column);
+                        style.measure(column, cell);
+                    }));
+        } catch (IOException e) {
+            throw UserException.cannot("hold the rows in a temporary file", e);
+        }
+    }
+
+    @Override
+    public void finish() {
+        if (spool != null && !columns.isEmpty()) {
+            printHeader();
+            try {
+                print(Channels.newInputStream(spool.position(0)));
+            } catch (IOException e) {
+                throw UserException.cannot("read the rows back from a temporary file", e);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        org.apache.commons.io.IOUtils.closeQuietly(spool);
+    }
+
+    private void printHeader() {
+        Terminal.result(style.line(columns, TextNode::valueOf));
+    }
+
+    private void print(InputStream jsonLines) throws IOException {
+        StringJoiner lines = new StringJoiner("\n");
+        for (Iterator<JsonNode> rows = JSON.readValues(JSON.createParser(jsonLines)); rows.hasNext(); ) {
+            Map<String, JsonNode> cells = cells(rows.next());
+            lines.add(style.line(columns, column -> cells.getOrDefault(column, NullNode.instance)));
+            if (lines.length() > 1 << 16 || !rows.hasNext()) {
+                Terminal.result(lines.toString());
+                lines = new StringJoiner("\n");
+            }
+        }
+    }
+
+    private static Map<String, JsonNode> cells(@Nullable JsonNode row) {
+        Map<String, JsonNode> cells = new LinkedHashMap<>();
+        if (row == null || !row.isObject()) {
+            return Map.of("value", requireNonNullElse(row, NullNode.instance));
+        }
+        for (Map.Entry<String, JsonNode> field : row.properties()) {
+            if (field.getValue().isObject()) {
+                field.getValue()
+                        .properties()
+                        .forEach(inner -> cells.put(field.getKey() + "." + inner.getKey(), inner.getValue()));
+            } else {
+                cells.put(field.getKey(), field.getValue());
+            }
+        }
+        return cells;
+    }
+}

@@ -1,0 +1,138 @@
+package dev.tweetstorm.cli.run;
+
+import dev.tweetstorm.asterixdb.server.Signals;
+import dev.tweetstorm.cli.common.Database;
+import dev.tweetstorm.cli.common.LogFile;
+import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Limits;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.dashboard.Dashboard;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.models.deploy.FolderRegistry;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.spouts.Sources;
+import dev.tweetstorm.store.Store;
+import dev.tweetstorm.topology.LocalRun;
+import dev.tweetstorm.topology.LocalStorm;
+import dev.tweetstorm.topology.Progress;
+import dev.tweetstorm.trends.WriterClaim;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A topology in this process, from the checks before it to the summary after it. */
+final class LocalJob {
+    private static final Duration TICK = Duration.ofMillis(250);
+
+    private final List<String> names;
+    private final Settings settings;
+    private final boolean withDashboard;
+    private final boolean json;
+    private final AtomicInteger interrupts = new AtomicInteger();
+
+    LocalJob(List<String> names, Settings settings, boolean withDashboard, boolean json) {
+        this.names = names;
+        this.settings = settings;
+        this.withDashboard = withDashboard;
+        this.json = json;
+    }
+
+    void run() throws IOException, InterruptedException {
+        Limits.of(settings).requireHeap(Runtime.getRuntime().maxMemory());
+        if (settings.get(Keys.URL).isEmpty()) {
+            // Before anything is written to the data folder.
+            Database.embedded(settings).requireIntact();
+        }
+        Path log = LogFile.use(settings, "run");
+        new Sources(names, settings).check(false, Terminal::say);
+        Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
+        Scorer trial = Scorer.open(model, settings.get(Keys.ENGINE));
+        trial.close();
+
+        FolderRegistry registry = LocalStorm.registry(settings, model);
+        try (Dashboard dashboard = withDashboard ? new Dashboard(settings) : null;
+                Database database = new Database(settings)) {
+            CompletableFuture<Settings> connected = settings.get(Keys.URL).isEmpty()
+                    ? CompletableFuture.supplyAsync(database::connect)
+                    : CompletableFuture.completedFuture(database.connect());
+            Terminal.progress("Starting Storm");
+            try (LocalStorm storm = new LocalStorm(settings.get(Keys.WORKERS));
+                    Store store = new Store(connected.join())) {
+                if (dashboard != null) {
+                    Terminal.say("The dashboard is at " + dashboard.serve(store, model));
+                }
+                WriterClaim writer = WriterClaim.take(store, settings);
+                Sources sources = new Sources(names, connected.join().with(Keys.TRENDS_WRITER, writer.name()));
+                LocalRun run = storm.submit(
+                        sources, Deployment.of(settings.get(Keys.MODEL), model).on(registry), Terminal::say);
+                watchForEnd(run, log);
+                boolean drained = follow(run, database, settings.get(Keys.DRAIN_TIMEOUT));
+                new Summary(run.progress(), trial, settings).print(json);
+                if (!drained && run.isDrained()) {
+                    throw new UserException(
+                            "gave up waiting for the trends; the tweets are stored, and the next run counts them");
+                }
+                if (!drained) {
+                    throw new UserException(Terminal.format(
+                            "gave up waiting for AsterixDB: %,d records that were read are not stored; run this again to store them",
+                            run.progress().pending()));
+                }
+                if (run.isComplete()) {
+                    writer.release();
+                }
+                run.failure().ifPresent(cause -> {
+                    throw new CompletionException(cause);
+                });
+                if (!run.isComplete()) {
+                    throw new UserException("the posts are stored, but the trends are behind");
+                }
+            }
+        } finally {
+            registry.discard();
+        }
+    }
+
+    private void watchForEnd(LocalRun run, Path log) {
+        for (String signal : List.of("INT", "TERM")) {
+            Signals.handle(signal, () -> {
+                if (interrupts.incrementAndGet() == 1) {
+                    Terminal.say("Stopping: storing what has been read. Ctrl-C again gives up on that.");
+                }
+                run.stop();
+            });
+        }
+        // This command ends by halting, so hooks run only when Storm ends the JVM over an error.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> Terminal.error("the topology failed; see " + log)));
+    }
+
+    /** Shows progress until the run has drained, which gives true, or until draining is given up. */
+    private boolean follow(LocalRun run, Database database, Duration drainTimeout) throws InterruptedException {
+        Instant deadline = Instant.MAX;
+        while (!run.await(TICK)) {
+            Progress now = run.progress();
+            Terminal.progress(Terminal.format(
+                            "%,d read  %,d stored  %,d rejected  %,d tweets/s",
+                            now.read(), now.totals().stored(), now.totals().rejected(), now.tweetsPerSecond())
+                    + (now.shed().total() > 0
+                            ? Terminal.format("  %,d shed", now.shed().total())
+                            : ""));
+            if (run.isStopping() && deadline.equals(Instant.MAX)) {
+                deadline = Instant.now().plus(drainTimeout);
+            }
+            if (interrupts.get() > 1 || Instant.now().isAfter(deadline)) {
+                return false;
+            }
+            database.revive();
+        }
+        return true;
+    }
+}

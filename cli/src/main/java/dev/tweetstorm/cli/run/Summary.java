@@ -1,0 +1,110 @@
+package dev.tweetstorm.cli.run;
+
+import dev.tweetstorm.cli.common.Database;
+import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Setting;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.EngineChoice;
+import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.topology.Progress;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Totals;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a run says when it ends. */
+record Summary(Progress progress, Scorer first, Settings settings) {
+    void print(boolean json) {
+        EngineChoice choice = first.choice();
+        Totals totals = progress.totals();
+        long shed = progress.shed().total();
+        progress.examples().forEach(letter -> Terminal.say("Rejected " + letter.describe()));
+        if (json) {
+            shedding().forEach(Terminal::say);
+            if (choice.isFallback()) {
+                Terminal.say("Engine: " + choice.describe());
+            }
+            Terminal.result(Terminal.object()
+                    .put("read", totals.read() + shed)
+                    .put("stored", totals.stored())
+                    .put("rejected", totals.rejected())
+                    .put("skipped", totals.skipped())
+                    .put("shed", shed)
+                    .put("seconds", progress.seconds())
+                    .put("tweetsPerSecond", progress.tweetsPerSecond())
+                    .put("engine", engines())
+                    .toString());
+            return;
+        }
+        List<String> lines = new ArrayList<>();
+        lines.add(Terminal.format(
+                        "Read %,d records: %,d stored, %,d rejected, %,d skipped",
+                        totals.read() + shed, totals.stored(), totals.rejected(), totals.skipped())
+                + (shed > 0 ? Terminal.format(", %,d shed", shed) : ""));
+        for (Sentiment sentiment : Sentiment.values()) {
+            if (totals.count(sentiment) > 0) {
+                lines.add(Terminal.format(
+                        "  %-9s%,12d %5.1f%%",
+                        sentiment.label(), totals.count(sentiment), 100.0 * totals.count(sentiment) / totals.stored()));
+            }
+        }
+        lines.addAll(shedding());
+        lines.add(Terminal.format("Rate:   %,d tweets/s over %.1f s", progress.tweetsPerSecond(), progress.seconds()));
+        lines.add("Engine: " + (engines().equals(choice.engine().name()) ? choice.describe() : engines()) + ", model "
+                + Terminal.oneLine(
+                        progress.models().isEmpty() ? first.model().id() : String.join(", then ", progress.models())));
+        lines.add("Stored in " + Database.describe(settings) + ". Try:");
+        lines.add(command("query") + " " + quoted("SELECT text, sentiment, score FROM TweetLog LIMIT 5"));
+        if (settings.get(Keys.FILTER) != Keys.Filter.OFF) {
+            lines.add(command("dashboard"));
+        }
+        if (totals.rejected() > 0) {
+            lines.add(command("dead-letters list --format table"));
+        }
+        Terminal.result(String.join("\n", lines));
+    }
+
+    private List<String> shedding() {
+        List<String> lines = new ArrayList<>();
+        progress.shed()
+                .dropped()
+                .forEach((name, tweets) -> lines.add(Terminal.format("Class %s dropped %,d", name, tweets)));
+        progress.shed()
+                .deferred()
+                .forEach((name, tweets) -> lines.add(Terminal.format("Class %s deferred %,d", name, tweets)));
+        if (progress.shed().spooled() > 0) {
+            lines.add(Terminal.format(
+                    "%,d are still in the spool; the next run with this name and corpus stores them",
+                    progress.shed().spooled()));
+        }
+        return lines;
+    }
+
+    private String engines() {
+        return progress.engines().isEmpty() ? first.engine().name() : String.join("+", progress.engines());
+    }
+
+    private String command(String name) {
+        StringBuilder command =
+                new StringBuilder("  " + quoted(System.getProperty("tweetstorm.command", "tweetstorm")) + " " + name);
+        if (!settings.get(Keys.URL).isEmpty()) {
+            command.append(" --asterixdb ").append(quoted(settings.get(Keys.URL)));
+        } else if (!isDefault(Keys.DATA_DIR)) {
+            command.append(" --data-dir ")
+                    .append(quoted(settings.get(Keys.DATA_DIR).toString()));
+        }
+        if (!isDefault(Keys.DATAVERSE)) {
+            command.append(" --set asterixdb.dataverse=").append(settings.get(Keys.DATAVERSE));
+        }
+        return command.toString();
+    }
+
+    private boolean isDefault(Setting<?> setting) {
+        return settings.get(setting).equals(Settings.DEFAULTS.get(setting));
+    }
+
+    private static String quoted(String word) {
+        return word.matches("[\\w./:-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+}

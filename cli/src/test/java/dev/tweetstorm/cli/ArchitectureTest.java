@@ -1,0 +1,94 @@
+package dev.tweetstorm.cli;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Holds the direction of imports that docs/architecture.md describes. */
+class ArchitectureTest {
+    private static final JavaClasses SOURCE = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
+            .importPackages("dev.tweetstorm");
+
+    private static String[] packages(String names) {
+        return Stream.of(names.split(" "))
+                .map(name -> "dev.tweetstorm." + name + "..")
+                .toArray(String[]::new);
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("dev.tweetstorm.(**)").should().beFreeOfCycles().check(SOURCE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "tweets, tweets",
+        "config, tweets",
+        "models, tweets config access",
+        "store, tweets config asterixdb.client",
+        "overload, tweets config access",
+        "pipeline, tweets config metrics",
+        "spouts, tweets config metrics pipeline overload",
+        "bolts, tweets config metrics pipeline models",
+        "trends, tweets config metrics pipeline store access",
+        "health, tweets config metrics pipeline store",
+        "dashboard, tweets config store models access",
+        "topology, tweets config pipeline spouts bolts store models access"
+    })
+    void aPartUsesOnlyWhatLiesBelowIt(String part, String below) {
+        classes()
+                .that()
+                .resideInAnyPackage(packages(part))
+                .should()
+                .onlyDependOnClassesThat(resideInAnyPackage(packages(part + " " + below))
+                        .or(not(resideInAnyPackage("dev.tweetstorm.."))))
+                .check(SOURCE);
+    }
+
+    @Test
+    void theStagesKnowNoFamilyOfModels() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("spouts bolts topology models.deploy dashboard"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages("models.lstm models.ngram"))
+                .check(SOURCE);
+    }
+
+    @Test
+    void onlyTheStoreSendsStatementsForTheProduct() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages("store asterixdb bench"))
+                .should()
+                .callMethodWhere(
+                        target(owner(simpleName("AsterixClient"))).and(target(nameMatching("run|list|stream"))))
+                .check(SOURCE);
+    }
+
+    @Test
+    void whatCanBeTestedWithoutStormDoesNotImportIt() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("tweets config models store overload trends.filter dashboard"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.storm..")
+                .check(SOURCE);
+    }
+}

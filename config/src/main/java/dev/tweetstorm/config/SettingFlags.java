@@ -1,0 +1,187 @@
+package dev.tweetstorm.config;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The flags that set settings. Named flags win over --set, and that over the file. */
+public final class SettingFlags {
+
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "A YAML file of settings; see docs/settings.md.")
+    @Nullable
+    Path file;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "One setting; may be repeated.")
+    Map<String, String> assignments = new HashMap<>();
+
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            description = "Where data lasts (default: ~/.local/share/tweetstorm).")
+    @Nullable
+    String dataDir;
+
+    @Option(names = "--json", description = "Give the result as JSON.")
+    public boolean json;
+
+    public static class EngineName {
+        @Option(
+                names = "--engine",
+                paramLabel = "NAME",
+                description = "auto (the default), cuda, simd, scalar or dl4j.")
+        @Nullable
+        String engine;
+    }
+
+    public static final class Scoring extends EngineName {
+        @Option(names = "--model", paramLabel = "NAME|PATH", description = "default, thesis, or a model file.")
+        @Nullable
+        String model;
+    }
+
+    public static final class Database {
+        @Option(
+                names = "--asterixdb",
+                paramLabel = "URL",
+                description = "Your own AsterixDB, instead of the embedded one.")
+        @Nullable
+        String url;
+    }
+
+    public static final class Input {
+        @Option(
+                names = "--encoding",
+                paramLabel = "NAME",
+                description = "Of files that are not UTF-8, such as windows-1252.")
+        @Nullable
+        String encoding;
+
+        @Option(names = "--text-column", paramLabel = "NAME", description = "The column or JSON field with the text.")
+        @Nullable
+        String text;
+
+        @Option(names = "--id-column", paramLabel = "NAME", description = "The one with the id.")
+        @Nullable
+        String id;
+
+        @Option(names = "--label-column", paramLabel = "NAME", description = "The one with the label.")
+        @Nullable
+        String label;
+
+        @Option(names = "--date-column", paramLabel = "NAME", description = "The one with the time of posting.")
+        @Nullable
+        String date;
+
+        @Option(names = "--author-column", paramLabel = "NAME", description = "The one with the author.")
+        @Nullable
+        String author;
+
+        @Option(names = "--lang-column", paramLabel = "NAME", description = "The one with the language.")
+        @Nullable
+        String lang;
+
+        @Option(names = "--date-order", paramLabel = "dmy|mdy", description = "How to read a date such as 01/02/2024.")
+        @Nullable
+        String dateOrder;
+    }
+
+    /** Those of a topology, in local mode and on a cluster. */
+    public static final class Topology {
+        @Option(names = "--corpus", paramLabel = "NAME", description = "A label for what this run stores.")
+        @Nullable
+        String corpus;
+
+        @Option(names = "--name", paramLabel = "NAME", description = "Each name keeps its own position in a stream.")
+        @Nullable
+        String name;
+
+        @Option(names = "--only-tracked", description = "Store only the posts that have a tracked topic.")
+        @Nullable
+        Boolean onlyTracked;
+
+        @Mixin
+        Scoring scoring;
+
+        @Mixin
+        Database database;
+
+        @Mixin
+        Keep keep;
+
+        @Mixin
+        Input input;
+
+        @Mixin
+        Track track;
+
+        @Option(
+                names = "--from-offset",
+                paramLabel = "earliest|latest|TIME",
+                description = "Read Kafka from there, and not from the stored position.")
+        @Nullable
+        String fromOffset;
+
+        @Option(
+                names = "--keywords",
+                paramLabel = "WORDS",
+                description = "Take only Bluesky posts with one of these, as in coffee,#tea.")
+        @Nullable
+        String keywords;
+
+        @Option(
+                names = "--languages",
+                paramLabel = "CODES",
+                description = "Take only Bluesky posts in one of these, as in en,de.")
+        @Nullable
+        String languages;
+    }
+
+    public static final class Keep {
+        @Option(names = "--keep", paramLabel = "all|FIELDS", description = "Input fields to carry through, as extra.")
+        @Nullable
+        String fields;
+    }
+
+    public static final class Track {
+        @Option(
+                names = "--track",
+                paramLabel = "NAME=KEYWORDS",
+                description = "A topic whose mood to follow, as in acme=@acme,#acme; may be repeated.")
+        List<String> topics = new ArrayList<>();
+    }
+
+    public Settings settings() {
+        return settingsOver(Map.of());
+    }
+
+    /** With a command's own defaults. */
+    public Settings settingsOver(Map<String, String> preset) {
+        Map<String, String> values = new HashMap<>(preset);
+        values.putAll(file == null ? Map.of() : SettingsFile.read(file));
+        values.putAll(assignments);
+        Keys.flags().forEach((flag, setting) -> {
+            OptionSpec option = command.findOption(flag);
+            if (option != null && option.getValue() != null) {
+                values.put(setting.key(), option.getValue().toString());
+            }
+        });
+        Map<String, String> tracked = new HashMap<>();
+        Optional.ofNullable(command.findOption("--track"))
+                .map(OptionSpec::<List<String>>getValue)
+                .ifPresent(all -> all.forEach(topic -> Topic.track(topic, tracked)));
+        values.putAll(tracked);
+        return Settings.DEFAULTS.with(values);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.tweetstorm.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.JsonBytes;
+import dev.tweetstorm.tweets.Keywords;
+import dev.tweetstorm.tweets.TextColumn;
+import dev.tweetstorm.tweets.Tweets;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+
+/** Finds the topics of posts. For one thread at a time. */
+public final class Tagger {
+    private final List<Topic> topics;
+    private final Keywords keywords;
+    private final BitSet found = new BitSet();
+
+    public Tagger(List<Topic> topics) {
+        this.topics = topics;
+        keywords = new Keywords(topics.stream().map(Topic::keywords).toList());
+    }
+
+    public List<String> topicsOf(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        keywords.find(bytes, 0, bytes.length, found);
+        return found.stream().mapToObj(topic -> topics.get(topic).name()).toList();
+    }
+
+    /** Fills {@link Field#TOPICS}. With {@code onlyTracked}, posts that have none count as skipped. */
+    public Chunk tag(Chunk chunk, boolean onlyTracked) {
+        if (topics.isEmpty()) {
+            return chunk;
+        }
+        StringBuilder lists = new StringBuilder();
+        int[] ends = new int[chunk.size()];
+        for (int row = 0; row < ends.length; row++) {
+            keywords.find(chunk.tweets().column(Field.TEXT), row, found);
+            String separator = "[\"";
+            for (int topic = found.nextSetBit(0);
+                    topic >= 0;
+                    topic = found.nextSetBit(topic + 1), separator = "\",\"") {
+                lists.append(separator).append(topics.get(topic).name());
+            }
+            ends[row] = lists.append(found.isEmpty() ? "" : "\"]").length();
+        }
+        TextColumn column =
+                lists.isEmpty() ? TextColumn.BLANK : new TextColumn(JsonBytes.ascii(lists.toString()), ends);
+        Tweets tweets = chunk.tweets().with(Field.TOPICS, column);
+        if (onlyTracked) {
+            tweets = tweets.select(IntStream.range(0, ends.length)
+                    .filter(row -> column.length(row) > 0)
+                    .toArray());
+        }
+        return new Chunk(
+                chunk.serial(),
+                chunk.origin(),
+                chunk.arrivedAt(),
+                chunk.priorityClass(),
+                tweets,
+                chunk.rejected(),
+                chunk.skipped() + chunk.size() - tweets.size());
+    }
+
+    /** The names in a row of that column. */
+    public static List<String> names(TextColumn column, int row) {
+        return column.length(row) == 0
+                ? List.of()
+                : Arrays.asList(StringUtils.split(
+                        new String(column.bytes(), column.start(row), column.length(row), UTF_8), "[\",]"));
+    }
+}

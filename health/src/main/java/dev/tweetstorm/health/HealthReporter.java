@@ -1,0 +1,90 @@
+package dev.tweetstorm.health;
+
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.PriorityClass;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.metrics.Metric;
+import dev.tweetstorm.metrics.Readings;
+import dev.tweetstorm.pipeline.Run;
+import dev.tweetstorm.pipeline.Task;
+import dev.tweetstorm.store.Health;
+import dev.tweetstorm.tweets.Excerpt;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.commons.io.function.IOConsumer;
+
+/** Works out a worker's figures from its meters, and saves them. For one thread, which calls it once a second. */
+final class HealthReporter {
+
+    /** Rates are over this many periods. A worker that has read nothing in them writes only once in as many. */
+    private static final int SPAN = 5;
+
+    /** The sink tells of an outage of the database, so a short one is passed over. */
+    private static final int FAILURES_TO_TELL = 3;
+
+    private final Run run;
+    private final Settings settings;
+    private final int worker;
+    private final Supplier<Readings> meters;
+    private final IOConsumer<Health.OfWorker> out;
+    private int failures;
+    private final Deque<Readings> past = new ArrayDeque<>();
+    private long beats;
+
+    HealthReporter(Run run, int worker, Supplier<Readings> meters, IOConsumer<Health.OfWorker> out) {
+        this.run = run;
+        this.settings = run.settings();
+        this.worker = worker;
+        this.meters = meters;
+        this.out = out;
+    }
+
+    void report() {
+        try {
+            saveIfDue();
+        } catch (IOException | RuntimeException | Error e) {
+            if (++failures == FAILURES_TO_TELL) {
+                Task.notice(
+                        run, "the dashboard's figures of a worker are not being saved: " + Excerpt.of(e.toString()));
+            }
+        }
+    }
+
+    private void saveIfDue() throws IOException {
+        Readings now = meters.get();
+        past.add(now);
+        Readings then = past.size() > SPAN ? past.remove() : past.element();
+        boolean busy = now.total(Metric.RECORDS_READ) > then.total(Metric.RECORDS_READ)
+                || now.total(Metric.RECORDS) > then.total(Metric.RECORDS);
+        if (beats++ % SPAN == 0 || busy) {
+            out.accept(health(then, now));
+            failures = 0;
+        }
+    }
+
+    private Health.OfWorker health(Readings then, Readings now) {
+        List<Health.OfClass> classes = PriorityClass.all(settings).stream()
+                .map(each -> new Health.OfClass(
+                        each.name(),
+                        each.target().toMillis(),
+                        1e3 * now.meanSince(then, Metric.CLASS_DELAY_SECONDS, each.name()),
+                        now.rateSince(then, Metric.CLASS_TWEETS, each.name()),
+                        now.rateSince(then, Metric.CLASS_SHED, each.name())))
+                .toList();
+        List<String> scorer = now.labels(Metric.SCORER);
+        return new Health.OfWorker(
+                settings.writerName() + "/" + worker,
+                settings.get(Keys.NAME),
+                settings.get(Keys.CORPUS),
+                System.currentTimeMillis(),
+                now.rateSince(then, Metric.RECORDS, "stored"),
+                1e3 * now.meanSince(then, Metric.LATENCY_SECONDS),
+                now.meanSince(then, Metric.WINDOW_FILL_RATIO),
+                scorer.isEmpty() ? "" : scorer.get(0),
+                scorer.isEmpty() ? "" : scorer.get(1),
+                classes);
+    }
+}

@@ -1,0 +1,5 @@
+/** How well a model agrees with labels. */
+@NullMarked
+package dev.tweetstorm.models.evaluation;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package dev.tweetstorm.models.lstm;
+
+import dev.tweetstorm.models.Engine;
+import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.tweets.Features;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** An engine for {@link LstmModel}s, which sees a whole window as one run of token ids. */
+public abstract class LstmEngine implements Engine {
+    protected final LstmWeights weights;
+    protected final int maxLength;
+
+    protected LstmEngine(LstmModel lstm) {
+        weights = lstm.weights();
+        maxLength = lstm.card().maxLength();
+    }
+
+    /** Fills {@code probabilities}, tweets × classes. There is at least one tweet. */
+    protected abstract void score(TokenIds tweets, float[] probabilities);
+
+    @Override
+    public final List<float[]> probabilities(List<? extends Features> parts) {
+        TokenIds tweets = TokenIds.join(parts);
+        float[] all = new float[tweets.size() * weights.classes()];
+        if (tweets.size() > 0) {
+            score(tweets, all);
+        }
+        List<float[]> each = new ArrayList<>(parts.size());
+        int at = 0;
+        for (Features part : parts) {
+            int end = at + part.size() * weights.classes();
+            each.add(Arrays.copyOfRange(all, at, end));
+            at = end;
+        }
+        return each;
+    }
+}

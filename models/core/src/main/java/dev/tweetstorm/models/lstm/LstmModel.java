@@ -1,0 +1,59 @@
+package dev.tweetstorm.models.lstm;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.models.Engine;
+import dev.tweetstorm.models.EngineChoice;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.text.ModelCard;
+import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.models.text.Tokenizer;
+import dev.tweetstorm.models.text.Vocabulary;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Tweets;
+import java.util.List;
+
+/** Embedding → LSTM → softmax, with the vocabulary that its weights belong to. {@link ModelFile} makes them. */
+public record LstmModel(String id, ModelCard card, Vocabulary vocabulary, LstmWeights weights) implements Model {
+    @Override
+    public List<Sentiment> labels() {
+        return card.labels();
+    }
+
+    @Override
+    public TokenIds encode(Tweets tweets) {
+        return Tokenizer.encode(card, vocabulary, tweets);
+    }
+
+    @Override
+    public TokenIds decode(Tweets tweets, byte[] features) {
+        return TokenIds.fromBytes(tweets.size(), features);
+    }
+
+    @Override
+    public List<String> engines() {
+        return Engines.NAMES;
+    }
+
+    @Override
+    public EngineChoice open(String engine) {
+        return Engines.open(engine, this);
+    }
+
+    @Override
+    public EngineChoice openOnCpu() {
+        return Engines.first(Engine.AUTO, List.of("simd", "scalar"), this);
+    }
+
+    @Override
+    public void describe(ObjectNode info) {
+        card.describe(info)
+                .put("vocabulary", vocabulary.words().size())
+                .put("embedding", weights.inputs())
+                .put("hidden", weights.hidden());
+    }
+
+    @Override
+    public String toString() {
+        return id;
+    }
+}

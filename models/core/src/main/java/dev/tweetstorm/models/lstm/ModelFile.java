@@ -1,0 +1,262 @@
+package dev.tweetstorm.models.lstm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.tweetstorm.models.lstm.Safetensors.Tensor;
+import dev.tweetstorm.models.text.ModelCard;
+import dev.tweetstorm.models.text.TokenRules;
+import dev.tweetstorm.models.text.Vocabulary;
+import dev.tweetstorm.tweets.Digest;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The model file: weights under PyTorch's names, and all else as safetensors metadata. docs/model-file.md defines it. */
+public final class ModelFile {
+    private static final int MAX_BYTES = 256 << 20;
+
+    /** Loading holds the file, its values and an engine's copy at once, beside the tweets. */
+    private static final int HEAP_PER_BYTE = 6;
+
+    private static final String FORMAT = "tweetstorm-lstm";
+    private static final String VERSION = "1";
+    private static final String CHECKSUM = "sha256";
+    private static final int MAX_LENGTH = 1024;
+    private static final int MAX_SIZE = 4096;
+
+    private ModelFile() {}
+
+    /** Writes the file whole or not at all. */
+    public static void write(LstmModel model, Path path) {
+        Safetensors content = content(model.card(), model.vocabulary(), model.weights());
+        content.metadata().put(CHECKSUM, checksum(content));
+        Path part = path.resolveSibling(path.getFileName() + ".part");
+        try {
+            Files.write(
+                    part,
+                    content.toBytes(),
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    StandardOpenOption.SYNC);
+            Files.move(part, path, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw UserException.cannot("write " + path, e);
+        }
+    }
+
+    /** A model from its parts, with the identity that its file will have. */
+    public static LstmModel assemble(ModelCard card, Vocabulary vocabulary, LstmWeights weights) {
+        return new LstmModel(id(card, checksum(content(card, vocabulary, weights))), card, vocabulary, weights);
+    }
+
+    /** As {@link #assemble}, for parts that may not fit together. */
+    public static LstmModel checked(String origin, ModelCard card, Vocabulary vocabulary, LstmWeights weights) {
+        if (card.labels().size() != weights.classes()) {
+            throw new UserException("model " + origin + " has " + weights.classes() + " outputs and "
+                    + card.labels().size() + " labels");
+        }
+        return parse(origin, content(card, vocabulary, weights).toBytes());
+    }
+
+    /** {@code origin} names it in errors. */
+    public static LstmModel read(String origin, InputStream in) throws IOException {
+        int limit = (int) Math.min(MAX_BYTES, Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE);
+        byte[] file = in.readNBytes(limit);
+        if (in.read() >= 0) {
+            throw new UserException("model " + origin + " is past the limit of " + (limit >> 20) + " MiB"
+                    + (limit < MAX_BYTES ? ", a sixth of the heap" : ""));
+        }
+        return parse(origin, file);
+    }
+
+    static LstmModel parse(String origin, byte[] file) {
+        try {
+            Safetensors content = Safetensors.parse(file);
+            expect(content, "format", FORMAT);
+            String version = text(content, "format_version");
+            if (!version.equals(VERSION)) {
+                throw new UserException("model " + origin + " has format version " + version
+                        + ", and this release reads " + VERSION + "; upgrade Tweetstorm");
+            }
+            String checksum = checksum(content);
+            require(
+                    checksum.equals(content.metadata().getOrDefault(CHECKSUM, checksum)),
+                    "its checksum does not match");
+
+            expect(content, "padding", "left");
+            ModelCard card = card(content);
+            Vocabulary vocabulary =
+                    new Vocabulary(List.of(text(content, "vocabulary").split("\n", -1)));
+            return new LstmModel(
+                    id(card, checksum),
+                    card,
+                    vocabulary,
+                    weights(content, vocabulary.size(), card.labels().size()));
+        } catch (IllegalArgumentException e) {
+            throw new UserException("model " + origin + " is damaged or not a Tweetstorm model: " + e.getMessage(), e);
+        }
+    }
+
+    private static String id(ModelCard card, String checksum) {
+        return card.name() + "@" + checksum.substring(0, 12);
+    }
+
+    private static ModelCard card(Safetensors content) {
+        List<Sentiment> labels = list(text(content, "labels")).stream()
+                .map(label -> Sentiment.labelled(label).orElse(Sentiment.UNKNOWN))
+                .toList();
+        require(
+                labels.contains(Sentiment.NEGATIVE)
+                        && labels.contains(Sentiment.POSITIVE)
+                        && !labels.contains(Sentiment.UNKNOWN)
+                        && Set.copyOf(labels).size() == labels.size(),
+                "its labels must be negative, positive and perhaps neutral, once each");
+        int maxLength = Integer.parseInt(text(content, "max_length"));
+        require(maxLength >= 1 && maxLength <= MAX_LENGTH, "max_length must be from 1 to " + MAX_LENGTH);
+        String rules = text(content, "tokenizer");
+        TokenRules tokenizer = Arrays.stream(TokenRules.values())
+                .filter(known -> known.word().equals(rules))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "its tokenizer is '" + rules + "', and this release knows thesis and social"));
+        return new ModelCard(
+                text(content, "name"),
+                labels,
+                list(content.metadata().getOrDefault("languages", "")),
+                tokenizer,
+                maxLength,
+                content.metadata().getOrDefault("training", ""));
+    }
+
+    private static LstmWeights weights(Safetensors content, int tokens, int classes) {
+        int inputs = width(content, "embedding.weight");
+        int hidden = width(content, "lstm.weight_hh_l0");
+        float[] bias = values(content, "lstm.bias_ih_l0", 4 * hidden);
+        float[] recurrentBias = values(content, "lstm.bias_hh_l0", 4 * hidden);
+        for (int i = 0; i < bias.length; i++) {
+            bias[i] += recurrentBias[i];
+        }
+        LstmWeights weights = new LstmWeights(
+                inputs,
+                hidden,
+                classes,
+                values(content, "embedding.weight", tokens, inputs),
+                values(content, "lstm.weight_ih_l0", 4 * hidden, inputs),
+                values(content, "lstm.weight_hh_l0", 4 * hidden, hidden),
+                bias,
+                values(content, "output.weight", classes, hidden),
+                values(content, "output.bias", classes));
+        require(
+                content.tensors().size() == 7,
+                "it has tensors beyond those of one LSTM layer: "
+                        + content.tensors().keySet());
+        return weights;
+    }
+
+    private static Safetensors content(ModelCard card, Vocabulary vocabulary, LstmWeights w) {
+        int gates = 4 * w.hidden();
+        Map<String, String> metadata = new TreeMap<>(Map.of(
+                "format", FORMAT,
+                "format_version", VERSION,
+                "name", card.name(),
+                "labels", card.labels().stream().map(Sentiment::label).collect(joining(",")),
+                "languages", String.join(",", card.languages()),
+                "tokenizer", card.tokenizer().word(),
+                "max_length", Integer.toString(card.maxLength()),
+                "padding", "left",
+                "training", card.training(),
+                "vocabulary", String.join("\n", vocabulary.words())));
+        return new Safetensors(
+                metadata,
+                new TreeMap<>(Map.of(
+                        "embedding.weight", new Tensor(new int[] {vocabulary.size(), w.inputs()}, w.embedding()),
+                        "lstm.weight_ih_l0", new Tensor(new int[] {gates, w.inputs()}, w.input()),
+                        "lstm.weight_hh_l0", new Tensor(new int[] {gates, w.hidden()}, w.recurrent()),
+                        "lstm.bias_ih_l0", new Tensor(new int[] {gates}, w.bias()),
+                        "lstm.bias_hh_l0", new Tensor(new int[] {gates}, new float[gates]),
+                        "output.weight", new Tensor(new int[] {w.classes(), w.hidden()}, w.output()),
+                        "output.bias", new Tensor(new int[] {w.classes()}, w.outputBias()))));
+    }
+
+    /** SHA-256 of each metadata key and value and then each tensor's name and data, in sorted order. */
+    private static String checksum(Safetensors content) {
+        MessageDigest sha = Digest.sha256();
+        content.metadata().forEach((key, value) -> {
+            if (!key.equals(CHECKSUM)) {
+                sha.update((key + "\0" + value + "\0").getBytes(UTF_8));
+            }
+        });
+        content.tensors().forEach((name, tensor) -> {
+            sha.update((name + "\0").getBytes(UTF_8));
+            sha.update(Safetensors.bytesOf(tensor));
+        });
+        return HexFormat.of().formatHex(sha.digest());
+    }
+
+    private static int width(Safetensors content, String name) {
+        int[] shape = tensor(content, name).shape();
+        require(
+                shape.length == 2 && shape[1] >= 1 && shape[1] <= MAX_SIZE,
+                name + " must be a matrix of 1 to " + MAX_SIZE + " columns");
+        return shape[1];
+    }
+
+    private static float[] values(Safetensors content, String name, int... shape) {
+        Tensor tensor = tensor(content, name);
+        require(
+                Arrays.equals(tensor.shape(), shape),
+                name + " has shape " + Arrays.toString(tensor.shape()) + " and needs " + Arrays.toString(shape));
+        for (float value : tensor.values()) {
+            if (!Float.isFinite(value)) {
+                throw new IllegalArgumentException(name + " holds " + value);
+            }
+        }
+        return tensor.values();
+    }
+
+    private static Tensor tensor(Safetensors content, String name) {
+        return present(content.tensors(), name);
+    }
+
+    private static String text(Safetensors content, String key) {
+        return present(content.metadata(), key);
+    }
+
+    private static <T> T present(Map<String, T> entries, String key) {
+        return Optional.ofNullable(entries.get(key))
+                .orElseThrow(() -> new IllegalArgumentException("it has no '" + key + "'"));
+    }
+
+    private static List<String> list(String commaSeparated) {
+        return Arrays.stream(commaSeparated.split(","))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    private static void expect(Safetensors content, String key, String value) {
+        require(
+                text(content, key).equals(value),
+                "its " + key + " is '" + text(content, key) + "', and this release knows '" + value + "'");
+    }
+
+    private static void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new IllegalArgumentException(otherwise);
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.tweetstorm.models.text;
+
+import dev.tweetstorm.tweets.TextColumn;
+import org.jspecify.annotations.Nullable;
+
+/** A cursor over a text's tokens by the {@code social} rules, for models that have no vocabulary. For one thread. */
+public final class SocialTokens {
+    private final SocialWords words = new SocialWords();
+
+    public void reset(TextColumn texts, int row) {
+        words.reset(texts, row);
+    }
+
+    /** Null at the end. */
+    public @Nullable String next() {
+        return words.next() ? words.word() : null;
+    }
+
+    /** Whether the token could carry a sentiment, as punctuation, a number, a link or a mention alone does not. */
+    public boolean isTelling() {
+        return words.isTelling();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.tweetstorm.models.text;
+
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Tweets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** How a text becomes tokens. A model file names its rules, and they never change under that name. */
+public enum TokenRules {
+    THESIS,
+    SOCIAL;
+
+    /** What both make of a link. */
+    public static final String LINK = Words.LINK;
+
+    /** For each id, that of the token which would take its place if it were unknown, or the padding. */
+    public int[] standIns(Vocabulary vocabulary) {
+        return IntStream.range(0, vocabulary.size())
+                .map(id -> this == THESIS || id == Vocabulary.PADDING
+                        ? Vocabulary.PADDING
+                        : StandIns.of(vocabulary.words().get(id - 1), vocabulary))
+                .toArray();
+    }
+
+    /** The id that a text's token gets where the vocabulary lacks it; the padding if it is left out. */
+    public int standIn(String token, Vocabulary vocabulary) {
+        if (this == THESIS) {
+            return Vocabulary.PADDING;
+        }
+        int id = StandIns.of(token, vocabulary);
+        return id == Vocabulary.PADDING ? vocabulary.idOf(StandIns.UNKNOWN) : id;
+    }
+
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    Words cursor() {
+        return this == THESIS ? new ThesisWords() : new SocialWords();
+    }
+
+    /** The tokens that the texts hold at least {@code minCount} times, the most frequent first; ties go alphabetically. */
+    public List<String> count(List<Tweets> corpus, int minCount) {
+        Map<String, Integer> counts = new HashMap<>();
+        Words cursor = cursor();
+        for (Tweets tweets : corpus) {
+            for (int row = 0; row < tweets.size(); row++) {
+                cursor.reset(tweets.column(Field.TEXT), row);
+                while (cursor.next()) {
+                    counts.merge(cursor.word(), 1, Integer::sum);
+                }
+            }
+        }
+        List<String> tokens = ranked(counts, minCount);
+        if (this == SOCIAL) {
+            tokens.addAll(List.of(StandIns.UNKNOWN, StandIns.NUMBER));
+            tokens.addAll(stems(counts, minCount));
+        }
+        return tokens;
+    }
+
+    /** A stem that only one word begins with would learn nothing that the word does not. */
+    private static List<String> stems(Map<String, Integer> words, int minCount) {
+        Map<String, Integer> counts = new HashMap<>();
+        words.forEach((word, count) ->
+                StandIns.stems(word).forEach(stem -> counts.merge(stem, Math.min(count, minCount), Integer::sum)));
+        return ranked(counts, minCount + 1);
+    }
+
+    private static List<String> ranked(Map<String, Integer> counts, int minCount) {
+        return counts.entrySet().stream()
+                .filter(entry -> entry.getValue() >= minCount)
+                .sorted(Map.Entry.<String, Integer>comparingByValue()
+                        .reversed()
+                        .thenComparing(Map.Entry.comparingByKey()))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+}

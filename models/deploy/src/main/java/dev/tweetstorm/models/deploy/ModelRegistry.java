@@ -1,0 +1,36 @@
+package dev.tweetstorm.models.deploy;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.function.IOFunction;
+
+/** Named contents that a command and a topology's workers share. Keys are letters, digits and hyphens. Any thread may call it. */
+public interface ModelRegistry extends AutoCloseable {
+    /** Tells a worker where its registry is. */
+    interface Address extends Serializable {
+        ModelRegistry open(Map<String, Object> stormConfiguration);
+    }
+
+    /** Replaces the content whole or not at all. */
+    void write(String key, InputStream content) throws IOException;
+
+    Optional<InputStream> read(String key) throws IOException;
+
+    /** Gives the content as a file, which lasts for the call, and returns what comes of that. It may be too large for the heap. */
+    <T> Optional<T> readFile(String key, IOFunction<Path, T> reader) throws IOException;
+
+    /** Changes when the content does, and is cheaper to ask for. */
+    long version(String key) throws IOException;
+
+    List<String> keys() throws IOException;
+
+    void delete(String key) throws IOException;
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,51 @@
+package dev.tweetstorm.spouts.file;
+
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.spouts.intake.Source;
+import dev.tweetstorm.spouts.intake.SourceReader;
+import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.Digest;
+import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.UserException;
+import dev.tweetstorm.tweets.read.FiniteWatch;
+import dev.tweetstorm.tweets.read.TweetReader;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.InstantSource;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A dataset or view of the database that the run writes to. */
+public record DatasetSource(String name, Settings settings) implements Source {
+    public DatasetSource {
+        if (!name.matches("dataset:[\\p{L}\\w$-]+(\\.[\\p{L}\\w$-]+)*")) {
+            throw new UsageException("'" + name + "' is not a name such as dataset:Posts or dataset:MyDataverse.Posts");
+        }
+    }
+
+    @Override
+    public boolean isStream() {
+        return false;
+    }
+
+    @Override
+    public SourceReader open(Context context) {
+        return intake -> {
+            FiniteWatch watch = new FiniteWatch(name, settings.readOptions(), intake::admitOrCancel);
+            ChunkBuilder chunks = new ChunkBuilder(name, InstantSource.system(), watch);
+            TweetReader reader = new TweetReader(chunks, settings.readOptions(), intake::notice);
+            AtomicLong position = new AtomicLong();
+            try {
+                context.storage().scan(name.substring(name.indexOf(':') + 1), record -> {
+                    // A scan has no fixed order, but its key makes each record's bytes its own.
+                    chunks.identifyBy(() ->
+                            ByteBuffer.wrap(Digest.sha256().digest(record)).getLong());
+                    reader.readMessage(position.incrementAndGet(), record);
+                });
+            } catch (IOException e) {
+                throw UserException.cannot("read " + name, e);
+            }
+            chunks.flush();
+            watch.end(intake::notice);
+        };
+    }
+}

@@ -1,0 +1,106 @@
+package dev.tweetstorm.spouts.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.spouts.intake.Checkpoint;
+import dev.tweetstorm.spouts.intake.Intake;
+import dev.tweetstorm.spouts.intake.SourceReader;
+import dev.tweetstorm.tweets.Checkpoints;
+import dev.tweetstorm.tweets.Checkpoints.Cursor;
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.Digest;
+import dev.tweetstorm.tweets.read.ReadOptions;
+import dev.tweetstorm.tweets.read.TweetFile;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CancellationException;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
+
+/**
+ * Reads files, and passes over what an interrupted run has stored of them. Its cursor is a count of chunks and a checksum over
+ * the model, the options, the files' sizes and times, and those chunks. As it lies in the database, it is of no use with another.
+ */
+final class ResumingReader implements SourceReader {
+    private final List<TweetFile> files;
+    private final ReadOptions options;
+    /** The model, and the topics. */
+    private final String treatment;
+
+    private final Checkpoint checkpoint;
+    private Cursor read = Cursor.NONE;
+    private long passedOver;
+    private boolean ended;
+
+    private static final class Changed extends RuntimeException {}
+
+    ResumingReader(List<TweetFile> files, Settings settings, String model, Checkpoints checkpoints) {
+        this.files = files;
+        treatment = model + Topic.all(settings) + settings.get(Keys.ONLY_TRACKED);
+        options = settings.readOptions();
+        Digest id = new Digest().add(settings.get(Keys.CORPUS));
+        files.forEach(file -> id.add(file.name()));
+        checkpoint =
+                new Checkpoint(checkpoints, "files", id.finish(), files.get(0).name());
+    }
+
+    @Override
+    public void run(Intake intake) {
+        try {
+            readAfter(checkpoint.load(intake), intake);
+        } catch (Changed e) {
+            intake.notice(
+                    "The files, the model or the options differ from the interrupted run's; starting from the beginning");
+            readAfter(Cursor.NONE, intake);
+        }
+        ended = true;
+    }
+
+    private void readAfter(Cursor stored, Intake intake) {
+        read = Cursor.NONE;
+        Checksum sum = new CRC32C();
+        sum.update((treatment + options + files.stream().map(TweetFile::stamp).toList()).getBytes(UTF_8));
+        for (TweetFile file : files) {
+            file.read(options, intake::notice, chunk -> {
+                chunk.tweets().columns().forEach(column -> sum.update(column.bytes()));
+                read = new Cursor(read.position() + 1, sum.getValue());
+                take(chunk, stored, intake);
+            });
+        }
+        if (read.position() < stored.position()) {
+            throw new Changed();
+        }
+    }
+
+    private void take(Chunk chunk, Cursor stored, Intake intake) {
+        if (read.position() > stored.position()) {
+            intake.admit(chunk, checkpoint.ledger.expect(read));
+            checkpoint.saveIfDue();
+        } else {
+            passedOver += chunk.records();
+        }
+        if (read.position() == stored.position()) {
+            if (!read.equals(stored)) {
+                throw new Changed();
+            }
+            intake.notice(String.format(
+                    Locale.ROOT, "Resuming after the %,d records that an interrupted run stored", passedOver));
+        }
+        if (intake.isStopped()) {
+            throw new CancellationException();
+        }
+    }
+
+    @Override
+    public void finish() throws IOException {
+        if (ended && checkpoint.ledger.isSettled()) {
+            checkpoint.remove();
+        } else {
+            checkpoint.save();
+        }
+    }
+}

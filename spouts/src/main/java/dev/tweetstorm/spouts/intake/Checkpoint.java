@@ -1,0 +1,65 @@
+package dev.tweetstorm.spouts.intake;
+
+import dev.tweetstorm.tweets.Checkpoints;
+import dev.tweetstorm.tweets.Checkpoints.Cursor;
+import dev.tweetstorm.tweets.Retry;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+
+/** How far a source with one position is stored. For the source's thread. */
+public final class Checkpoint {
+
+    public final Ledger<Cursor> ledger = new Ledger<>();
+    private final Every save = new Every(Duration.ofSeconds(2));
+    private final Checkpoints store;
+    private Checkpoints.Saved saved;
+
+    public Checkpoint(Checkpoints store, String kind, String id, String source) {
+        this.store = store;
+        saved = new Checkpoints.Saved(id, kind, source, Cursor.NONE);
+    }
+
+    /** Waits for the database. If the intake stops first, it cancels the reading. */
+    public static Map<String, Checkpoints.Saved> await(Checkpoints store, Collection<String> ids, Intake intake) {
+        try {
+            return Retry.FOREVER
+                    .onlyWhile((failures, fault) -> !intake.isStopped())
+                    .sleepingWith(intake::rest)
+                    .call(() -> store.load(ids));
+        } catch (IOException stopped) {
+            throw new CancellationException();
+        }
+    }
+
+    public Cursor load(Intake intake) {
+        saved = await(store, List.of(saved.id()), intake).getOrDefault(saved.id(), saved);
+        return saved.cursor();
+    }
+
+    public void saveIfDue() {
+        try {
+            if (save.isDue()) {
+                save();
+            }
+        } catch (IOException outage) {
+            // The sink tells of that, and the next save makes up for it.
+        }
+    }
+
+    public void save() throws IOException {
+        Checkpoints.Saved safe = new Checkpoints.Saved(
+                saved.id(), saved.kind(), saved.source(), ledger.safe().orElse(saved.cursor()));
+        if (!safe.equals(saved)) {
+            store.save(List.of(safe));
+            saved = safe;
+        }
+    }
+
+    public void remove() throws IOException {
+        store.remove(saved.id());
+    }
+}

@@ -1,0 +1,152 @@
+package dev.tweetstorm.spouts.intake;
+
+import dev.tweetstorm.pipeline.Task;
+import dev.tweetstorm.tweets.Chunk;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Passes chunks from the sources' threads to the spout's, within a budget of bytes that is freed as they are acked. */
+public class Intake {
+    /** A chunk, and what its source wants done once it is stored. Any thread may run that, and it must be quick. */
+    public record Entry(Chunk chunk, long bytes, Runnable whenStored) {}
+
+    public final Task task;
+    private final long budget;
+
+    private final Set<String> alarmed = ConcurrentHashMap.newKeySet();
+    private final Queue<Entry> waiting = new ConcurrentLinkedQueue<>();
+    private long nextSerial;
+    private long held;
+    private volatile boolean stopped;
+
+    public Intake(long budget, Task task) {
+        this.budget = budget;
+        this.task = task;
+        nextSerial = (long) task.context.getThisTaskId() << 44;
+    }
+
+    /**
+     * Waits for room, and takes the chunk. One that is larger than the budget goes in alone. After a stop there is no
+     * waiting, so that what a source has already read is stored too.
+     */
+    public synchronized void admit(Chunk chunk, Runnable whenStored) {
+        long bytes = chunk.footprint();
+        waitUntil(() -> held == 0 || held + bytes <= budget);
+        waiting.add(number(hold(chunk, whenStored)));
+    }
+
+    /** The same for a chunk of a stream, whose worth falls as it waits. */
+    public void admitLive(Chunk chunk, Runnable whenStored) {
+        admit(chunk, whenStored);
+    }
+
+    /** Waits for this, or for a stop. */
+    protected final synchronized void waitUntil(BooleanSupplier room) {
+        try {
+            while (!room.getAsBoolean() && !stopped) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        }
+    }
+
+    /** Counts a chunk as held, until it is {@link #stored}. */
+    protected final synchronized Entry hold(Chunk chunk, Runnable whenStored) {
+        Entry entry = new Entry(chunk, chunk.footprint(), whenStored);
+        held += entry.bytes;
+        return entry;
+    }
+
+    /** Makes an entry ready for the spout. */
+    protected final synchronized Entry number(Entry entry) {
+        Chunk numbered = entry.chunk.numbered(nextSerial++);
+        task.run.listener().admitted(numbered);
+        return new Entry(numbered, entry.bytes, entry.whenStored);
+    }
+
+    /** For a source that keeps no position: takes the chunk, and ends the reading if the intake has stopped. */
+    public void admitOrCancel(Chunk chunk) {
+        admit(chunk, () -> {});
+        if (stopped) {
+            throw new CancellationException();
+        }
+    }
+
+    /** Waits this long, or until the intake stops. */
+    public synchronized void rest(Duration time) {
+        long end = System.nanoTime() + time.toNanos();
+        try {
+            for (long left; !stopped && (left = end - System.nanoTime()) > 0; ) {
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+        } catch (InterruptedException e) {
+            throw new CancellationException();
+        }
+    }
+
+    /** A notice that Storm UI shows as an error too. */
+    public void alarm(String message) {
+        task.alarm(message);
+    }
+
+    public void alarmOnce(String message) {
+        if (alarmed.add(message)) {
+            alarm(message);
+        }
+    }
+
+    public void notice(String message) {
+        task.notice(message);
+    }
+
+    public boolean isStopped() {
+        return stopped;
+    }
+
+    public synchronized void stop() {
+        stopped = true;
+        notifyAll();
+    }
+
+    /** Undoes {@link #stop}, for new sources. */
+    public void resume() {
+        stopped = false;
+    }
+
+    public synchronized double heldShare() {
+        return held / (double) budget;
+    }
+
+    @Nullable
+    public Entry poll() {
+        return waiting.poll();
+    }
+
+    public void stored(Entry entry) {
+        entry.whenStored.run();
+        synchronized (this) {
+            held -= entry.bytes;
+            notifyAll();
+        }
+    }
+
+    /** Whether every chunk that was admitted is stored. */
+    public synchronized boolean isEmpty() {
+        return held == 0;
+    }
+
+    public synchronized void awaitEmpty() throws InterruptedException {
+        while (held > 0) {
+            wait();
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.tweetstorm.spouts.intake;
+
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.tweets.Checkpoints;
+import dev.tweetstorm.tweets.Storage;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.storm.task.TopologyContext;
+
+/** Something that a user names to {@code run}. It travels to the workers, which open it. {@code Sources} lists the types. */
+public interface Source extends Serializable {
+    /** What a reader is handed. {@code model} is the id of the run's first model. */
+    record Context(Settings settings, Storage storage, TopologyContext task, String model) {}
+
+    SourceReader open(Context context);
+
+    /** Fails at once if it is missing, or cannot be read where the topology is to run. */
+    default void check(boolean onCluster, Consumer<String> notices) {}
+
+    /** With whatever has to be settled once, just before the submit. It must change nothing, as Storm may refuse that. */
+    default Source planned(Checkpoints checkpoints, Consumer<String> notices) throws IOException {
+        return this;
+    }
+
+    /** Whether its posts lose their worth as they wait, so that priority classes apply to them. */
+    default boolean isStream() {
+        return true;
+    }
+
+    /** Whether a task in each worker reads a share of it. Otherwise the first task reads it all. */
+    default boolean isPartitioned() {
+        return false;
+    }
+
+    /** More names by which a priority class may refer to it. */
+    default List<String> aliases() {
+        return List.of();
+    }
+
+    /** Goes into the spout's configuration, which everyone who can open Storm UI sees. */
+    default Map<String, Object> forStormUi() {
+        return Map.of();
+    }
+}

@@ -1,0 +1,5 @@
+/** Bluesky's Jetstream as a source. */
+@NullMarked
+package dev.tweetstorm.spouts.jetstream;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,77 @@
+package dev.tweetstorm.spouts.kafka;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A source such as {@code kafka://one:9092,two:9092/topic,another}, and what its clients are configured with. */
+public record KafkaAddress(String brokers, List<String> topics) implements Serializable {
+    public static final String SCHEME = "kafka://";
+
+    private static final String BROKER = "(?:[\\w.-]+|\\[[\\w:.%]+])(?::\\d{1,5})?";
+    private static final Pattern ADDRESS =
+            Pattern.compile("kafka://(" + BROKER + "(?:," + BROKER + ")*)/([\\w.-]+(?:,[\\w.-]+)*)/?");
+    private static final String PROVIDERS = "org.apache.kafka.common.config.provider.";
+
+    public static KafkaAddress parse(String url) {
+        Matcher parts = ADDRESS.matcher(url);
+        if (!parts.matches()) {
+            throw new UsageException("a Kafka address is as kafka://localhost:9092/tweets, with no password in it");
+        }
+        return new KafkaAddress(
+                Arrays.stream(parts.group(1).split(","))
+                        .map(broker -> broker.matches(".*:\\d+") ? broker : broker + ":9092")
+                        .collect(joining(",")),
+                List.of(parts.group(2).split(",")));
+    }
+
+    /** The user's settings over the defaults. Values may refer to {@code ${env:NAME}} and {@code ${file:PATH:KEY}}. */
+    public Map<String, Object> properties(Settings settings, Map<String, Object> defaults) {
+        Map<String, Object> properties = new HashMap<>(defaults);
+        properties.put("config.providers", "env,file");
+        properties.put("config.providers.env.class", PROVIDERS + "EnvVarConfigProvider");
+        properties.put("config.providers.file.class", PROVIDERS + "FileConfigProvider");
+        properties.put("enable.metrics.push", false);
+        settings.get(Keys.KAFKA_CLIENT_FILE).ifPresent(file -> {
+            try (InputStream in = Files.newInputStream(file)) {
+                Properties saved = new Properties();
+                saved.load(in);
+                saved.forEach((key, value) -> properties.put(key.toString(), value));
+            } catch (IOException e) {
+                throw UserException.cannot("read " + file, e);
+            }
+        });
+        properties.putAll(settings.under(Keys.KAFKA_CLIENT));
+        properties.put("bootstrap.servers", brokers);
+        return properties;
+    }
+
+    /** One line on a fault. Kafka puts the reason in the innermost cause. */
+    public UserException explain(Throwable fault) {
+        Throwable reason = fault;
+        while (reason.getCause() != null) {
+            reason = reason.getCause();
+        }
+        boolean silent = reason instanceof org.apache.kafka.common.errors.TimeoutException;
+        return new UserException(
+                "cannot use Kafka at " + brokers + ": "
+                        + (reason instanceof NoSuchFileException ? "no such file: " : "") + reason.getMessage()
+                        + (silent ? "; check the address, and the SASL and TLS settings" : ""),
+                fault);
+    }
+}

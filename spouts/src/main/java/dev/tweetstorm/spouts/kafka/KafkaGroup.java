@@ -1,0 +1,121 @@
+package dev.tweetstorm.spouts.kafka;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.tweets.Chunk;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.storm.kafka.spout.KafkaSpoutConfig;
+
+/** The consumer group that reads some topics, and its clients' configuration. */
+final class KafkaGroup {
+    private static final Map<String, Object> DEFAULTS = Map.of(
+            "isolation.level",
+            "read_committed",
+            "allow.auto.create.topics",
+            false,
+            "max.poll.records",
+            10 * Chunk.MAX_RECORDS,
+            "fetch.max.bytes",
+            8 << 20,
+            "receive.buffer.bytes",
+            -1,
+            "default.api.timeout.ms",
+            15_000,
+            // New partitions are seen only when the metadata is fetched again.
+            "metadata.max.age.ms",
+            5_000);
+
+    final KafkaAddress address;
+    final String id;
+
+    /** Whether the user has named it, as opposed to the topology. */
+    final boolean isNamed;
+
+    final KafkaSpoutConfig<byte[], byte[]> config;
+
+    KafkaGroup(KafkaAddress address, Settings settings) {
+        this.address = address;
+        Map<String, Object> properties = address.properties(settings, DEFAULTS);
+        id = settings.get(Keys.KAFKA_GROUP).isEmpty()
+                ? properties.getOrDefault("group.id", settings.get(Keys.NAME)).toString()
+                : settings.get(Keys.KAFKA_GROUP);
+        isNamed = !settings.get(Keys.KAFKA_GROUP).isEmpty() || properties.containsKey("group.id");
+        properties.remove("enable.auto.commit");
+        config = new KafkaSpoutConfig.Builder<byte[], byte[]>(address.brokers(), Set.copyOf(address.topics()))
+                .setProp(properties)
+                .setProp("group.id", id)
+                // An offset that is gone has to be told of, not passed over.
+                .setProp("auto.offset.reset", "none")
+                .setPollTimeoutMs(100)
+                .setOffsetCommitPeriodMs(1_000)
+                .build();
+    }
+
+    KafkaConsumer<byte[], byte[]> connect() {
+        return new KafkaConsumer<>(config.getKafkaProps(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** Each partition with its topic's id, which tells it from that of another cluster or an earlier topic of that name. */
+    Map<TopicPartition, String> identities(Set<TopicPartition> partitions) {
+        // Unlike a consumer, this client refuses a request timeout that is longer than that of the whole call.
+        Map<String, Object> properties = new HashMap<>(config.getKafkaProps());
+        properties.put("request.timeout.ms", requireNonNull(properties.get("default.api.timeout.ms")));
+        try (Admin admin = Admin.create(properties)) {
+            var topics = admin.describeTopics(
+                            partitions.stream().map(TopicPartition::topic).collect(toSet()))
+                    .allTopicNames()
+                    .get();
+            return partitions.stream()
+                    .collect(toMap(
+                            id -> id,
+                            id -> id.topic() + " "
+                                    + requireNonNull(topics.get(id.topic())).topicId() + "/" + id.partition()));
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof KafkaException fault ? fault : new KafkaException(e);
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
+    }
+
+    /** What Storm UI's lag panel looks for. Everyone who can open the UI sees it, so it holds no secret. */
+    Map<String, Object> forLagPanel() {
+        Map<String, Object> panel =
+                new HashMap<>(Map.of("config.topics", String.join(",", address.topics()), "config.groupid", id));
+        for (String key :
+                List.of("bootstrap.servers", "security.protocol", "sasl.mechanism", "ssl.truststore.location")) {
+            Optional.ofNullable(config.getKafkaProps().get(key)).ifPresent(value -> panel.put("config." + key, value));
+        }
+        return panel;
+    }
+
+    /** The same topics and settings under another group's name. */
+    KafkaGroup renamed(String name, Settings settings) {
+        return new KafkaGroup(address, settings.with(Keys.KAFKA_GROUP, name));
+    }
+
+    void check(Consumer<String> notices) {
+        try (KafkaConsumer<byte[], byte[]> consumer = connect()) {
+            address.topics().stream()
+                    .filter(topic -> consumer.partitionsFor(topic).isEmpty())
+                    .forEach(topic -> notices.accept("Kafka has no topic " + topic + " yet; waiting for it"));
+        } catch (KafkaException e) {
+            throw address.explain(e);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.tweetstorm.spouts.kafka;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.tweetstorm.spouts.intake.Checkpoint;
+import dev.tweetstorm.spouts.intake.Intake;
+import dev.tweetstorm.tweets.Checkpoints;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Saves a task's offsets beside the posts, and then copies them to Kafka's group. For the source's thread, which it never holds up. */
+final class KafkaOffsets {
+    private static final Duration CLOSING = Duration.ofSeconds(5);
+
+    private final KafkaStart start;
+    private final Checkpoints checkpoints;
+    private final Map<TopicPartition, String> ids = new HashMap<>();
+    private final Map<TopicPartition, Long> saved = new HashMap<>();
+    private final Map<TopicPartition, Long> copied = new HashMap<>();
+
+    /** Gives what it has saved, which during an outage is nothing. */
+    private CompletableFuture<Map<TopicPartition, Long>> saving = CompletableFuture.completedFuture(Map.of());
+
+    KafkaOffsets(KafkaStart start, Checkpoints checkpoints) {
+        this.start = start;
+        this.checkpoints = checkpoints;
+    }
+
+    /** Waits for the database, and gives where each partition is to begin, unless that is the earliest. */
+    Map<TopicPartition, Long> load(Map<TopicPartition, String> identities, Intake intake) {
+        ids.clear();
+        identities.forEach((partition, identity) -> ids.put(partition, start.idOf(identity)));
+        Map<String, Checkpoints.Saved> stored = Checkpoint.await(checkpoints, List.copyOf(ids.values()), intake);
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        ids.forEach((partition, id) ->
+                start.offsetOf(id, stored.get(id)).ifPresent(offset -> offsets.put(partition, offset)));
+        return offsets;
+    }
+
+    /** Copies what the last call has saved, and begins to save these. {@code done} is given the copy's fault, or null. */
+    void advance(Map<TopicPartition, Long> safe, KafkaConsumer<?, ?> consumer, Consumer<@Nullable Exception> done) {
+        if (!saving.isDone()) {
+            return;
+        }
+        saved.putAll(saving.join());
+        saved.keySet().retainAll(safe.keySet());
+        Map<TopicPartition, Long> uncopied = changed(saved, copied);
+        if (!uncopied.isEmpty()) {
+            consumer.commitAsync(asCopies(uncopied), (offsets, fault) -> {
+                copied.putAll(fault == null ? uncopied : Map.of());
+                done.accept(fault);
+            });
+        }
+        Map<TopicPartition, Long> unsaved = changed(safe, saved);
+        List<Checkpoints.Saved> rows = rows(unsaved);
+        saving = rows.isEmpty()
+                ? CompletableFuture.completedFuture(Map.of())
+                : CompletableFuture.supplyAsync(
+                        () -> {
+                            try {
+                                checkpoints.save(rows);
+                                return unsaved;
+                            } catch (IOException outage) {
+                                // The sink tells of that, and the next save makes up for it.
+                                return Map.of();
+                            }
+                        },
+                        job -> new Thread(job, "tweetstorm-offsets").start());
+    }
+
+    void finish(Map<TopicPartition, Long> safe, KafkaConsumer<?, ?> consumer) throws IOException {
+        saved.putAll(saving.join());
+        checkpoints.save(rows(changed(safe, saved)));
+        consumer.commitSync(asCopies(changed(safe, copied)), CLOSING);
+    }
+
+    private List<Checkpoints.Saved> rows(Map<TopicPartition, Long> offsets) {
+        return offsets.entrySet().stream()
+                .map(each -> start.checkpoint(requireNonNull(ids.get(each.getKey())), each.getValue()))
+                .toList();
+    }
+
+    private static Map<TopicPartition, Long> changed(Map<TopicPartition, Long> now, Map<TopicPartition, Long> before) {
+        Map<TopicPartition, Long> changed = new HashMap<>(now);
+        changed.entrySet().removeIf(before.entrySet()::contains);
+        return changed;
+    }
+
+    private static Map<TopicPartition, OffsetAndMetadata> asCopies(Map<TopicPartition, Long> offsets) {
+        return offsets.entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, each -> new OffsetAndMetadata(each.getValue(), KafkaStart.COPY)));
+    }
+}

@@ -1,0 +1,193 @@
+package dev.tweetstorm.spouts.kafka;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.tweets.Checkpoints;
+import dev.tweetstorm.tweets.Digest;
+import dev.tweetstorm.tweets.Span;
+import java.io.IOException;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one submit begins to read some topics. It is worked out before the submit and changes nothing, so one that Storm refuses has
+ * moved no offset.
+ *
+ * <p>The offsets that count lie beside the posts, for each corpus and group. Kafka's group gets a marked copy, for tools that show lag.
+ *
+ * @param name the group as the settings have it
+ * @param group the one that gets the copy, which is another if some other corpus or database has that
+ * @param submission stored with each offset, so that a task which starts again does not make its move again
+ * @param moves the offsets to begin at in place of the stored ones, by checkpoint id
+ */
+record KafkaStart(String corpus, String name, String group, long submission, Map<String, Long> moves)
+        implements Serializable {
+    /** The metadata of an offset that is such a copy. */
+    static final String COPY = "copy of a Tweetstorm checkpoint";
+
+    static KafkaStart plan(KafkaGroup named, Settings settings, Checkpoints checkpoints, Consumer<String> notices)
+            throws IOException {
+        try (KafkaConsumer<byte[], byte[]> consumer = named.connect()) {
+            return new Planner(named, settings, notices, consumer).plan(checkpoints);
+        } catch (KafkaException e) {
+            throw named.address.explain(e);
+        }
+    }
+
+    /** @param identity see {@link KafkaGroup#identities} */
+    String idOf(String identity) {
+        return idOf(corpus, name, identity);
+    }
+
+    private static String idOf(String corpus, String name, String identity) {
+        return new Digest().add("kafka").add(corpus).add(name).add(identity).finish();
+    }
+
+    /** Empty for the earliest that Kafka has. */
+    Optional<Long> offsetOf(String id, Checkpoints.@Nullable Saved saved) {
+        return saved == null || (saved.cursor().mark() != submission && moves.containsKey(id))
+                ? Optional.ofNullable(moves.get(id))
+                : Optional.of(saved.cursor().position());
+    }
+
+    Checkpoints.Saved checkpoint(String id, long offset) {
+        return new Checkpoints.Saved(id, "kafka", group, new Checkpoints.Cursor(offset, submission));
+    }
+
+    private static final class Planner {
+        private final KafkaGroup named;
+        private final Settings settings;
+        private final Consumer<String> notices;
+        private final KafkaConsumer<byte[], byte[]> consumer;
+        private final Map<TopicPartition, String> identities;
+        private final Map<TopicPartition, Long> moves = new HashMap<>();
+
+        Planner(KafkaGroup named, Settings settings, Consumer<String> notices, KafkaConsumer<byte[], byte[]> consumer) {
+            this.named = named;
+            this.settings = settings;
+            this.notices = notices;
+            this.consumer = consumer;
+            identities = named.identities(named.config.getTopicFilter().getAllSubscribedPartitions(consumer));
+        }
+
+        KafkaStart plan(Checkpoints checkpoints) throws IOException {
+            Map<String, Checkpoints.Saved> stored =
+                    checkpoints.load(identities.keySet().stream().map(this::id).toList());
+            String group = named.isNamed
+                    ? named.id
+                    : stored.values().stream()
+                            .map(Checkpoints.Saved::source)
+                            .findAny()
+                            .orElse(named.id);
+            Map<TopicPartition, OffsetAndMetadata> committed = committed(group);
+            Map<TopicPartition, OffsetAndMetadata> unknown = new HashMap<>();
+            committed.forEach((partition, offset) -> {
+                Checkpoints.Saved saved = stored.get(id(partition));
+                if (saved == null) {
+                    unknown.put(partition, offset);
+                } else if (!isCopy(offset)) {
+                    followReset(partition, offset.offset(), saved.cursor().position());
+                }
+            });
+            if (!unknown.isEmpty() && !takeOver(unknown, checkpoints) && stored.isEmpty() && !named.isNamed) {
+                group = named.id + "-" + UUID.randomUUID().toString().substring(0, 8);
+                notices.accept("Kafka's group " + named.id
+                        + " is that of another corpus or database. This one keeps a position of its own, and shows its lag in the group "
+                        + group);
+            }
+            settings.get(Keys.FROM_OFFSET).ifPresent(time -> moves.putAll(firstOffsetsFrom(time)));
+            return new KafkaStart(
+                    settings.get(Keys.CORPUS),
+                    named.id,
+                    group,
+                    ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE),
+                    moves.entrySet().stream().collect(toMap(move -> id(move.getKey()), Map.Entry::getValue)));
+        }
+
+        private String id(TopicPartition partition) {
+            return idOf(settings.get(Keys.CORPUS), named.id, requireNonNull(identities.get(partition)));
+        }
+
+        private String stream(TopicPartition partition) {
+            return Span.streamOf(requireNonNull(identities.get(partition)));
+        }
+
+        private static boolean isCopy(OffsetAndMetadata offset) {
+            return COPY.equals(offset.metadata());
+        }
+
+        private Map<TopicPartition, OffsetAndMetadata> committed(String group) {
+            try (KafkaConsumer<byte[], byte[]> member =
+                    named.renamed(group, settings).connect()) {
+                Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(member.committed(identities.keySet()));
+                offsets.values().removeIf(Objects::isNull);
+                return offsets;
+            }
+        }
+
+        /** Another program has set the group's offset. Going back with it loses nothing, and going ahead could. */
+        private void followReset(TopicPartition partition, long offset, long stored) {
+            if (offset < stored) {
+                moves.put(partition, offset);
+            } else if (offset > stored && settings.get(Keys.FROM_OFFSET).isEmpty()) {
+                notices.accept("The group's offset in " + partition + " was moved to " + offset
+                        + ", past what is stored; going on from " + stored + ". Use --from-offset to skip records");
+            }
+        }
+
+        /**
+         * For partitions that have an offset in the group and no checkpoint, as in a dataverse of the first release. The corpus goes on
+         * from that offset if it has had the partition's posts, but from no later than the last of them: others may have shared the group.
+         *
+         * @return whether the group is this corpus's
+         */
+        private boolean takeOver(Map<TopicPartition, OffsetAndMetadata> committed, Checkpoints checkpoints)
+                throws IOException {
+            Map<String, Long> last = checkpoints.lastStored(
+                    settings.get(Keys.CORPUS),
+                    committed.keySet().stream().map(this::stream).toList());
+            committed.forEach((partition, offset) -> {
+                Long position = last.get(stream(partition));
+                if (position != null) {
+                    moves.put(partition, isCopy(offset) ? position + 1 : Math.min(offset.offset(), position + 1));
+                } else if (named.isNamed && !isCopy(offset)) {
+                    moves.put(partition, offset.offset());
+                }
+            });
+            return !last.isEmpty() && committed.values().stream().noneMatch(Planner::isCopy);
+        }
+
+        private Map<TopicPartition, Long> firstOffsetsFrom(Instant time) {
+            Set<TopicPartition> partitions = identities.keySet();
+            Map<TopicPartition, Long> offsets = new HashMap<>(
+                    time.equals(Instant.EPOCH)
+                            ? consumer.beginningOffsets(partitions)
+                            : consumer.endOffsets(partitions));
+            if (time.isAfter(Instant.EPOCH) && time.isBefore(Instant.MAX)) {
+                Map<TopicPartition, OffsetAndTimestamp> found = consumer.offsetsForTimes(
+                        partitions.stream().collect(toMap(partition -> partition, partition -> time.toEpochMilli())));
+                offsets.replaceAll((partition, end) -> found.get(partition) == null
+                        ? end
+                        : Long.valueOf(found.get(partition).offset()));
+            }
+            return offsets;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Kafka topics as a source. */
+@NullMarked
+package dev.tweetstorm.spouts.kafka;
+
+import org.jspecify.annotations.NullMarked;

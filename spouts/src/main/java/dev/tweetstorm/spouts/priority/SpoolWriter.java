@@ -1,0 +1,62 @@
+package dev.tweetstorm.spouts.priority;
+
+import dev.tweetstorm.overload.Spool;
+import dev.tweetstorm.spouts.intake.Intake;
+import dev.tweetstorm.spouts.intake.IntakeJob;
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.Origin;
+import dev.tweetstorm.tweets.Span;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+
+/** Puts deferred tweets into the spool. Their source's position moves on only when they are on the disk. */
+record SpoolWriter(Spool spool, BlockingQueue<ClassedIntake.Deferral> deferrals) implements IntakeJob {
+    /** All that is deferred in this time shares one sync of the disk. */
+    private static final Duration PERIOD = Duration.ofMillis(50);
+
+    @Override
+    public void run(Intake intake) {
+        for (boolean last = false; !last; ) {
+            intake.rest(PERIOD);
+            last = intake.isStopped();
+            List<ClassedIntake.Deferral> batch = new ArrayList<>();
+            deferrals.drainTo(batch);
+            write(batch, intake);
+        }
+    }
+
+    /** Where the disk refuses them, they are not deferred after all, and their class holds its sources back. */
+    private void write(List<ClassedIntake.Deferral> batch, Intake intake) {
+        Deque<Chunk> left = new ArrayDeque<>(
+                batch.stream().map(ClassedIntake.Deferral::chunk).toList());
+        try {
+            spool.append(left);
+        } catch (IOException e) {
+            intake.alarmOnce("cannot write to the spool in " + spool.folder()
+                    + ", so deferred tweets wait in memory and streams are held back: " + e.getMessage());
+        }
+        int spooled = batch.size() - left.size();
+        batch.subList(0, spooled).forEach(deferral -> deferral.whenSpooled().run());
+        for (ClassedIntake.Deferral deferral : batch.subList(spooled, batch.size())) {
+            Chunk chunk = deferral.chunk();
+            // The part that was kept has the same stretch, and trends would take this for a replay of it.
+            Origin own = new Origin(
+                    chunk.origin().source(), Span.counted(Span.PASSING + UUID.randomUUID(), 0, chunk.size()));
+            intake.admit(new Chunk(0, own, chunk.arrivedAt(), 0, chunk.tweets(), List.of(), 0), () -> {
+                intake.task.run.listener().recalled(chunk.size());
+                deferral.whenSpooled().run();
+            });
+        }
+    }
+
+    @Override
+    public void finish() throws IOException {
+        spool.seal();
+    }
+}

@@ -1,0 +1,5 @@
+/** A listening socket as a source. */
+@NullMarked
+package dev.tweetstorm.spouts.socket;
+
+import org.jspecify.annotations.NullMarked;

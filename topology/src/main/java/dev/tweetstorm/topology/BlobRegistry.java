@@ -1,0 +1,206 @@
+package dev.tweetstorm.topology;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tweetstorm.models.deploy.ModelRegistry;
+import dev.tweetstorm.tweets.UserException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.storm.Config;
+import org.apache.storm.blobstore.AtomicOutputStream;
+import org.apache.storm.blobstore.BlobStoreAclHandler;
+import org.apache.storm.blobstore.NimbusBlobStore;
+import org.apache.storm.generated.KeyNotFoundException;
+import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.generated.SettableBlobMeta;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.NimbusClient;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topology's registry in Storm's blob store. Workers ask Nimbus themselves, because supervisors refresh their copies of blobs
+ * only every 30 s. It connects when it is first used, and again after a failure.
+ */
+public final class BlobRegistry implements ModelRegistry {
+    /** The key, in a topology's Storm configuration, of the prefix of its blobs. */
+    static final String PREFIX_KEY = "tweetstorm.blob.prefix";
+
+    private static final int TIMEOUT_MILLIS = 20_000;
+
+    private final Map<String, Object> storm;
+    private final String prefix;
+    private @Nullable NimbusBlobStore store;
+
+    private interface Call<T> {
+        T on(NimbusBlobStore store) throws TException, IOException;
+    }
+
+    record Address(String prefix) implements ModelRegistry.Address {
+        /** A name holds no dot, so no topology's prefix starts with another's. */
+        static String prefixOf(String topology) {
+            return "tweetstorm." + topology + ".";
+        }
+
+        @Override
+        public ModelRegistry open(Map<String, Object> stormConfiguration) {
+            return new BlobRegistry(stormConfiguration, prefix);
+        }
+    }
+
+    BlobRegistry(Map<String, Object> stormConfiguration, String prefix) {
+        storm = impatient(stormConfiguration);
+        this.prefix = prefix;
+    }
+
+    /** Storm's own client would go on trying for over a minute. */
+    private static Map<String, Object> impatient(Map<String, Object> stormConfiguration) {
+        Map<String, Object> storm = new HashMap<>(stormConfiguration);
+        storm.put(Config.STORM_NIMBUS_RETRY_TIMES, 0);
+        storm.put(Config.STORM_THRIFT_SOCKET_TIMEOUT_MS, TIMEOUT_MILLIS);
+        return storm;
+    }
+
+    /** The registry of a topology that runs on the cluster of that Nimbus. */
+    public static ModelRegistry of(InetSocketAddress nimbus, String topology) {
+        Map<String, Object> storm = impatient(Utils.readStormConfig());
+        storm.put(Config.NIMBUS_SEEDS, List.of(nimbus.getHostString()));
+        storm.put(Config.NIMBUS_THRIFT_PORT, nimbus.getPort());
+        String where = nimbus.getHostString() + ":" + nimbus.getPort();
+        JsonNode prefix;
+        try (NimbusClient client = NimbusClient.Builder.withConf(storm).build()) {
+            String id = client.getClient().getTopologySummaryByName(topology).get_id();
+            prefix = new ObjectMapper()
+                    .readTree(client.getClient().getTopologyConf(id))
+                    .path(PREFIX_KEY);
+        } catch (NotAliveException e) {
+            throw new UserException("no topology named " + topology + " runs at " + where + "; give its --name", e);
+        } catch (TException | IOException | RuntimeException e) {
+            throw new UserException("no Nimbus answers at " + where + "; give the host and its nimbus.thrift.port", e);
+        }
+        if (!prefix.isTextual()) {
+            throw new UserException("topology " + topology + " at " + where + " is not one of Tweetstorm's");
+        }
+        return new BlobRegistry(storm, prefix.asText());
+    }
+
+    /** Whether a topology with this registry runs. If Nimbus does not say, it may. */
+    boolean mayBeInUse(String topology) {
+        try (NimbusClient client = NimbusClient.Builder.withConf(storm).build()) {
+            return client.getClient()
+                    .getTopologyConf(client.getClient()
+                            .getTopologySummaryByName(topology)
+                            .get_id())
+                    .contains(prefix);
+        } catch (NotAliveException e) {
+            return false;
+        } catch (TException | RuntimeException e) {
+            return true;
+        }
+    }
+
+    @Override
+    public void write(String key, InputStream content) throws IOException {
+        call(blobs -> {
+            AtomicOutputStream out = blobs.isRemoteBlobExists(prefix + key)
+                    ? blobs.updateBlob(prefix + key)
+                    : blobs.createBlob(prefix + key, new SettableBlobMeta(BlobStoreAclHandler.DEFAULT));
+            long bytes = content.transferTo(out);
+            out.close();
+            return bytes;
+        });
+    }
+
+    @Override
+    public Optional<InputStream> read(String key) throws IOException {
+        return call(blobs -> {
+            try (InputStream in = blobs.getBlob(prefix + key)) {
+                return Optional.of(new ByteArrayInputStream(in.readAllBytes()));
+            } catch (KeyNotFoundException e) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    @Override
+    public <T> Optional<T> readFile(String key, IOFunction<Path, T> reader) throws IOException {
+        Path copy = Files.createTempFile("tweetstorm-blob", "");
+        try {
+            boolean found = call(blobs -> {
+                try (InputStream in = blobs.getBlob(prefix + key);
+                        OutputStream out = Files.newOutputStream(copy)) {
+                    IOUtils.copy(in, out, 1 << 20);
+                    return true;
+                } catch (KeyNotFoundException e) {
+                    return false;
+                }
+            });
+            return found ? Optional.of(reader.apply(copy)) : Optional.empty();
+        } finally {
+            Files.delete(copy);
+        }
+    }
+
+    @Override
+    public long version(String key) throws IOException {
+        return call(blobs -> blobs.getBlobMeta(prefix + key).get_version());
+    }
+
+    @Override
+    public List<String> keys() throws IOException {
+        return call(blobs -> {
+            List<String> keys = new ArrayList<>();
+            blobs.listKeys().forEachRemaining(keys::add);
+            return keys.stream()
+                    .filter(key -> key.startsWith(prefix))
+                    .map(key -> key.substring(prefix.length()))
+                    .toList();
+        });
+    }
+
+    @Override
+    public void delete(String key) throws IOException {
+        call(blobs -> {
+            try {
+                blobs.deleteBlob(prefix + key);
+                return true;
+            } catch (KeyNotFoundException e) {
+                return false;
+            }
+        });
+    }
+
+    /** Storm's client wraps every failure of the connection in a RuntimeException. */
+    private synchronized <T> T call(Call<T> call) throws IOException {
+        try {
+            if (store == null) {
+                store = new NimbusBlobStore();
+                store.prepare(storm);
+            }
+            return call.on(store);
+        } catch (TException | RuntimeException e) {
+            close();
+            throw new IOException("Storm's blob store failed: " + e, e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (store != null) {
+            store.shutdown();
+        }
+        store = null;
+    }
+}
