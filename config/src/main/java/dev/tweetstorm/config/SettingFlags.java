@@ -173,7 +173,7 @@ public final class SettingFlags {
         values.putAll(assignments);
         Keys.flags().forEach((flag, setting) -> {
             OptionSpec option = command.findOption(flag);
-            if (option != null && option.getValue() != null) {
+            if (option != null && !option.isMultiValue() && option.getValue() != null) {
                 values.put(setting.key(), option.getValue().toString());
             }
         });
