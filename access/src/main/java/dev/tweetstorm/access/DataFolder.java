@@ -24,7 +24,7 @@ public final class DataFolder {
         LOGS,
         UDF,
         SPOOL,
-        COUNTERS,
+
         RUNNING,
         RESTORING,
         REPLACED;
@@ -82,7 +82,7 @@ public final class DataFolder {
         }
         try (Stream<Path> entries = Files.list(folder)) {
             if (entries.allMatch(entry -> parts.contains(entry)
-                            || entry.getFileName().toString().matches(VERSION_FILE + "|bench-\\d+"))
+                            || entry.getFileName().toString().matches(VERSION_FILE + "|counters|bench-\\d+"))
                     && Files.getOwner(folder).equals(Files.getOwner(Path.of("/proc/self")))) {
                 makePrivate(folder);
             }

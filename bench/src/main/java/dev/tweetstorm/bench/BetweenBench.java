@@ -15,6 +15,7 @@ public record BetweenBench(Rig rig, Workload workload, long count, int rounds) {
     public Report run() throws IOException, InterruptedException {
         rig.notices().accept(String.format(Locale.ROOT, "Storing %,d tweets", count));
         new Sender(rig, workload).toTopology(Double.POSITIVE_INFINITY, 0, count, Duration.ofDays(1));
+        rig.settle();
         List<JsonNode> arrivals = new ArrayList<>();
         ask(
                 "SELECT VALUE unix_time_from_datetime_in_ms(b.arrivedAt) FROM TweetBatches b ORDER BY b.arrivedAt",

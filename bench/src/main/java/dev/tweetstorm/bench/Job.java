@@ -41,7 +41,7 @@ final class Job implements AutoCloseable {
 
     /** {@code durable} is given each chunk as soon as AsterixDB has confirmed it. */
     static Job storing(Rig rig, Settings settings, List<String> sources, Consumer<Chunk> durable) {
-        return new Job(rig, settings, sources, Output.asterixdb(), durable);
+        return new Job(rig, Output.remember(settings), sources, Output.asterixdb(), durable);
     }
 
     /** Waits until this many tweets are acked, and meanwhile runs {@code watch} ten times a second. */

@@ -8,6 +8,7 @@ import dev.tweetstorm.asterixdb.server.EmbeddedServer;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.store.Store;
+import dev.tweetstorm.trends.Recount;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -63,6 +64,14 @@ public final class Rig implements AutoCloseable {
             store.migrate();
         }
         return own;
+    }
+
+    /** Merges what the latest dataverse holds, as a run does when it ends. */
+    void settle() throws IOException, InterruptedException {
+        try (Store store =
+                new Store(settings.with(Keys.URL, client().url()).with(Keys.DATAVERSE, "Bench" + dataverses))) {
+            Recount.settler(store, notices).catchUp(true);
+        }
     }
 
     AsterixClient client() {

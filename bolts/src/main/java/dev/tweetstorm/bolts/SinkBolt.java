@@ -8,20 +8,15 @@ import dev.tweetstorm.tweets.Retry;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.ScoredWindow;
 import dev.tweetstorm.tweets.Sink;
-import dev.tweetstorm.tweets.StoredChunk;
-import dev.tweetstorm.tweets.StoredNotice;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
-import org.apache.storm.tuple.Values;
-import org.apache.storm.utils.TupleUtils;
 
 /** Hands windows to a {@link Sink}, acks them once they are durable, and then tells the side features. */
 public final class SinkBolt extends StageBolt {
@@ -30,7 +25,7 @@ public final class SinkBolt extends StageBolt {
 
     /** Opens a task's sink. A sink that writes in several steps can use {@code retry} for each, and so keep what it has done. */
     public interface Factory extends Serializable {
-        Sink open(Settings settings, Retry retry, Consumer<String> notices);
+        Sink open(Settings settings, String run, Retry retry, Consumer<String> notices);
     }
 
     private final Factory factory;
@@ -39,11 +34,6 @@ public final class SinkBolt extends StageBolt {
     private transient SinkMeters meters;
     private transient Thousands thousands;
     private transient Backlog backlog;
-    private transient boolean watched;
-    private transient long notices;
-
-    /** When each write that is under way began. */
-    private transient Map<Thread, Long> writing;
 
     public SinkBolt(Run run, Factory factory) {
         super(run);
@@ -54,19 +44,15 @@ public final class SinkBolt extends StageBolt {
     void start(Map<String, Object> storm) {
         meters = new SinkMeters(task);
         thousands = new Thousands(() -> collector.emit(Thousands.STORED, List.of()));
-        watched = !task.targets(SideFeature.STORED).isEmpty();
-        writing = new ConcurrentHashMap<>();
+
         retry = Retry.FOREVER.onlyWhile((failures, fault) -> meters.failed(fault));
-        sink = factory.open(task.settings, retry, task::notice);
+        sink = factory.open(task.settings, run.id(), retry, task::notice);
         backlog = new Backlog(task, collector, "writer", sink.threads(), sink.spacing(), this::write);
     }
 
     @Override
     void process(Tuple tuple) {
         backlog.accept(tuple);
-        if (TupleUtils.isTick(tuple)) {
-            backlog.finish(List.of(), () -> tell(List.of()));
-        }
     }
 
     private void write(Tuple first) throws IOException {
@@ -79,30 +65,19 @@ public final class SinkBolt extends StageBolt {
             chunks.addAll(window.chunks());
             tweets += window.size();
         }
-        writing.put(Thread.currentThread(), System.currentTimeMillis());
+
         long start = System.nanoTime();
         List<Sink.Receipt> receipts = retry.call(() -> sink.write(chunks));
         long durable = meters.wrote(chunks, receipts, start);
-        List<StoredChunk> stored = new ArrayList<>();
+
         for (int i = 0; i < chunks.size(); i++) {
             run.listener().written(chunks.get(i), receipts.get(i));
-            if (watched && !chunks.get(i).chunk().origin().span().isEmpty()) {
-                stored.add(StoredChunk.of(chunks.get(i), receipts.get(i)));
-            }
         }
         backlog.finish(tuples, () -> {
             thousands.add(durable);
-            tell(stored);
+            // It is not anchored, so nothing that a side feature does can fail a window.
+            collector.emit(SideFeature.STORED, List.of());
         });
-    }
-
-    /** The notice is not anchored, so nothing that a side feature does can fail a window. */
-    private void tell(List<StoredChunk> chunks) {
-        writing.remove(Thread.currentThread());
-        if (watched) {
-            long settledBefore = writing.values().stream().reduce(System.currentTimeMillis(), Math::min);
-            collector.emit(SideFeature.STORED, new Values(new StoredNotice(notices++, chunks, settledBefore)));
-        }
     }
 
     @Override
@@ -118,6 +93,6 @@ public final class SinkBolt extends StageBolt {
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
         declarer.declareStream(Thousands.STORED, new Fields());
-        declarer.declareStream(SideFeature.STORED, new Fields("notice"));
+        declarer.declareStream(SideFeature.STORED, new Fields());
     }
 }

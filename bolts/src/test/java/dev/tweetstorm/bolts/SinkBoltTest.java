@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tweetstorm.pipeline.Recorder;
+import dev.tweetstorm.pipeline.SideFeature;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.ScoredWindow;
 import dev.tweetstorm.tweets.Sink;
-import dev.tweetstorm.tweets.StoredNotice;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ class SinkBoltTest {
     private SinkBolt bolt;
 
     private void write(Sink sink) {
-        bolt = storm.prepare(new SinkBolt(storm.run, (settings, retry, notices) -> sink));
+        bolt = storm.prepare(new SinkBolt(storm.run, (settings, run, retry, notices) -> sink));
         bolt.execute(window);
     }
 
@@ -57,15 +57,11 @@ class SinkBoltTest {
     }
 
     @Test
-    void sideFeaturesAreToldInNumberedNoticesThatCannotFailAWindow() {
+    void sideFeaturesAreToldByATupleThatCannotFailAWindow() {
         write(chunks -> List.of(Sink.Receipt.WHOLE));
         await().until(() -> storm.acked.contains(window));
-        bolt.execute(Recorder.tick());
 
-        assertThat(storm.values(StoredNotice.class))
-                .extracting(StoredNotice::serial)
-                .containsExactly(0L, 1L);
-        assertThat(storm.emitted).allMatch(each -> each.anchors().isEmpty());
+        assertThat(storm.emitted).containsExactly(new Recorder.Emitted(SideFeature.STORED, List.of(), List.of()));
     }
 
     @Test

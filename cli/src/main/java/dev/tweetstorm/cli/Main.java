@@ -3,9 +3,13 @@ package dev.tweetstorm.cli;
 import dev.tweetstorm.cli.bench.BenchCommand;
 import dev.tweetstorm.cli.bench.GenerateCommand;
 import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.cli.data.CorporaCommand;
 import dev.tweetstorm.cli.data.DbCommand;
 import dev.tweetstorm.cli.data.DeleteCommand;
 import dev.tweetstorm.cli.data.QueryCommand;
+import dev.tweetstorm.cli.data.RescoreCommand;
+import dev.tweetstorm.cli.data.SearchCommand;
+import dev.tweetstorm.cli.data.TopicsCommand;
 import dev.tweetstorm.cli.data.TrendsCommand;
 import dev.tweetstorm.cli.letters.DeadLettersCommand;
 import dev.tweetstorm.cli.model.ClassifyCommand;
@@ -48,7 +52,11 @@ public final class Main {
             DashboardCommand.class,
             TrendsCommand.class,
             ClassifyCommand.class,
+            SearchCommand.class,
             QueryCommand.class,
+            CorporaCommand.class,
+            TopicsCommand.class,
+            RescoreCommand.class,
             TrainCommand.class,
             EvaluateCommand.class,
             ModelCommand.class,

@@ -29,11 +29,16 @@ public final class Keys {
     public static final Setting<String> ENGINE = add("engine", "auto", text -> text.toLowerCase(Locale.ROOT));
     public static final Setting<String> CORPUS =
             add("corpus", "default", Parsers.matching("[^\\p{Cc}\\p{Cs}]{1,200}", "1 to 200 characters on one line"));
+    public static final Setting<Optional<Duration>> RETENTION = add(
+            "retention",
+            "off",
+            text -> text.equalsIgnoreCase("off") ? Optional.empty() : Optional.of(Parsers.age(text)));
     public static final Setting<Path> DATA_DIR = add("data-dir", "~/.local/share/tweetstorm", Parsers::path);
 
     public static final Setting<Charset> ENCODING = add("input.encoding", "UTF-8", Parsers::charset);
     public static final Map<Role, Setting<String>> COLUMNS = columns();
     public static final Setting<List<String>> KEEP = add("input.keep", "", Parsers::list);
+    public static final Setting<List<String>> KEEP_IF_PRESENT = add("input.keep-if-present", "", Parsers::list);
     public static final Setting<DateOrder> DATE_ORDER =
             add("input.date-order", "unknown", Parsers.oneOf(DateOrder.class));
     public static final Setting<Double> MAX_REJECTED_SHARE = add("input.max-rejected-share", "0.5", Parsers::share);
@@ -77,8 +82,6 @@ public final class Keys {
     public static final Setting<Double> CORRELATION = add("trends.correlation", "0.5", Parsers::share);
     public static final Setting<Optional<Integer>> FILTER_BOLTS =
             add("trends.bolts", "auto", Parsers.orAuto(Parsers.integer(1, 64)));
-    public static final Setting<String> TRENDS_WRITER =
-            add("trends.counter", "", Parsers.matching("[\\w-]{0,200}", "letters, digits, - and _"));
 
     public static final Setting<InetSocketAddress> DASHBOARD =
             add("dashboard.address", "127.0.0.1:8420", Parsers::socket);
@@ -146,6 +149,7 @@ public final class Keys {
                 NAME,
                 NIMBUS,
                 ONLY_TRACKED,
+                RETENTION,
                 ENCODING,
                 DATE_ORDER,
                 KEEP,

@@ -57,6 +57,12 @@ public final class Parsers {
         return Duration.ofMillis(amount(text, MILLIS, "a time such as 250ms, 1s, 2m, 12h or 30d"));
     }
 
+    /** How long posts are kept. A capital M could mean months, and must not be taken for minutes. */
+    public static Duration age(String text) {
+        require(!text.endsWith("M"), "in days, as in 180d, or in min, as M could mean months or minutes");
+        return duration(text);
+    }
+
     static Duration wholeSeconds(String text) {
         Duration time = duration(text);
         require(time.toMillis() % 1_000 == 0 && time.toDays() <= 366, "a whole number of seconds, up to a year");

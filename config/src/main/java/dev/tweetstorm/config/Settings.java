@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Checked values for the {@link Keys}. They travel to workers inside the spouts and bolts, so Storm UI never shows them. */
@@ -94,9 +95,11 @@ public final class Settings implements Serializable {
         return memory;
     }
 
-    /** The name under which a run stores. No two that run at once have the same, so each can find its own records. */
-    public String writerName() {
-        return get(Keys.TRENDS_WRITER).isEmpty() ? get(Keys.NAME) : get(Keys.TRENDS_WRITER);
+    /** Without the keys that have this prefix. */
+    public Settings without(String prefix) {
+        Map<String, String> kept = new HashMap<>(values);
+        kept.keySet().removeIf(key -> key.startsWith(prefix));
+        return new Settings(kept);
     }
 
     public ReadOptions readOptions() {
@@ -106,8 +109,17 @@ public final class Settings implements Serializable {
                 columns.put(role, get(setting));
             }
         });
+        List<String> keep = Stream.concat(get(Keys.KEEP).stream(), get(Keys.KEEP_IF_PRESENT).stream())
+                .distinct()
+                .toList();
         return new ReadOptions(
-                get(Keys.ENCODING), columns, get(Keys.KEEP), get(Keys.DATE_ORDER), false, get(Keys.MAX_REJECTED_SHARE));
+                get(Keys.ENCODING),
+                columns,
+                keep.containsAll(ReadOptions.KEEP_ALL) ? ReadOptions.KEEP_ALL : keep,
+                get(Keys.KEEP),
+                get(Keys.DATE_ORDER),
+                false,
+                get(Keys.MAX_REJECTED_SHARE));
     }
 
     private static String nearMiss(String key) {

@@ -8,11 +8,9 @@ import dev.tweetstorm.tweets.JsonBytes;
 import dev.tweetstorm.tweets.Keywords;
 import dev.tweetstorm.tweets.TextColumn;
 import dev.tweetstorm.tweets.Tweets;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.StringUtils;
 
 /** Finds the topics of posts. For one thread at a time. */
 public final class Tagger {
@@ -64,13 +62,5 @@ public final class Tagger {
                 tweets,
                 chunk.rejected(),
                 chunk.skipped() + chunk.size() - tweets.size());
-    }
-
-    /** The names in a row of that column. */
-    public static List<String> names(TextColumn column, int row) {
-        return column.length(row) == 0
-                ? List.of()
-                : Arrays.asList(StringUtils.split(
-                        new String(column.bytes(), column.start(row), column.length(row), UTF_8), "[\",]"));
     }
 }

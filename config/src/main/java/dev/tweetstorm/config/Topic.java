@@ -10,7 +10,7 @@ public record Topic(String name, List<String> keywords) {
     /** The topic of every post. */
     public static final String ALL = "all";
 
-    static final String PREFIX = "topics.";
+    public static final String PREFIX = "topics.";
     private static final int MOST = 200;
 
     private static final Setting<List<String>> KEYWORDS = new Setting<>(PREFIX, "", text -> {

@@ -1,15 +1,17 @@
 package dev.tweetstorm.dashboard;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.config.Tagger;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.store.Corpora;
+import dev.tweetstorm.store.Corpus;
 import dev.tweetstorm.store.Filter;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.TrendRows;
-import dev.tweetstorm.store.WriterState;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Scores;
 import java.io.IOException;
@@ -27,14 +29,20 @@ final class Api {
     /** A worker at rest reports every five seconds. */
     private static final long SILENCE_MILLIS = 12_000;
 
-    record Corpus(
-            String corpus, long seconds, List<String> topics, long earliest, long latest, long rows, boolean live) {}
+    record Entry(
+            String corpus,
+            long seconds,
+            List<String> topics,
+            long earliest,
+            long latest,
+            long rows,
+            boolean live,
+            long settledAt) {}
 
     private final Store store;
     private final Settings settings;
     private final Scorer scorer;
     private final Cache cache = new Cache();
-    private volatile List<WriterState> writers = List.of();
 
     Api(Store store, Settings settings, Model model) {
         this.store = store;
@@ -49,39 +57,39 @@ final class Api {
     /** The corpora that have trends. First comes the one that the settings name, if they do, and then the most lately counted. */
     Object catalog() throws IOException {
         return cache.get("catalog", () -> {
-            writers = store.trendWriters();
             long now = System.currentTimeMillis();
             String named = settings.isSet(Keys.CORPUS) ? settings.get(Keys.CORPUS) : "";
-            List<Corpus> corpora = writers.stream()
-                    .sorted(Comparator.comparing(
-                                    (WriterState each) -> !each.corpus().equals(named))
-                            .thenComparingLong(each -> -each.savedAt()))
-                    .map(each -> corpus(each.corpus(), each.seconds(), now))
-                    .distinct()
+            Map<String, Boolean> writers = store.views().writers();
+            Map<String, Corpora.State> states =
+                    store.corpora().states().stream().collect(toMap(Corpora.State::id, state -> state));
+            List<Entry> corpora = store.corpora().all().stream()
+                    .filter(corpus -> corpus.filter() != Keys.Filter.OFF)
+                    .map(corpus -> entry(
+                            corpus,
+                            states.getOrDefault(
+                                    corpus.id(),
+                                    new Corpora.State(corpus.id(), "", "", 0, now, 0, Corpora.Extent.NONE)),
+                            writers,
+                            now))
+                    .sorted(Comparator.comparing((Entry each) -> !each.corpus.equals(named))
+                            .thenComparingLong(each -> -each.settledAt))
                     .toList();
             return Map.of("now", now, "corpora", corpora);
         });
     }
 
-    private List<WriterState> writersOf(String corpus, long seconds) {
-        return writers.stream()
-                .filter(each -> each.corpus().equals(corpus) && each.seconds() == seconds)
-                .toList();
-    }
-
-    private Corpus corpus(String name, long seconds, long now) {
-        List<WriterState> own = writersOf(name, seconds);
-        List<WriterState> filled =
-                own.stream().filter(each -> each.earliest() <= each.latest()).toList();
-        return new Corpus(
-                name,
-                seconds,
-                Stream.concat(Stream.of(Topic.ALL), WriterState.topicsOf(own).keySet().stream())
+    private static Entry entry(Corpus corpus, Corpora.State state, Map<String, Boolean> writers, long now) {
+        Corpora.Extent trends = state.trends().rows() > 0 ? state.trends() : new Corpora.Extent(now, now, 0);
+        return new Entry(
+                corpus.id(),
+                state.seconds() > 0 ? state.seconds() : corpus.seconds(),
+                Stream.concat(Stream.of(Topic.ALL), corpus.topicNames().stream())
                         .toList(),
-                filled.stream().mapToLong(WriterState::earliest).min().orElse(now),
-                filled.stream().mapToLong(WriterState::latest).max().orElse(now),
-                own.stream().mapToLong(WriterState::rows).sum(),
-                own.stream().anyMatch(each -> each.seemsAliveAt(now)));
+                trends.earliest(),
+                trends.latest(),
+                trends.rows(),
+                writers.getOrDefault(corpus.id(), false),
+                state.settledAt());
     }
 
     Object mood(View view) throws IOException {
@@ -98,23 +106,13 @@ final class Api {
         });
     }
 
-    /** A topic that was added by a rebuild is not on the stored tweets, so they are matched afresh. */
     Object posts(View view) throws IOException {
-        Tagger tagger = new Tagger(Stream.ofNullable(WriterState.topicsOf(writersOf(view.corpus(), view.seconds()))
-                        .get(view.topic()))
-                .toList());
-        return cache.get(
-                List.of("posts", view),
-                () -> PostLists.of(
-                        store,
-                        view,
-                        text -> view.topic().equals(Topic.ALL)
-                                || !tagger.topicsOf(text).isEmpty()));
+        return cache.get(List.of("posts", view), () -> PostLists.of(store, view));
     }
 
     Object health() throws IOException {
         Object letters = cache.get(List.of("letters", System.currentTimeMillis() / 2_000), () -> store.deadLetters()
-                .count(Filter.ofLetters(null, null, null), MOST_LETTERS));
+                .count(new Filter(), MOST_LETTERS));
         return cache.get(
                 "health",
                 () -> Map.of(

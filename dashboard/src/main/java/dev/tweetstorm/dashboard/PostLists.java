@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /** The page's three lists. Each row of Trends names the records that hold its latest and strongest posts, and these are the best of those. */
@@ -18,11 +17,11 @@ record PostLists(List<Post> latest, List<Post> positive, List<Post> negative) {
     /** A post's text is cut to this many characters. */
     private static final int LONGEST = 600;
 
-    static PostLists of(Store store, View view, Predicate<String> ofTopic) throws IOException {
+    static PostLists of(Store store, View view) throws IOException {
         List<String> records = store.trends(view.corpus(), view.seconds())
                 .notableRecords(view.topic(), view.from(), view.to(), LISTED);
-        List<Post> posts = store.posts().inRecords(records).stream()
-                .filter(post -> post.time() >= view.from() && post.time() < view.to() && ofTopic.test(post.text()))
+        List<Post> posts = store.posts().inRecords(records, view.topic()).stream()
+                .filter(post -> post.time() >= view.from() && post.time() < view.to())
                 .toList();
         return new PostLists(
                 best(posts, "", post -> (double) post.time()),

@@ -1,13 +1,12 @@
 package dev.tweetstorm.dashboard;
 
+import dev.tweetstorm.store.TrendRows;
 import okhttp3.HttpUrl;
 
 /** What the page is showing. The times are in milliseconds since the epoch, and {@code to} is not included. */
 record View(String corpus, long seconds, String topic, long from, long to) {
-    /** The years 1 and 9999. */
-    private static final long FIRST = -62_135_596_800_000L;
-
-    private static final long LAST = 253_402_300_799_000L;
+    private static final long FIRST = TrendRows.FIRST_TIME;
+    private static final long LAST = TrendRows.LAST_TIME;
 
     /** @throws IllegalArgumentException if something is missing or out of range */
     static View parse(String query) {

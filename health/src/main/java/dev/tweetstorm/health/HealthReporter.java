@@ -76,7 +76,7 @@ final class HealthReporter {
                 .toList();
         List<String> scorer = now.labels(Metric.SCORER);
         return new Health.OfWorker(
-                settings.writerName() + "/" + worker,
+                settings.get(Keys.NAME) + "/" + settings.get(Keys.CORPUS) + "/" + worker,
                 settings.get(Keys.NAME),
                 settings.get(Keys.CORPUS),
                 System.currentTimeMillis(),

@@ -1,6 +1,8 @@
 package dev.tweetstorm.overload;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.tweetstorm.access.DataFolder;
 import dev.tweetstorm.config.Keys;
@@ -27,6 +29,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
@@ -179,6 +182,37 @@ public final class Spool implements AutoCloseable {
             discard(file, alarms);
         }
         return Optional.empty();
+    }
+
+    /** The names of the runs that have a spool in this data folder, for any corpus. */
+    public static List<String> names(Path dataFolder) {
+        return Stream.of(requireNonNullElse(
+                        DataFolder.Part.SPOOL.in(dataFolder).toFile().list(), new String[0]))
+                .filter(name -> name.matches("[A-Za-z0-9][\\w-]*-\\p{XDigit}{12}"))
+                .map(name -> name.substring(0, name.lastIndexOf('-')))
+                .distinct()
+                .toList();
+    }
+
+    /** Puts what {@code kept} gives of each chunk in its place, in the files that nobody else has. Returns how many tweets that removed. */
+    public synchronized long retain(UnaryOperator<Chunk> kept, Consumer<String> alarms) throws IOException {
+        long removed = 0;
+        for (Optional<Claim> claim = claim(alarms); claim.isPresent(); claim = claimListed(alarms)) {
+            Deque<Chunk> left = claim.get().chunks.stream()
+                    .map(kept)
+                    .filter(chunk -> chunk.size() > 0)
+                    .collect(toCollection(ArrayDeque::new));
+            long fewer = claim.get().chunks.stream().mapToInt(Chunk::size).sum()
+                    - left.stream().mapToLong(Chunk::size).sum();
+            if (fewer > 0) {
+                append(left);
+                discard(claim.get().file, alarms);
+            } else {
+                unlock(claim.get().file);
+            }
+            removed += fewer;
+        }
+        return removed;
     }
 
     /** Removes a claimed file, once all of its tweets are stored. */

@@ -11,7 +11,7 @@ public interface SideFeature {
     /** The sink's component. */
     String SINK = "store";
 
-    /** Its stream of {@link dev.tweetstorm.tweets.StoredNotice}s. */
+    /** Its stream on which an empty tuple follows each write. Nothing acks those, so one can be lost. */
     String STORED = "stored";
 
     /** Adds its bolts or hooks, if the settings want them. Returns whether it will call {@link Shutdown#finished}. */

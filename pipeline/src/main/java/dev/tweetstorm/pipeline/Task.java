@@ -91,6 +91,10 @@ public final class Task implements AutoCloseable {
                 .toList();
     }
 
+    public boolean isClosed() {
+        return closed;
+    }
+
     /** Whether its threads have ended, after waiting a moment for each. */
     public boolean awaitThreads() {
         try {

@@ -7,6 +7,7 @@ import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.PriorityClass;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.tweets.DeadLetter;
 import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.Retry;
@@ -40,22 +41,38 @@ public final class AsterixSink implements Sink {
 
     private final RecordWriter writer;
     private final Settings settings;
+    private final BatchRecord.Stamp stamp;
     private final Retry retry;
+    private final Permit permit;
 
-    AsterixSink(RecordWriter writer, Settings settings, Retry retry) {
+    /** Leave to write, which is asked for before a write and again before it counts. */
+    interface Permit extends AutoCloseable {
+        void require() throws IOException;
+
+        @Override
+        default void close() {}
+    }
+
+    AsterixSink(RecordWriter writer, Settings settings, String run, Retry retry, Permit permit) {
         this.writer = writer;
         this.settings = settings;
         this.retry = retry;
+        this.permit = permit;
+        stamp = new BatchRecord.Stamp(settings.get(Keys.CORPUS), run, Corpus.taggingOf(Topic.all(settings)));
     }
 
-    public static Sink open(Settings settings, Retry retry, Consumer<String> notices) {
+    public static Sink open(Settings settings, String run, Retry retry, Consumer<String> notices) {
         Dataverse dataverse = new Store(settings).dataverse;
         RecordWriter http = new HttpWriter(dataverse, settings);
         Duration lookUpsApart = Collections.min(List.of(spacing(settings).multipliedBy(3), Duration.ofMillis(100)));
         boolean fed = settings.get(Keys.WRITER) == Keys.Writer.FEED
                 && settings.get(Keys.FEED_SOCKET).isPresent();
         return new AsterixSink(
-                fed ? new FeedWriter(dataverse, settings, lookUpsApart, http, notices) : http, settings, retry);
+                fed ? new FeedWriter(dataverse, settings, lookUpsApart, http, notices) : http,
+                settings,
+                run,
+                retry,
+                new Views(dataverse).permit(settings.get(Keys.CORPUS)));
     }
 
     /** The small windows of priority classes spend their time waiting for a look-up, which any number of writes through a feed can share. */
@@ -77,21 +94,22 @@ public final class AsterixSink implements Sink {
     @Override
     public void close() {
         writer.close();
+        permit.close();
     }
 
     @Override
     public List<Receipt> write(List<ScoredChunk> chunks) throws IOException {
-        String corpus = settings.get(Keys.CORPUS);
+        retry.run(permit::require);
+        String corpus = stamp.corpus();
         int perRecord = settings.get(Keys.TWEETS_PER_RECORD);
         List<BatchRecord> records = new ArrayList<>();
         IdentityHashMap<ScoredChunk, Receipt> receipts = new IdentityHashMap<>();
         for (ScoredChunk scored : chunks) {
-            List<String> ids = new ArrayList<>();
+
             for (int from = 0, size = scored.chunk().size(); from < size; from += perRecord) {
-                records.add(BatchRecord.of(corpus, scored, from, Math.min(size, from + perRecord)));
-                ids.add(records.get(records.size() - 1).id());
+                records.add(BatchRecord.of(stamp, scored, from, Math.min(size, from + perRecord)));
             }
-            receipts.put(scored, new Receipt(new TreeMap<>(), ids, perRecord));
+            receipts.put(scored, new Receipt(new TreeMap<>()));
         }
         List<DeadLetter> letters = new ArrayList<>(chunks.stream()
                 .flatMap(scored -> scored.chunk().rejected().stream())
@@ -111,10 +129,11 @@ public final class AsterixSink implements Sink {
                 letters, letter -> 300 + letter.header().length() + letter.raw().length())) {
             retry.run(() -> writer.writeDeadLetters(corpus, write));
         }
+        retry.run(permit::require);
         return chunks.stream().map(receipts::get).toList();
     }
 
-    private static <T> List<List<T>> inWrites(List<T> items, ToIntFunction<T> bytesOf) {
+    static <T> List<List<T>> inWrites(List<T> items, ToIntFunction<T> bytesOf) {
         List<List<T>> writes = new ArrayList<>();
         long bytes = MAX_WRITE_BYTES;
         for (T item : items) {

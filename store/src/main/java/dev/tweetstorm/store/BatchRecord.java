@@ -5,24 +5,37 @@ import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.JsonBytes;
 import dev.tweetstorm.tweets.ScoredChunk;
+import dev.tweetstorm.tweets.TextColumn;
 import dev.tweetstorm.tweets.TweetJson;
 import dev.tweetstorm.tweets.Tweets;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
- * One TweetBatch record: some rows of one chunk. Its id is a hash of the corpus, ids and texts, so a replay overwrites
- * its first write and nothing else.
+ * One TweetBatch record on its way in: some rows of one chunk. Its id is a hash of its content, then a hyphen and a hash of its window. So
+ * a write that is tried again overwrites itself, and a repeat never overwrites what was stored before.
  */
-record BatchRecord(String id, String corpus, ScoredChunk scored, int from, int to) {
-    static BatchRecord of(String corpus, ScoredChunk scored, int from, int to) {
+record BatchRecord(String id, Stamp stamp, ScoredChunk scored, int from, int to) {
+    /**
+     * What all of a run's records say.
+     *
+     * @param tagging stands for the topics that the run looks for
+     */
+    record Stamp(String corpus, String run, String tagging) {}
+
+    static BatchRecord of(Stamp stamp, ScoredChunk scored, int from, int to) {
         Tweets tweets = scored.chunk().tweets();
-        String id = new Digest()
-                .add(corpus)
-                .add(tweets.column(Field.ID), from, to)
-                .add(tweets.column(Field.TEXT), from, to)
-                .finish();
-        return new BatchRecord(id, corpus, scored, from, to);
+        Digest content = new Digest().add(stamp.corpus).add(scored.model());
+        tweets.columns().forEach(column -> (column.isBlank() ? content.add(0) : content.add(column, from, to)).add(1));
+        ByteBuffer times = ByteBuffer.allocate(Long.BYTES * (to - from));
+        times.asLongBuffer().put(tweets.createdAt(), from, to - from);
+        String id = content.add(times.array(), 0, times.capacity()).finish() + "-"
+                + content.add(scored.window()).finish().substring(0, 12);
+        return new BatchRecord(id, stamp, scored, from, to);
     }
 
     int size() {
@@ -30,7 +43,7 @@ record BatchRecord(String id, String corpus, ScoredChunk scored, int from, int t
     }
 
     BatchRecord part(int start, int end) {
-        return of(corpus, scored, start, end);
+        return of(stamp, scored, start, end);
     }
 
     boolean hasTimes() {
@@ -39,46 +52,41 @@ record BatchRecord(String id, String corpus, ScoredChunk scored, int from, int t
 
     /** About the bytes of its JSON, before any escaping. */
     int bytes() {
-        return 300
-                + 70 * size()
+        return 400
+                + 95 * size()
                 + scored.chunk().tweets().columns().stream()
                         .mapToInt(column -> column.start(to) - column.start(from))
                         .sum();
     }
 
     /** The records as a JSON array, in ASCII. */
-    static byte[] array(List<BatchRecord> records, String writer) {
+    static byte[] array(List<BatchRecord> records) {
         long storedAt = System.currentTimeMillis();
         JsonBytes json =
                 new JsonBytes(records.stream().mapToInt(BatchRecord::bytes).sum(), true).raw('[');
         for (int i = 0; i < records.size(); i++) {
-            records.get(i).write(i == 0 ? json : json.raw(','), writer, storedAt);
+            records.get(i).write(i == 0 ? json : json.raw(','), storedAt);
         }
         return json.raw(']').toByteArray();
     }
 
-    private void write(JsonBytes json, String writer, long storedAt) {
+    private void write(JsonBytes json, long storedAt) {
         Chunk chunk = scored.chunk();
-        long earliest = Long.MAX_VALUE;
-        long latest = Long.MIN_VALUE;
-        for (int row = from; row < to; row++) {
-            long time = chunk.timeOf(row);
-            earliest = Math.min(earliest, time);
-            latest = Math.max(latest, time);
-        }
+        LongSummaryStatistics times =
+                IntStream.range(from, to).mapToLong(chunk::timeOf).summaryStatistics();
         json.raw("{\"id\":").string(id).raw(",\"window\":").string(scored.window());
-        json.raw(",\"corpus\":").string(corpus).raw(",\"model\":").string(scored.model());
+        json.raw(",\"corpus\":").string(stamp.corpus).raw(",\"model\":").string(scored.model());
         json.raw(",\"storedAt\":").time(storedAt).raw(",\"arrivedAt\":").time(chunk.arrivedAt());
-        json.raw(",\"earliest\":").time(earliest).raw(",\"latest\":").time(latest);
-        json.raw(",\"writer\":")
-                .string(writer)
-                .raw(",\"span\":")
+        json.raw(",\"earliest\":").time(times.getMin()).raw(",\"latest\":").time(times.getMax());
+        json.raw(",\"writer\":").string(stamp.run).raw(",\"tagging\":").string(stamp.tagging);
+        json.raw(",\"span\":")
                 .string(chunk.origin()
                         .span()
                         .part(chunk.tweets().positions(), from, to)
                         .text());
+        writeKeysAndVerdicts(json, times.getMin());
         json.raw(",\"tweets\":[");
-        TweetJson tweets = new TweetJson(scored.chunk().tweets(), json);
+        TweetJson tweets = new TweetJson(chunk.tweets(), json);
         for (int row = from; row < to; row++) {
             if (row > from) {
                 json.raw(',');
@@ -87,5 +95,30 @@ record BatchRecord(String id, String corpus, ScoredChunk scored, int from, int t
             json.raw('}');
         }
         json.raw("]}");
+    }
+
+    private void writeKeysAndVerdicts(JsonBytes json, long earliest) {
+        Tweets tweets = scored.chunk().tweets();
+        TextColumn ids = tweets.column(Field.ID);
+        TextColumn texts = tweets.column(Field.TEXT);
+        TextColumn topics = tweets.column(Field.TOPICS);
+        StringBuilder keys = new StringBuilder(PostKey.WIDTH * size());
+        StringBuilder verdicts = new StringBuilder(8 * size());
+        for (int row = from; row < to; row++) {
+            PostKey.append(
+                    keys, ids.bytes(), ids.start(row), ids.end(row), texts.bytes(), texts.start(row), texts.end(row));
+            Verdict.append(
+                    verdicts,
+                    scored.scores().sentiments()[row],
+                    JsonBytes.tenThousandths(scored.scores().scores()[row]),
+                    scored.chunk().timeOf(row) - earliest,
+                    topics.length(row) == 0 ? "" : StringUtils.replaceChars(topics.get(row), ",[]\"", " "),
+                    "");
+        }
+        json.raw(",\"keys\":\"")
+                .raw(keys.toString())
+                .raw("\",\"verdicts\":\"")
+                .raw(verdicts.toString())
+                .raw('"');
     }
 }

@@ -9,13 +9,20 @@ import dev.tweetstorm.asterixdb.client.StatementException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
-/** Runs statements in one dataverse. Values go as parameters. A timeout of zero is none. */
-record Dataverse(AsterixClient client, String name) {
+/**
+ * Runs statements in one dataverse. Values go as parameters. A timeout of zero is none.
+ *
+ * @param guard runs before each statement, and throws if that may not be sent
+ */
+record Dataverse(AsterixClient client, String name, IORunnable guard) {
     static final Duration QUICK = Duration.ofMinutes(1);
 
     /** Records are read and written by their components' names. A stored record may have more fields, and lack some. */
@@ -24,7 +31,12 @@ record Dataverse(AsterixClient client, String name) {
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .build();
 
+    Dataverse(AsterixClient client, String name) {
+        this(client, name, () -> {});
+    }
+
     void run(String sql, Map<String, ?> parameters, Duration timeout, Consumer<JsonNode> results) throws IOException {
+        guard.run();
         client.run(AsterixClient.Statement.of(AsterixClient.use(name) + sql, parameters), timeout, results);
     }
 
@@ -34,6 +46,7 @@ record Dataverse(AsterixClient client, String name) {
 
     <T> void forEach(String sql, Map<String, ?> parameters, Duration timeout, Class<T> type, Consumer<T> results)
             throws IOException {
+        guard.run();
         client.stream(
                 AsterixClient.Statement.of(AsterixClient.use(name) + sql, parameters),
                 timeout,
@@ -46,6 +59,25 @@ record Dataverse(AsterixClient client, String name) {
         return results;
     }
 
+    /** The one record with this id, of a dataset whose key that is. */
+    <T> Optional<T> find(String dataset, String id, Class<T> type) throws IOException {
+        return list("SELECT VALUE x FROM " + dataset + " x WHERE x.id = $id;", Map.of("id", id), QUICK, type).stream()
+                .findAny();
+    }
+
+    <T> List<T> all(String dataset, Class<T> type) throws IOException {
+        return list("SELECT VALUE x FROM " + dataset + " x ORDER BY x.id;", Map.of(), QUICK, type);
+    }
+
+    void remove(String dataset, Collection<String> ids) throws IOException {
+        if (!ids.isEmpty()) {
+            run(
+                    "DELETE FROM " + dataset + " x WHERE x.id IN parse_json($ids);",
+                    Map.of("ids", JSON.writeValueAsString(ids)),
+                    Duration.ZERO);
+        }
+    }
+
     /**
      * The server answers "success" to a string that it cannot parse, so the rows that it confirms are counted. It reads only ASCII there.
      *
@@ -54,15 +86,23 @@ record Dataverse(AsterixClient client, String name) {
     void upsert(String dataset, @Nullable String time, List<?> rows, int atOnce) throws IOException {
         String row =
                 time == null ? "x" : "object_put(x, '" + time + "', datetime_from_unix_time_in_ms(x." + time + "))";
-        String sql = "UPSERT INTO " + dataset + " AS r (SELECT VALUE " + row
-                + " FROM parse_json($p) x) RETURNING is_object(r);";
         for (int from = 0; from < rows.size(); from += atOnce) {
             List<?> part = rows.subList(from, Math.min(rows.size(), from + atOnce));
-            int confirmed = list(sql, Map.of("p", JSON.writeValueAsString(part)), QUICK, Boolean.class)
-                    .size();
-            if (confirmed != part.size()) {
-                throw new StatementException("it confirmed only " + confirmed + " of " + part.size() + " records");
-            }
+            upsertJson(dataset, row, JSON.writeValueAsString(part), part.size());
+        }
+    }
+
+    /** @param row makes a record of {@code x}, which is one of the array's */
+    void upsertJson(String dataset, String row, String array, int count) throws IOException {
+        int confirmed = list(
+                        "UPSERT INTO " + dataset + " AS r (SELECT VALUE " + row
+                                + " FROM parse_json($p) x) RETURNING is_object(r);",
+                        Map.of("p", array),
+                        QUICK.multipliedBy(5),
+                        Boolean.class)
+                .size();
+        if (confirmed != count) {
+            throw new StatementException("it confirmed only " + confirmed + " of " + count + " records");
         }
     }
 }

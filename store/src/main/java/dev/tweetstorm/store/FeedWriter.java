@@ -93,7 +93,7 @@ final class FeedWriter implements RecordWriter {
         Map<String, BatchRecord> missing = own.missing;
         records.forEach(record -> missing.put(record.id(), record));
         try {
-            feed.send(BatchRecord.array(records, settings.writerName()));
+            feed.send(BatchRecord.array(records));
             long sentAt = System.nanoTime();
             waiting.add(own);
             for (int fruitless = 1; !missing.isEmpty() && fruitless <= FRUITLESS_POLLS; ) {

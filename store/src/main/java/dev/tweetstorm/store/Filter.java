@@ -1,95 +1,156 @@
 package dev.tweetstorm.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.tweetstorm.tweets.JsonBytes;
-import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Which posts and dead letters a command is about. All conditions must hold, and one that is null or empty is none. */
-public record Filter(
-        @Nullable String corpus,
-        List<String> ids,
-        List<String> authors,
-        @Nullable Instant storedBefore,
-        @Nullable String cause,
-        @Nullable String source) {
-    public Filter {
-        authors = authors.stream()
-                .map(author -> author.replaceFirst("^@", "").toLowerCase(Locale.ROOT))
-                .toList();
+/** Which posts and dead letters a command is about. All conditions must hold, and one that is null or empty is none. Times are in milliseconds since the epoch. */
+public final class Filter {
+    /** What parts words: all but letters, digits and _, and the scripts that have no spaces. */
+    private static final String IN_WORD =
+            "[\\p{L}\\p{N}_&&[^\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsThai}\\p{IsHangul}]]";
+
+    /** With more ids than this, looking for each in a record's keys costs more than reading its posts. */
+    private static final int MOST_IDS_BY_KEY = 30;
+
+    public @Nullable String corpus;
+    public List<String> ids = List.of();
+
+    /** As {@link #author} gives them. */
+    public List<String> authors = List.of();
+
+    /** Whole words and phrases, in any letter case. */
+    public List<String> words = List.of();
+
+    public @Nullable String topic;
+    public @Nullable String sentiment;
+    public @Nullable String lang;
+    public @Nullable Long from;
+
+    /** Not included. */
+    public @Nullable Long to;
+
+    public @Nullable Long storedBefore;
+    public @Nullable String cause;
+    public @Nullable String source;
+
+    public static Filter of(@Nullable String corpus) {
+        Filter filter = new Filter();
+        filter.corpus = corpus;
+        return filter;
     }
 
-    public static Filter ofPosts(
-            @Nullable String corpus, List<String> ids, List<String> authors, @Nullable Instant storedBefore) {
-        return new Filter(corpus, ids, authors, storedBefore, null, null);
-    }
-
-    public static Filter ofLetters(@Nullable String corpus, @Nullable String cause, @Nullable String source) {
-        return new Filter(corpus, List.of(), List.of(), null, cause, source);
+    /** A name as it is compared. */
+    public static String author(String name) {
+        return StringUtils.stripStart(name, "@").toLowerCase(Locale.ROOT);
     }
 
     /** Whether it can take some of a record's posts and leave others. */
-    boolean namesPosts() {
+    public boolean namesPosts() {
         return !ids.isEmpty() || !authors.isEmpty();
     }
 
-    String inCorpus(String record) {
-        return when(corpus != null, record + ".corpus = $corpus");
+    /** By the conditions that a deletion can have. */
+    public boolean takes(String id, @Nullable String author, long storedAt) {
+        return (ids.isEmpty() || ids.contains(id))
+                && (authors.isEmpty() || (author != null && authors.contains(author(author))))
+                && (storedBefore == null || storedAt < storedBefore);
     }
 
-    String isOld(String time) {
-        return when(storedBefore != null, time + " < datetime_from_unix_time_in_ms($before)");
-    }
-
-    /** On a post {@code t}. It is never unknown, or its negation would drop the posts that have no author. */
-    String onPost() {
-        return when(!ids.isEmpty(), "array_contains($ids, t.id)") + " AND "
+    /** On a record {@code b}, which it rules out without reading its posts. It keeps every copy of a post that the filter takes. */
+    String onCopies() {
+        return when(corpus != null, "b.corpus = $corpus")
                 + when(
-                        !authors.isEmpty(),
-                        "array_contains($authors, ltrim(lower(if_missing_or_null(t.author, '')), '@'))");
+                        !ids.isEmpty() && ids.size() <= MOST_IDS_BY_KEY,
+                        ids.stream()
+                                .map(id -> " OR contains(b.keys, '" + PostKey.ofId(id) + "')")
+                                .collect(joining("", "(b.keys IS MISSING", ")")));
     }
 
-    /** On a dead letter {@code d}. Only that of a post which could be read has an id and an author, in JSON that the server may be unable to parse. */
+    /** The same, where no post has copies. */
+    String onRecord() {
+        return onCopies()
+                + when(from != null, "b.latest >= " + time("from"))
+                + when(to != null, "b.earliest < " + time("to"))
+                + when(storedBefore != null, "b.storedAt < " + time("before"))
+                + when(topic != null, "contains(b.verdicts, $topic)");
+    }
+
+    /** On a post {@code p}, as {@link Views} gives it. */
+    String onPost() {
+        return when(!ids.isEmpty(), "array_contains($ids, p.id)")
+                + when(!authors.isEmpty(), "array_contains($authors, ltrim(lower(p.author), '@'))")
+                + when(topic != null, "array_contains(p.topics, $topic)")
+                + when(sentiment != null, "p.sentiment = $sentiment")
+                + when(lang != null, "(lower(p.lang) = $lang OR starts_with(lower(p.lang), $lang || '-'))")
+                + when(from != null, "p.happened >= " + time("from"))
+                + when(to != null, "p.happened < " + time("to"))
+                + when(storedBefore != null, "p.storedAt < " + time("before"));
+    }
+
+    /** On a stored copy {@code t}, before a row is made of it. The regular expression is slow, so a part of the word is looked for first. */
+    String onText() {
+        return IntStream.range(0, words.size())
+                .mapToObj(i -> when(
+                        true,
+                        "CASE WHEN contains(lower(t.text), $part" + i + ") THEN regexp_contains(t.text, $word" + i
+                                + ") ELSE false END"))
+                .collect(joining());
+    }
+
+    /** On a dead letter {@code d}. {@link RawRecord} decides on its id and author. */
     String onLetter() {
-        return String.join(
-                " AND ",
-                inCorpus("d"),
-                isOld("d.time"),
-                when(cause != null, "d.cause = $cause"),
-                when(source != null, "d.source = $source"),
-                when(namesPosts(), "d.cause IN ['refused', 'unscorable']"),
-                when(!ids.isEmpty(), "regexp_contains(d.record, $idPattern)"),
-                when(!authors.isEmpty(), "regexp_contains(d.record, $authorPattern, 'i')"));
+        return "true" + when(corpus != null, "d.corpus = $corpus")
+                + when(storedBefore != null, "d.time < " + time("before")) + when(cause != null, "d.cause = $cause")
+                + when(source != null, "d.source = $source");
     }
 
     Map<String, Object> parameters() {
         Map<String, Object> values = new HashMap<>(Map.of("ids", ids, "authors", authors));
-        values.put("corpus", requireNonNullElse(corpus, ""));
-        values.put("cause", requireNonNullElse(cause, ""));
-        values.put("source", requireNonNullElse(source, ""));
-        values.put("before", storedBefore == null ? 0 : storedBefore.toEpochMilli());
-        values.put("idPattern", "^\\{\"id\":" + anyOf(ids.stream()));
-        values.put(
-                "authorPattern", ",\"author\":" + anyOf(authors.stream().flatMap(name -> Stream.of(name, "@" + name))));
+        values.put("corpus", corpus);
+        values.put("topic", topic);
+        values.put("sentiment", sentiment);
+        values.put("lang", lang);
+        values.put("from", from);
+        values.put("to", to);
+        values.put("before", storedBefore);
+        values.put("cause", cause);
+        values.put("source", source);
+        values.values().removeIf(Objects::isNull);
+        for (int i = 0; i < words.size(); i++) {
+            String word = words.get(i);
+            values.put(
+                    "part" + i,
+                    Stream.of(word.toLowerCase(Locale.ROOT).split("[^a-z0-9]", -1))
+                            .max(Comparator.comparing(String::length))
+                            .orElse(""));
+            values.put(
+                    "word" + i,
+                    "(?iuU)" + (word.matches("(?s)" + IN_WORD + ".*") ? "(?<!" + IN_WORD + ")" : "")
+                            + Stream.of(word.split("(?U)\\s+", -1))
+                                    .map(Pattern::quote)
+                                    .collect(joining("\\s+"))
+                                    .replace("&", "\\E&(?:amp;)?\\Q")
+                            + (word.matches("(?s).*" + IN_WORD) ? "(?!" + IN_WORD + ")" : ""));
+        }
         return values;
     }
 
-    private static String when(boolean given, String condition) {
-        return given ? condition : "true";
+    private static String time(String parameter) {
+        return "datetime_from_unix_time_in_ms($" + parameter + ")";
     }
 
-    private static String anyOf(Stream<String> strings) {
-        return strings.map(each -> Pattern.quote(
-                        new String(new JsonBytes(64, true).string(each).toByteArray(), UTF_8)))
-                .collect(joining("|", "(?:", ")"));
+    private static String when(boolean given, String condition) {
+        return given ? " AND " + condition : "";
     }
 }

@@ -23,7 +23,7 @@ final class HttpWriter implements RecordWriter {
 
     private static final String UPSERT_BATCHES = """
             UPSERT INTO TweetBatches AS r (
-              SELECT x.id, x.`window`, x.corpus, x.model, x.writer, x.span, datetime(x.storedAt) AS storedAt,
+              SELECT x.id, x.`window`, x.corpus, x.model, x.writer, x.tagging, x.span, x.keys, x.verdicts, datetime(x.storedAt) AS storedAt,
                 datetime(x.arrivedAt) AS arrivedAt, datetime(x.earliest) AS earliest, datetime(x.latest) AS latest,
                 %s AS tweets
               FROM parse_json($p) x) RETURNING r.id;""";
@@ -52,12 +52,12 @@ final class HttpWriter implements RecordWriter {
             boolean cut) {}
 
     private final Dataverse dataverse;
-    private final String name;
+
     private final Duration timeout;
 
     HttpWriter(Dataverse dataverse, Settings settings) {
         this.dataverse = dataverse;
-        name = settings.writerName();
+
         timeout = settings.get(Keys.WRITE_TIMEOUT);
     }
 
@@ -65,7 +65,7 @@ final class HttpWriter implements RecordWriter {
     public void write(List<BatchRecord> records) throws IOException {
         String sql = UPSERT_BATCHES.replace(
                 "%s", records.stream().anyMatch(BatchRecord::hasTimes) ? TIMED_TWEETS : "x.tweets");
-        upsert(sql, records.stream().map(BatchRecord::id).toList(), BatchRecord.array(records, name));
+        upsert(sql, records.stream().map(BatchRecord::id).toList(), BatchRecord.array(records));
     }
 
     @Override
@@ -92,11 +92,6 @@ final class HttpWriter implements RecordWriter {
     public void probe() throws IOException {
         upsert(PROBE, List.of("probe"), JsonBytes.ascii("[[]]"));
         dataverse.run("DELETE FROM TweetBatches b WHERE b.id = 'probe';", Map.of(), timeout);
-    }
-
-    @Override
-    public void close() {
-        dataverse.client().close();
     }
 
     private void upsert(String sql, List<String> ids, byte[] array) throws IOException {

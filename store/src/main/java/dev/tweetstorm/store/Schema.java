@@ -15,37 +15,24 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.io.function.IOConsumer;
 
-/** The dataverse's layout: created when it is missing, migrated when it is an earlier release's, and never dropped. */
+/** The dataverse's layout: created when it is missing, upgraded when it is an earlier release's, and never dropped. */
 public final class Schema {
     /** The feed through which we write. */
     public static final String FEED = "TweetstormFeed";
 
     /** Of the types, datasets and views. */
     public static final Set<String> NAMES = Set.of(
-            ("Tweet TweetBatch TweetBatches DeadLetter DeadLetters SourceCursor SourceCursors ShedCount Shed Trend Trends "
-                            + "TrendSum TrendSums TrendCounter TrendCounters WorkerHealth Health TweetLog Tweets")
+            ("Tweet TweetBatch TweetBatches DeadLetter DeadLetters SourceCursor SourceCursors ShedCount Shed Trend TrendRows Trends WorkerHealth Health "
+                            + "TweetstormRecord CorpusSettings CorpusStates MergedBatches TweetDeletions TweetstormLeases TweetLog Tweets")
                     .split(" "));
 
-    /** When a post {@code t} of a record {@code b} happened. */
-    static final String TIME = "if_missing_or_null(t.createdAt, b.arrivedAt)";
-
-    private static final String POSTS =
-            "SELECT t.id, t.text, t.sentiment, t.score, t.createdAt, t.lang, t.author, t.retweetOf, t.topics, t.extra, b.corpus, b.model, b.storedAt FROM TweetBatches b UNNEST b.tweets t";
-
-    private static final String BETWEEN = POSTS + " LET happened = " + TIME
-            + " WHERE b.latest >= datetime(a) AND b.earliest < datetime(z) AND happened >= datetime(a) AND happened < datetime(z)";
-
     /**
-     * The statements that lead to each version from the one before. Each can be run again, as the version is noted only after its last, so
-     * a migration that was cut short is finished by the next command. A released one never changes.
+     * The steps that lead from version 1 to 2, from 2 to 3, and so on. They run when today's datasets are there. Each can be run again, as the
+     * version is noted only after the last, so an upgrade that was cut short is finished by the next command.
      */
-    static final List<String> MIGRATIONS =
-            List.of(Uncheck.get(() -> IOUtils.toString(requireNonNull(Schema.class.getResource("schema.sqlpp")), UTF_8))
-                    + "CREATE VIEW TweetLog IF NOT EXISTS AS " + POSTS + ";"
-                    + "CREATE VIEW Tweets IF NOT EXISTS AS " + newest("TweetLog") + ";"
-                    + "CREATE FUNCTION TweetsBetween(a, z) IF NOT EXISTS { " + newest("(" + BETWEEN + ")") + " };");
+    static final List<IOConsumer<Dataverse>> UPGRADES = List.of(dataverse -> new FromVersion1(dataverse).run());
 
     private static final String MARKER = "FormatVersion";
 
@@ -53,24 +40,43 @@ public final class Schema {
     private static final Retry AFTER_A_CLASH = Retry.FOREVER
             .pausing(Duration.ofMillis(10), Duration.ofMillis(100))
             .onlyWhile((failures, fault) ->
-                    failures < 10 && String.valueOf(fault.getMessage()).contains("HYR0033"));
+                    failures < 20 && String.valueOf(fault.getMessage()).contains("HYR0033"));
 
     private final Dataverse dataverse;
-    private final List<String> migrations;
+    private final List<IOConsumer<Dataverse>> upgrades;
 
-    Schema(Dataverse dataverse, List<String> migrations) {
+    Schema(Dataverse dataverse, List<IOConsumer<Dataverse>> upgrades) {
         this.dataverse = dataverse;
-        this.migrations = migrations;
-    }
-
-    /** The rule that the newest wins: of these rows, which have a corpus, id, text and storedAt, one for each post. */
-    static String newest(String rows) {
-        return "SELECT VALUE r.tweet FROM (SELECT t AS tweet, row_number() OVER (PARTITION BY t.id, t.text, t.corpus ORDER BY t.storedAt DESC) AS n FROM "
-                + rows + " t) r WHERE r.n = 1";
+        this.upgrades = upgrades;
     }
 
     /** @throws UserException if the dataverse is another program's or a later release's */
     void migrate() throws IOException {
+        if (isCurrent()) {
+            return;
+        }
+        String name = dataverse.name();
+        AsterixClient.Statement datasets =
+                AsterixClient.Statement.of("CREATE DATAVERSE `" + name + "` IF NOT EXISTS; " + AsterixClient.use(name)
+                        + IOUtils.toString(requireNonNull(Schema.class.getResource("schema.sqlpp")), UTF_8));
+        AFTER_A_CLASH.run(() -> dataverse.client().run(datasets, Duration.ZERO, result -> {}));
+        try (Lease lock = new Leases(dataverse).lock("schema", () -> {})) {
+            int version = version();
+            // The first release noted its version last, so one that has none may still have that release's datasets.
+            for (IOConsumer<Dataverse> upgrade : upgrades.subList(Math.max(0, version - 1), upgrades.size())) {
+                upgrade.accept(dataverse);
+            }
+            new Views(dataverse).create();
+            new Dependents(dataverse).restore();
+            dataverse.run(
+                    "UPSERT INTO FormatVersion {'id': 'tweetstorm', 'version': " + (upgrades.size() + 1) + "};",
+                    Map.of(),
+                    Dataverse.QUICK);
+        }
+    }
+
+    /** False too if a user has dropped something, which is then made again. */
+    private boolean isCurrent() throws IOException {
         String name = dataverse.name();
         String ours = " WHERE DataverseName = '" + name + "'";
         List<String> present = dataverse
@@ -87,29 +93,17 @@ public final class Schema {
         }
         // The marker is both a type and a dataset.
         int version = Collections.frequency(present, MARKER) < 2 ? 0 : version();
-        if (version > migrations.size()) {
+        if (version > upgrades.size() + 1) {
             throw new UserException("dataverse " + name + " has format version " + version + ", and this release reads "
-                    + migrations.size() + "; upgrade Tweetstorm");
+                    + (upgrades.size() + 1) + "; upgrade Tweetstorm");
         }
-        // What a user has dropped is made again.
-        for (int done = present.containsAll(NAMES) ? version : 0; done < migrations.size(); done++) {
-            AsterixClient.Statement step = AsterixClient.Statement.of(
-                    "CREATE DATAVERSE `" + name + "` IF NOT EXISTS; " + AsterixClient.use(name) + migrations.get(done)
-                            + "UPSERT INTO FormatVersion {'id': 'tweetstorm', 'version': " + Math.max(version, done + 1)
-                            + "};");
-            AFTER_A_CLASH.run(() -> dataverse.client().run(step, Duration.ZERO, result -> {}));
-        }
+        return version == upgrades.size() + 1 && present.containsAll(NAMES);
     }
 
     private int version() throws IOException {
         return dataverse
-                .list(
-                        "SELECT VALUE v.version FROM FormatVersion v WHERE v.id = 'tweetstorm';",
-                        Map.of(),
-                        Dataverse.QUICK,
-                        Integer.class)
-                .stream()
-                .findAny()
+                .find(MARKER, "tweetstorm", JsonNode.class)
+                .map(row -> row.path("version").asInt())
                 .orElse(0);
     }
 }

@@ -16,21 +16,74 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.apache.commons.io.function.IORunnable;
 
 /** One dataverse of one AsterixDB. This module alone knows its datasets. Any thread may call it. */
 public final class Store implements Storage {
+    private static final String CHANGES = "changes";
+
     final Dataverse dataverse;
+    private final String corpus;
 
     /** It connects when it is first used. */
     public Store(Settings settings) {
-        dataverse = new Dataverse(new AsterixClient(settings.get(Keys.URL)), settings.get(Keys.DATAVERSE));
+        this(
+                new Dataverse(new AsterixClient(settings.get(Keys.URL)), settings.get(Keys.DATAVERSE)),
+                settings.get(Keys.CORPUS));
+    }
+
+    Store(Dataverse dataverse, String corpus) {
+        this.dataverse = dataverse;
+        this.corpus = corpus;
+    }
+
+    /** The lock that lets one owner at a time change stored posts and trends. Storing new posts needs none. */
+    public Lease lockChanges(Runnable whenWaiting) throws IOException {
+        return new Leases(dataverse).lock(CHANGES, whenWaiting);
+    }
+
+    public Optional<Lease> tryLockChanges() throws IOException {
+        return new Leases(dataverse).tryLock(CHANGES);
+    }
+
+    /** This store, whose statements fail once that lock is lost. */
+    public Store under(Lease lock) {
+        return new Store(
+                new Dataverse(dataverse.client(), dataverse.name(), () -> {
+                    dataverse.guard().run();
+                    lock.require();
+                }),
+                corpus);
+    }
+
+    public Corpora corpora() {
+        return new Corpora(dataverse);
+    }
+
+    public Views views() {
+        return new Views(dataverse);
+    }
+
+    public Deletions deletions() {
+        return new Deletions(dataverse);
+    }
+
+    public Batches batches(String corpus, IORunnable beforeChange, LongConsumer touched) {
+        return new Batches(dataverse, corpus, beforeChange, touched);
+    }
+
+    /** The corpora that have records which are not yet merged. */
+    public List<String> corporaToMerge() throws IOException {
+        return Batches.corporaToMerge(dataverse);
     }
 
     /** Creates the dataverse if it is missing, and brings one of an earlier release up to date. */
     public void migrate() {
         try {
-            new Schema(dataverse, Schema.MIGRATIONS).migrate();
+            new Schema(dataverse, Schema.UPGRADES).migrate();
         } catch (IOException e) {
             throw explain(e);
         }
@@ -49,9 +102,10 @@ public final class Store implements Storage {
         return new DeadLetters(dataverse);
     }
 
-    /** For a command that writes a few posts. It ends with this store. */
-    public Sink sinkOverHttp(Settings settings, Retry retry) {
-        return new AsterixSink(new HttpWriter(dataverse, settings), settings, retry);
+    /** For a command that writes a few posts. */
+    public Sink sinkOverHttp(Settings settings, String run, Retry retry) {
+        return new AsterixSink(
+                new HttpWriter(dataverse, settings), settings, run, retry, views().permit(settings.get(Keys.CORPUS)));
     }
 
     public Health health() {
@@ -62,22 +116,14 @@ public final class Store implements Storage {
         return new TrendRows(dataverse, corpus, seconds);
     }
 
-    public TrendSums trendSums(String corpus, long seconds) {
-        return new TrendSums(dataverse, corpus, seconds);
-    }
-
-    /** Those of all corpora, without their coverage, the latest saved last. They are few. */
-    public List<WriterState> trendWriters() throws IOException {
-        return dataverse.list(
-                "SELECT VALUE object_put(c, 'coverage', '') FROM TrendCounters c ORDER BY c.savedAt;",
-                Map.of(),
-                Dataverse.QUICK,
-                WriterState.class);
+    @Override
+    public Checkpoints checkpoints() {
+        return new StoredCheckpoints(dataverse, corpus);
     }
 
     @Override
-    public Checkpoints checkpoints() {
-        return new StoredCheckpoints(dataverse);
+    public boolean holdsOwnPosts(String dataset) {
+        return dataset.matches("(" + dataverse.name() + "\\.)?(Tweets|TweetLog)");
     }
 
     @Override
@@ -101,15 +147,38 @@ public final class Store implements Storage {
         }
     }
 
-    /** Runs a user's own SQL++. */
-    public void query(String sql, Consumer<JsonNode> results) throws IOException {
+    /** Runs a user's own SQL++. Warnings come after the results. */
+    public void query(String sql, Consumer<JsonNode> results, Consumer<String> warnings) throws IOException {
         dataverse
                 .client()
-                .run(
-                        AsterixClient.Statement.of(
-                                sql + "\n;", 0, request -> request.writeStringField("dataverse", dataverse.name())),
-                        Duration.ZERO,
-                        results);
+                .runTyped(
+                        AsterixClient.Statement.of(sql + "\n;", 0, request -> {
+                            request.writeStringField("dataverse", dataverse.name());
+                            request.writeNumberField("max-warnings", 10);
+                        }),
+                        results,
+                        warnings);
+    }
+
+    public String dataverseName() {
+        return dataverse.name();
+    }
+
+    /** Of all datasets, views and dataverses on the server. */
+    public List<String> names() throws IOException {
+        return dataverse.list(
+                "SELECT VALUE d.DatasetName FROM Metadata.`Dataset` d UNION ALL SELECT VALUE d.DataverseName FROM Metadata.`Dataverse` d;",
+                Map.of(),
+                Dataverse.QUICK,
+                String.class);
+    }
+
+    /** Merges each dataset's files into one, which leaves out what has been deleted. */
+    public void compact() throws IOException {
+        dataverse.run(
+                "COMPACT DATASET TweetBatches; COMPACT DATASET DeadLetters; COMPACT DATASET TweetDeletions;",
+                Map.of(),
+                Duration.ZERO);
     }
 
     /** Ends the calls that are under way. */

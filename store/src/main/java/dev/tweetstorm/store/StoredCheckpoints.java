@@ -11,18 +11,13 @@ import java.util.List;
 import java.util.Map;
 
 /** The dataset SourceCursors. */
-record StoredCheckpoints(Dataverse dataverse) implements Checkpoints {
+record StoredCheckpoints(Dataverse dataverse, String corpus) implements Checkpoints {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    /** The trends remember the spans of posts that have been deleted since. A priority class adds to a stream's name. */
-    private static final String LAST_STORED = """
-            SELECT VALUE [name, max(to_bigint(parts[3]))]
-            FROM (SELECT VALUE b.span FROM TweetBatches b WHERE b.corpus = $corpus
-                  UNION ALL SELECT VALUE line FROM TrendCounters c, split(c.coverage, '\\n') line WHERE c.corpus = $corpus) span
-            LET parts = split(span, ' '), name = split(parts[0], '/')[0]
-            WHERE array_contains($streams, name) GROUP BY name;""";
+    private static final String LAST_STORED =
+            "SELECT VALUE [c.source, c.position] FROM SourceCursors c WHERE c.kind = 'last-stored' AND c.corpus = $corpus AND array_contains($streams, c.source);";
 
-    private record Row(String id, String kind, String source, long position, long mark) {}
+    private record Row(String id, String corpus, String kind, String source, long position, long mark) {}
 
     @Override
     public Map<String, Saved> load(Collection<String> ids) throws IOException {
@@ -37,6 +32,7 @@ record StoredCheckpoints(Dataverse dataverse) implements Checkpoints {
         List<Row> rows = checkpoints.stream()
                 .map(each -> new Row(
                         each.id(),
+                        corpus,
                         each.kind(),
                         each.source(),
                         each.cursor().position(),

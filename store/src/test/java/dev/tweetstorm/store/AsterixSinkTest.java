@@ -64,7 +64,11 @@ class AsterixSinkTest {
             }
         };
         return new AsterixSink(
-                server, Settings.DEFAULTS.with(Keys.TWEETS_PER_RECORD, "100"), Retry.FOREVER.sleepingWith(pauses::add));
+                server,
+                Settings.DEFAULTS.with(Keys.TWEETS_PER_RECORD, "100"),
+                "run",
+                Retry.FOREVER.sleepingWith(pauses::add),
+                () -> {});
     }
 
     private static List<ScoredChunk> window(List<String> texts) {
@@ -111,14 +115,19 @@ class AsterixSinkTest {
     }
 
     @Test
-    void aRecordsIdComesFromItsCorpusIdsAndTextsAlone() {
-        assertThat(id("c", "w1", "a", "b"))
-                .isEqualTo(id("c", "w2", "a", "b"))
-                .isNotIn(id("d", "w1", "a", "b"), id("c", "w1", "ab", ""), id("c", "w1", "b", "a"));
+    void aRecordsIdIsItsContentAndThenItsWindow() {
+        String first = id("c", "w1", "a", "b");
+        String content = first.substring(0, first.indexOf('-'));
+
+        assertThat(id("c", "w1", "a", "b")).isEqualTo(first);
+        assertThat(id("c", "w2", "a", "b")).startsWith(content).isNotEqualTo(first);
+        assertThat(List.of(id("d", "w1", "a", "b"), id("c", "w1", "ab", ""), id("c", "w1", "b", "a")))
+                .noneMatch(id -> id.startsWith(content));
     }
 
     private static String id(String corpus, String window, String... texts) {
-        return BatchRecord.of(corpus, Samples.scored(Samples.chunk(texts), window), 0, 2)
+        return BatchRecord.of(
+                        new BatchRecord.Stamp(corpus, "run", ""), Samples.scored(Samples.chunk(texts), window), 0, 2)
                 .id();
     }
 }

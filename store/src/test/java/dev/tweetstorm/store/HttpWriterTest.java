@@ -30,7 +30,8 @@ class HttpWriterTest {
         try (AsterixClient client =
                 new AsterixClient("http://127.0.0.1:" + server.getAddress().getPort() + "/query/service/")) {
             new HttpWriter(new Dataverse(client, "D"), Settings.DEFAULTS)
-                    .write(List.of(BatchRecord.of("c", Samples.scored(Samples.chunk("a"), "w"), 0, 1)));
+                    .write(List.of(BatchRecord.of(
+                            new BatchRecord.Stamp("c", "run", ""), Samples.scored(Samples.chunk("a"), "w"), 0, 1)));
         } finally {
             server.stop(0);
         }

@@ -6,12 +6,14 @@ import dev.tweetstorm.pipeline.Run;
 import dev.tweetstorm.pipeline.Shutdown;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A topology in this JVM, as the command that started it sees it. A stage's failure ends it. Any thread may call it. */
 public final class LocalRun implements Shutdown, Run.Supervisor {
+    public final String id = UUID.randomUUID().toString();
     final ProgressCounter counter;
     private final CountDownLatch ended = new CountDownLatch(1);
     private int spouts;

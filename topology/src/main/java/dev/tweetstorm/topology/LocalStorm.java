@@ -20,7 +20,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.apache.storm.Config;
@@ -95,9 +94,14 @@ public final class LocalStorm implements AutoCloseable {
         }
     }
 
-    /** Starts the topology on the AsterixDB that the settings name. */
+    /** Starts the topology on the AsterixDB that the settings name, with what their corpus remembers. */
     public LocalRun submit(Sources sources, Deployment model, Consumer<String> notices) {
-        return submit(sources, model, Output.asterixdb(), notices, chunk -> {});
+        return submit(
+                new Sources(sources.names(), Output.remember(sources.settings())),
+                model,
+                Output.asterixdb(),
+                notices,
+                chunk -> {});
     }
 
     /** {@code durable} is given each chunk as soon as the sink has it. */
@@ -117,7 +121,7 @@ public final class LocalStorm implements AutoCloseable {
 
     private Run runOf(LocalRun local, Settings settings) {
         return new Run(
-                UUID.randomUUID().toString(),
+                local.id,
                 settings,
                 shared.share(RunListener.class, local.counter),
                 shared.share(Shutdown.class, local),

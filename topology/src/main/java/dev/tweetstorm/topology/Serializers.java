@@ -12,8 +12,6 @@ import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.ScoredWindow;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Span;
-import dev.tweetstorm.tweets.StoredChunk;
-import dev.tweetstorm.tweets.StoredNotice;
 import dev.tweetstorm.tweets.TextColumn;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.Window;
@@ -41,9 +39,6 @@ public final class Serializers {
                         ScoredWindow.class,
                         ScoredChunk.class,
                         Scores.class,
-                        StoredNotice.class,
-                        StoredChunk.class,
-                        String[].class,
                         int[].class,
                         long[].class,
                         float[].class)

@@ -58,6 +58,7 @@ public final class TweetTopology {
             Sources sources = parse(Stream.concat(reclaimedConfig().stream(), Stream.of(arguments))
                     .toList());
             submit(sources, prepare(sources));
+            Output.remember(sources.settings());
         } catch (UserException e) {
             System.err.println(Passwords.hiddenIn("tweetstorm: " + e.getMessage()));
             System.exit(e instanceof UsageException ? 2 : 1);
@@ -142,9 +143,14 @@ public final class TweetTopology {
         try (Store store = new Store(settings)) {
             store.migrate();
         }
-        Run run = Run.onCluster(settings);
+        Run run = Run.onCluster(Output.recall(settings));
         BlobRegistry.Address registry =
                 new BlobRegistry.Address(BlobRegistry.Address.prefixOf(settings.get(Keys.NAME)) + run.id() + ".");
-        return Wiring.of(run, sources, model.on(registry), Output.asterixdb(), System.err::println);
+        return Wiring.of(
+                run,
+                new Sources(sources.names(), run.settings()),
+                model.on(registry),
+                Output.asterixdb(),
+                System.err::println);
     }
 }

@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tweetstorm.asterixdb.client.StatementException;
 import dev.tweetstorm.topology.TestDatabase;
+import dev.tweetstorm.trends.Recount;
+import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -19,16 +20,16 @@ import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-@Timeout(180)
+@Timeout(300)
 class SchemaIT {
+    private static final String BATCH =
+            "{'id': '%s', 'window': 'ann:1', 'corpus': 'c', 'model': 'm@0', 'span': 's 0 0 7 0', 'storedAt': datetime('%s'), 'arrivedAt': datetime('%2$s'), "
+                    + "'earliest': datetime('%2$s'), 'latest': datetime('%2$s'), 'tweets': [{'id': '1', 'text': 'tea %s cake', 'sentiment': 'positive', 'score': 0.5%s}]}";
+
     private final TestDatabase db = new TestDatabase();
 
-    private void migrate(String dataverse, String... later) throws IOException {
-        new Schema(
-                        new Dataverse(db.client, dataverse),
-                        Stream.concat(Schema.MIGRATIONS.stream(), Stream.of(later))
-                                .toList())
-                .migrate();
+    private void migrate(String dataverse) throws IOException {
+        new Schema(new Dataverse(db.client, dataverse), Schema.UPGRADES).migrate();
     }
 
     private List<String> layoutOf(String dataverse) {
@@ -44,37 +45,49 @@ class SchemaIT {
                 .toList();
     }
 
+    /** Each try gets one statement further than the last before it is cut off, so the upgrade is cut at every point of its way. */
     @Test
-    void theFirstReleasesDataverseEndsAsANewOneWithItsPosts() throws IOException {
+    void theFirstReleasesDataverseEndsAsANewOneWithItsPostsWhereverTheUpgradeIsCut() throws Exception {
         String old = db.dataverse + "Old";
         db.query(
                 "CREATE DATAVERSE " + old + "; USE " + old + ";"
                         + IOUtils.resourceToString("/first-release.sqlpp", UTF_8)
-                        + "UPSERT INTO FormatVersion {'id': 'tweetstorm', 'version': 1};"
-                        + "UPSERT INTO TweetBatches {'id': 'r', 'window': 'ann:1', 'corpus': 'c', 'model': 'm', 'span': 's', 'storedAt': current_datetime(), 'arrivedAt': current_datetime(), 'earliest': current_datetime(), 'latest': current_datetime(), 'tweets': [{'id': '1', 'text': 'kept', 'sentiment': 'positive', 'score': 0.5}]}");
+                        + "UPSERT INTO TweetBatches ["
+                        + BATCH.formatted(
+                                "r1",
+                                "2020-01-01T00:00:00Z",
+                                "&amp;",
+                                ", 'topics': ['tea'], 'extra': {'stars': '44', 'zip': '123', 'note': ''}")
+                        + ", " + BATCH.formatted("r2", "2020-01-02T00:00:00Z", "&", "") + "];"
+                        + "UPSERT INTO TrendCounters {'corpus': 'c', 'seconds': 3600, 'counter': 'ann', 'savedAt': 1, 'coverage': '', 'topics': [{'name': 'tea', 'keywords': ['tea']}]};"
+                        + "CREATE VIEW Mine AS SELECT r.topic, r.`count` AS n FROM Trends r; CREATE FUNCTION mine(name) { SELECT VALUE r.`count` FROM Trends r WHERE r.topic = name }");
 
-        migrate(old);
+        int tries = 0;
+        for (boolean done = false; !done; ) {
+            Store store = CutOff.after(++tries, db.client, old);
+            try {
+                store.migrate();
+                done = Recount.settler(store, notice -> {}).catchUp(false);
+            } catch (IOException | UserException cut) {
+                assertThat(cut).hasMessageContaining(CutOff.MESSAGE);
+            }
+        }
 
+        assertThat(tries).isGreaterThan(20);
+        assertThat(db.query("SELECT VALUE [t.text, t.topics, t.extra, t.storedAt] FROM " + old + ".Tweets t")
+                        .toString())
+                .isEqualTo("[[\"tea & cake\",[\"tea\"],{\"stars\":44,\"zip\":\"123\"},\"2020-01-02T00:00:00.000\"]]");
+        assertThat(db.query("SELECT VALUE [r.topic, r.startsAt, r.seconds] FROM " + old + ".Trends r ORDER BY r.topic")
+                        .toString())
+                .isEqualTo("[[\"all\",\"2020-01-01T00:00:00.000\",3600], [\"tea\",\"2020-01-01T00:00:00.000\",3600]]");
+        assertThat(db.strings("SELECT VALUE m.topic FROM " + old + ".Mine m UNION ALL SELECT VALUE n FROM " + old
+                        + ".mine('tea') n"))
+                .containsExactlyInAnyOrder("all", "tea", "1");
+        Store upgraded = CutOff.after(Integer.MAX_VALUE, db.client, old);
+        assertThat(upgraded.corpora().get("c").keep()).containsExactlyInAnyOrder("stars", "zip", "note");
+        assertThat(upgraded.checkpoints().lastStored("c", List.of("s"))).isEqualTo(Map.of("s", 7L));
+        db.query("USE " + old + "; DROP VIEW Mine; DROP FUNCTION mine(name)");
         assertThat(layoutOf(old)).isNotEmpty().isEqualTo(layoutOf(db.dataverse));
-        assertThat(db.strings("SELECT VALUE t.text FROM " + old + ".Tweets t")).containsExactly("kept");
-        List<Posts.Batch> written = new ArrayList<>();
-        new Posts(new Dataverse(db.client, old)).forEachWritten("c", "ann", 0, written::add);
-        assertThat(written).extracting(Posts.Batch::id).containsExactly("r");
-    }
-
-    @Test
-    void aMigrationThatIsCutShortIsFinishedByTheNextCommandAndThenNeverRunsAgain() throws IOException {
-        String first = "CREATE DATASET Later(WorkerHealth) IF NOT EXISTS PRIMARY KEY id;";
-        String version = "SELECT VALUE v.version FROM FormatVersion v";
-
-        assertThatThrownBy(() -> migrate(db.dataverse, first + "DROP DATASET Absent;"))
-                .isInstanceOf(StatementException.class);
-        assertThat(db.strings(version)).containsExactly("1");
-        migrate(db.dataverse, first + "UPSERT INTO Later {'id': 'done'};");
-        migrate(db.dataverse, "DROP DATASET Later;");
-
-        assertThat(db.strings(version)).containsExactly("2");
-        assertThat(db.count("Later l")).isOne();
     }
 
     @Test
@@ -99,8 +112,8 @@ class SchemaIT {
 
     @Test
     void aDataverseOfAnotherProgramOrALaterReleaseIsLeftAlone() {
-        db.query("UPSERT INTO FormatVersion {'id': 'tweetstorm', 'version': 2}");
-        assertThatThrownBy(() -> migrate(db.dataverse)).hasMessageContainingAll("format version 2", "upgrade");
+        db.query("UPSERT INTO FormatVersion {'id': 'tweetstorm', 'version': 3}");
+        assertThatThrownBy(() -> migrate(db.dataverse)).hasMessageContainingAll("format version 3", "upgrade");
 
         db.query("CREATE DATAVERSE Theirs; CREATE TYPE Theirs.Tweet AS {id: bigint}");
         assertThatThrownBy(() -> migrate("Theirs")).hasMessageContaining("did not make");

@@ -182,7 +182,11 @@ class KafkaIT extends OnSharedStorm {
         readAll(source, corpus.apply("b"), 400);
         kafka.send("old", 0, Runs.lines(400, 1_000));
         readAll(source, corpus.apply("a"), 1_000);
-        db.query("DELETE FROM SourceCursors c; DELETE FROM TweetBatches b WHERE b.corpus = 'a'");
+        db.query(
+                "DELETE FROM SourceCursors c; CREATE DATASET TrendCounters(WorkerHealth) PRIMARY KEY id;"
+                        + "INSERT INTO TrendCounters (SELECT b.id, b.corpus, 60 AS seconds, [] AS topics, b.span AS coverage FROM TweetBatches b WHERE b.corpus = 'a');"
+                        + "DELETE FROM TweetBatches b WHERE b.corpus = 'a'; UPSERT INTO FormatVersion {'id': 'tweetstorm', 'version': 1}");
+        db.store.migrate();
         commit("old", "old", 1_000);
         kafka.send("old", 0, Runs.lines(1_000, 1_010));
 

@@ -2,6 +2,7 @@ package dev.tweetstorm.topology;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.tweets.Totals;
 import java.util.List;
@@ -48,6 +49,15 @@ abstract class OnSharedStorm {
         Sources sources = new Sources(List.of(source), db.settings("http").with(settings));
         sources.check(false, notices::add);
         return storm.submit(sources, Runs.MODEL, notices::add);
+    }
+
+    /** With a database that is not there, so it asks for nothing first. */
+    LocalRun startWithoutDatabase(String source, Map<String, String> settings) throws Exception {
+        killTopology();
+        Sources sources = new Sources(
+                List.of(source),
+                db.settings("http").with(settings).with(Keys.URL, "http://127.0.0.1:" + TestKafka.freePort()));
+        return storm.submit(sources, Runs.MODEL, Output.asterixdb(), notices::add, chunk -> {});
     }
 
     /** Stops a stream once it has stored this many. */

@@ -12,9 +12,6 @@ import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.ScoredWindow;
-import dev.tweetstorm.tweets.Sink;
-import dev.tweetstorm.tweets.StoredChunk;
-import dev.tweetstorm.tweets.StoredNotice;
 import dev.tweetstorm.tweets.Window;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -43,8 +40,7 @@ class SerializersTest {
                 chunk,
                 encoded,
                 new Window("w", "m", List.of(encoded, encoded)),
-                new ScoredWindow(Stream.of(Samples.scored(chunk, "w")).toList()),
-                new StoredNotice(1, List.of(StoredChunk.of(Samples.scored(chunk, "w"), Sink.Receipt.WHOLE)), 2));
+                new ScoredWindow(Stream.of(Samples.scored(chunk, "w")).toList()));
         Config config = new Config();
         config.putAll(Utils.readDefaultConfig());
         Serializers.register(config);

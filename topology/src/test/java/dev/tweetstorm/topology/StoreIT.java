@@ -8,6 +8,7 @@ import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.store.AsterixSink;
 import dev.tweetstorm.store.Filter;
+import dev.tweetstorm.trends.Recount;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Draft;
@@ -43,7 +44,10 @@ class StoreIT {
         Settings settings =
                 db.settings(feed ? "feed" : "http").with(Keys.CORPUS, corpus).with(Keys.TWEETS_PER_RECORD, "100");
         return AsterixSink.open(
-                settings, Retry.FOREVER.onlyWhile((failures, fault) -> notices.add(fault.getMessage())), notices::add);
+                settings,
+                "run",
+                Retry.FOREVER.onlyWhile((failures, fault) -> notices.add(fault.getMessage())),
+                notices::add);
     }
 
     private static List<ScoredChunk> window(List<Chunk> chunks) {
@@ -95,7 +99,7 @@ class StoreIT {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void timesAreDatetimesAndSpansAreHalfOpen(boolean feed) throws IOException {
+    void timesAreDatetimesAndSpansAreHalfOpen(boolean feed) throws Exception {
         long noon = Instant.parse("2024-05-01T12:00:00Z").toEpochMilli();
         try (Sink store = open(feed, "c")) {
             store.write(window(chunksOf(
@@ -114,6 +118,7 @@ class StoreIT {
         assertThat(db.strings(
                         "SELECT VALUE [get_year(b.earliest), get_year(b.latest)] = [2024, 2030] FROM TweetBatches b"))
                 .containsExactly("true");
+        Recount.settler(db.store, notices::add).catchUp(true);
         assertThat(db.query(
                                 "EXPLAIN SELECT VALUE t FROM TweetsBetween('2024-05-01T12:00:00Z', '2024-05-02T12:00:00Z') t")
                         .toString())
@@ -122,11 +127,12 @@ class StoreIT {
     }
 
     @Test
-    void aReplayOverwritesItselfAndTweetsShowsTheNewestOfARepeat() throws IOException {
+    void aWriteThatIsTriedAgainOverwritesItselfAndTweetsShowsARepeatOnce() throws IOException {
         try (Sink store = open(true, "c");
                 Sink other = open(false, "other")) {
-            store.write(window(chunksOf(tweet("a"), tweet("b"))));
-            store.write(window(chunksOf(tweet("a"), tweet("b"))));
+            List<ScoredChunk> window = window(chunksOf(tweet("a"), tweet("b")));
+            store.write(window);
+            store.write(window);
             assertThat(db.count("TweetLog")).isEqualTo(2);
             store.write(window(
                     chunksOf(tweet("b").set(Field.LANG, "newer"), tweet("c").set(Field.ID, "a"))));
@@ -191,13 +197,14 @@ class StoreIT {
     }
 
     /** Returns how many posts and dead letters were to go. */
-    private List<Long> delete(List<String> ids, List<String> authors, String corpus, Instant before)
-            throws IOException {
-        Filter filter = Filter.ofPosts(corpus, ids, authors, before);
+    private List<Long> delete(List<String> ids, List<String> authors, String corpus, Instant before) throws Exception {
+        Filter filter = Filter.of(corpus);
+        filter.ids = ids;
+        filter.authors = authors.stream().map(Filter::author).toList();
+        filter.storedBefore = before == null ? null : before.toEpochMilli();
         List<Long> counts =
                 List.of(db.store.posts().count(filter), db.store.deadLetters().count(filter, 100));
-        db.store.posts().delete(filter);
-        db.store.deadLetters().delete(filter);
+        Recount.settler(db.store, notices::add).delete(filter, () -> {});
         return counts;
     }
 

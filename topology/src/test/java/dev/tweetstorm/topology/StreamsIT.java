@@ -84,16 +84,8 @@ class StreamsIT extends OnSharedStorm {
 
     @Test
     void aClientIsHeldBackWhileTheDatabaseIsAway() throws Exception {
-        int nobody = TestKafka.freePort();
-        LocalRun run = start(
-                "socket://127.0.0.1:0",
-                Map.of(
-                        "asterixdb.url",
-                        "http://127.0.0.1:" + nobody,
-                        "batch.size",
-                        "1000",
-                        "topology.max-pending",
-                        "1MiB"));
+        LocalRun run = startWithoutDatabase(
+                "socket://127.0.0.1:0", Map.of("batch.size", "1000", "topology.max-pending", "1MiB"));
         int port = Integer.parseInt(awaitNotice("Listening").replaceAll(".*:", ""));
         byte[] megabyte =
                 (Runs.line(1, "good ".repeat(200)) + "\n").repeat(1_000).getBytes(UTF_8);

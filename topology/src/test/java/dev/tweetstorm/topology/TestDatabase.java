@@ -29,14 +29,14 @@ public final class TestDatabase {
     public final String dataverse = "Test" + DATAVERSES.incrementAndGet();
     public final AsterixClient client = new AsterixClient(SERVER.use().url());
 
-    final Store store;
+    public final Store store;
 
     public TestDatabase() {
         store = new Store(settings("http"));
         store.migrate();
     }
 
-    Settings settings(String writer) {
+    public Settings settings(String writer) {
         return Settings.DEFAULTS.with(Map.of(
                 "asterixdb.url",
                 client.url(),

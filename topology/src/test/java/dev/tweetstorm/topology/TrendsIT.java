@@ -2,16 +2,11 @@ package dev.tweetstorm.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.config.Topic;
-import dev.tweetstorm.trends.Rebuild;
-import dev.tweetstorm.trends.Series;
+import dev.tweetstorm.trends.Recount;
 import dev.tweetstorm.tweets.Storage;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -37,7 +32,6 @@ class TrendsIT extends OnSharedStorm {
     private static final long START = Instant.parse("2024-03-01T22:00:00Z").toEpochMilli();
     private static final String ROWS =
             "SELECT r.topic, r.startsAt, r.`count`, r.mean, r.low, r.high, r.forecast, r.shift, r.model, r.positive, r.shed FROM Trends r ORDER BY r.topic, r.startsAt";
-    private static final List<Topic> TOPICS = List.of(new Topic("acme", List.of("#acme")));
 
     @TempDir
     Path folder;
@@ -54,12 +48,11 @@ class TrendsIT extends OnSharedStorm {
                 .toList();
     }
 
-    private void rebuild(List<Topic> topics, Map<String, String> overrides) throws Exception {
-        Settings settings = Settings.DEFAULTS.with(overrides);
-        new Rebuild(new Series(db.store, settings), topics, settings).run();
+    private void rebuild() throws Exception {
+        Recount.settler(db.store, notices::add).recount("default");
     }
 
-    private void assertRight(Map<String, String> settings) throws Exception {
+    private void assertRight() throws Exception {
         for (String topic : List.of("all", "acme")) {
             List<JsonNode> expected = db.query(
                     "SELECT minute, count(*) AS n, sum(CASE WHEN t.sentiment = 'positive' THEN 1 ELSE 0 END) AS positive, avg(t.score) AS score FROM Tweets t WHERE contains(t.text, '"
@@ -85,7 +78,7 @@ class TrendsIT extends OnSharedStorm {
             }
         }
         List<JsonNode> counted = db.query(ROWS);
-        rebuild(TOPICS, settings);
+        rebuild();
         assertThat(counted).containsExactlyElementsOf(db.query(ROWS));
     }
 
@@ -126,11 +119,11 @@ class TrendsIT extends OnSharedStorm {
                         db.strings(
                                 "SELECT VALUE r.topic || ' ' || print_datetime(r.startsAt, 'hh:mm') FROM Trends r WHERE r.shift"))
                 .containsExactlyInAnyOrder("all 01:00", "acme 01:00");
-        assertRight(settings);
+        assertRight();
     }
 
     @Test
-    void aStreamShowsInTheRowsAsItComesAndACrashNeitherLosesNorRepeats() throws Exception {
+    void aStreamShowsInTheRowsAsItComesAndLaterRunsRememberItsTopics() throws Exception {
         Map<String, String> settings =
                 Map.of("topics.acme", "#acme", "trends.filter", "ensemble", "topology.workers", "2");
         LocalRun run = start("socket://127.0.0.1:0", settings);
@@ -142,28 +135,20 @@ class TrendsIT extends OnSharedStorm {
             }
         }
         stopAfter(run, 7_500);
-        JsonNode saved = db.query("SELECT VALUE c FROM TrendCounters c").get(0);
-
-        // These are stored by a run that dies while it saves its sums: they are written, and its own record is not.
-        Path file = Files.write(folder.resolve("more.jsonl"), posts().subList(7_500, 14_400));
-        Runs.finish(start(file.toString(), settings));
-        long epoch = saved.path("epoch").asLong();
-        db.query("UPSERT INTO TrendSums (SELECT VALUE object_put(s, 'epoch', " + (epoch + 1)
-                + ") FROM TrendSums s WHERE s.epoch > " + epoch + ")");
-        db.query("UPSERT INTO TrendCounters "
-                + ((ObjectNode) saved).put("running", true).put("settledBefore", 0));
-        db.query("DELETE FROM Trends r WHERE r.startsAt >= datetime('2024-03-02T00:05:00Z')");
-        Runs.finish(start(Files.write(file, posts().subList(7_500, 9_000)).toString(), settings));
+        Runs.finish(start(
+                Files.write(folder.resolve("more.jsonl"), posts().subList(6_000, 14_400))
+                        .toString(),
+                Map.of()));
 
         assertThat(counted()).isEqualTo(14_400);
-        assertRight(settings);
+        assertRight();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Trends", "TrendSums", "TrendCounters"})
+    @ValueSource(strings = {"TrendRows", "CorpusStates"})
     void postsAreStoredOnceWhileTheTrendsAndHealthFailAndThoseCatchUp(String dataset) throws Exception {
         Map<String, String> settings = Map.of("topics.acme", "#acme", "topology.message-timeout", "3s");
-        db.query("DROP DATASET Health; DROP DATASET " + dataset);
+        db.query("DROP VIEW Trends; DROP DATASET Health; DROP DATASET " + dataset);
         LocalRun run = start("socket://127.0.0.1:0", settings);
         try (Socket socket = connect()) {
             for (int sent = 0; sent < 12_000; sent += 400) {
@@ -182,11 +167,11 @@ class TrendsIT extends OnSharedStorm {
         stopAfter(run, 14_400);
 
         assertThat(db.count("TweetLog t")).isEqualTo(14_400);
-        assertRight(settings);
+        assertRight();
     }
 
     @Test
-    void droppedPostsWidenTheBandAndARunningTopologyStopsARebuild() throws Exception {
+    void droppedPostsWidenTheBand() throws Exception {
         Runs.finish(start(
                 Files.write(folder.resolve("a.jsonl"), posts().subList(0, 600)).toString(), Map.of()));
         String width =
@@ -194,12 +179,9 @@ class TrendsIT extends OnSharedStorm {
         double before = db.query(width).get(0).get(0).asDouble();
         db.store.saveShed(List.of(new Storage.ShedCount("a", "default", "low", START + 540_000, 60, 500, 7)));
 
-        rebuild(List.of(), Map.of());
+        rebuild();
 
         assertThat(db.query(width).get(0).get(0).asDouble()).isGreaterThan(1.05 * before);
         assertThat(db.query(width).get(0).get(1).asLong()).isEqualTo(500);
-        start("socket://127.0.0.1:0", Map.of());
-        await().atMost(Runs.PATIENCE).until(() -> db.count("TrendCounters c WHERE c.running") == 1);
-        assertThatThrownBy(() -> rebuild(List.of(), Map.of())).hasMessageContaining("stop it first");
     }
 }

@@ -56,7 +56,8 @@ public final class Keywords {
         for (int group = 0; group < groups.size(); group++) {
             for (String keyword : groups.get(group)) {
                 Node node = root;
-                for (int point : keyword.codePoints().toArray()) {
+                for (int point :
+                        keyword.replaceAll("(?U)\\s+", " ").codePoints().toArray()) {
                     node = node.grow(fold(point));
                 }
                 node.groups = ArrayUtils.add(node.groups, group);
@@ -109,6 +110,9 @@ public final class Keywords {
                 return;
             }
             at += width(text[at]);
+            while (fold(point) == ' ' && at < to && fold(pointAt(text, at)) == ' ') {
+                at += width(text[at]);
+            }
             if (node.groups.length > 0 && !(at < to && isWord(point) && isWord(pointAt(text, at)))) {
                 for (int group : node.groups) {
                     found.set(group);
@@ -133,7 +137,11 @@ public final class Keywords {
         return point;
     }
 
+    /** Letter case is dropped, and all white space is a space. */
     private static int fold(int point) {
+        if (Character.isWhitespace(point) || Character.isSpaceChar(point)) {
+            return ' ';
+        }
         return Character.toLowerCase(point < ASCII ? point : Character.toUpperCase(point));
     }
 

@@ -11,10 +11,9 @@ public interface Sink extends AutoCloseable {
      * How a chunk's posts ended.
      *
      * @param refused by row, the posts that the sink cannot take, and has kept as dead letters
-     * @param records the ids of the records that hold the others, each with {@code perRecord} rows; none where there are no such records
      */
-    record Receipt(Map<Integer, DeadLetter> refused, List<String> records, int perRecord) {
-        public static final Receipt WHOLE = new Receipt(Map.of(), List.of(), 0);
+    record Receipt(Map<Integer, DeadLetter> refused) {
+        public static final Receipt WHOLE = new Receipt(Map.of());
     }
 
     /**

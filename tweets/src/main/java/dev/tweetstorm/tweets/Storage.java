@@ -13,6 +13,11 @@ public interface Storage extends AutoCloseable {
     record ShedCount(
             String id, String corpus, String priorityClass, long startsAt, long seconds, long dropped, long deferred) {}
 
+    /** Whether {@link #scan} gives this name's records as they are stored here, with their kept fields under {@code extra}. */
+    default boolean holdsOwnPosts(String dataset) {
+        return false;
+    }
+
     default Checkpoints checkpoints() {
         return new Checkpoints() {};
     }

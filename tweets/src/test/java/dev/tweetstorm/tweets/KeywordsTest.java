@@ -32,7 +32,7 @@ class KeywordsTest {
         for (int group = 0; group < groups.size(); group++) {
             String keyword = groups.get(group).get(0);
             String regex = (keyword.matches(word + ".*") ? "(?<!" + word + ")" : "")
-                    + keyword
+                    + keyword.replaceAll(" +", " +")
                     + (keyword.matches(".*" + word) ? "(?!" + word + ")" : "");
             assertThat(found.get(group))
                     .as("'%s' in '%s'", keyword, text)

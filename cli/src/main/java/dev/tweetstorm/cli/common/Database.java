@@ -1,11 +1,19 @@
 package dev.tweetstorm.cli.common;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tweetstorm.asterixdb.client.StatementException;
 import dev.tweetstorm.asterixdb.server.EmbeddedServer;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.store.Corpus;
 import dev.tweetstorm.store.Store;
+import dev.tweetstorm.store.settle.Settler;
+import dev.tweetstorm.trends.Recount;
+import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +36,14 @@ public final class Database implements AutoCloseable {
         return new EmbeddedServer(settings.get(Keys.DATA_DIR), settings.get(Keys.SERVER_HEAP), Terminal::say);
     }
 
-    /** Connects, does the work, and lets go. A fault becomes one line. */
+    /** Connects, finishes what an earlier command has left, does the work, and lets go. A fault becomes one line. */
     public static void use(Settings settings, Work work) {
         try (Database database = new Database(settings);
                 Store store = new Store(database.connect())) {
+            // On Ctrl-C, this cancels the statement on the server.
+            Runtime.getRuntime().addShutdownHook(new Thread(store::close));
             try {
+                catchUp(store);
                 work.on(store);
             } catch (IOException e) {
                 throw store.explain(e);
@@ -40,6 +51,46 @@ public final class Database implements AutoCloseable {
                 throw new CancellationException();
             }
         }
+    }
+
+    /** A fault here is told and passed over, so that a user can still look into it. */
+    public static void catchUp(Store store) throws InterruptedException {
+        try {
+            settler(store).catchUp(false);
+        } catch (StatementException e) {
+            Terminal.say("The trends may be behind, as what an earlier command left could not be finished: " + e.words);
+        } catch (IOException e) {
+            throw store.explain(e);
+        }
+    }
+
+    public static Settler settler(Store store) {
+        return Recount.settler(store, Terminal::say);
+    }
+
+    /** The corpus that the settings name or, if they name none, all. */
+    public static List<Corpus> corpora(Store store, Settings settings) throws IOException {
+        List<Corpus> all = store.corpora().all();
+        List<Corpus> named = all.stream()
+                .filter(corpus -> !settings.isSet(Keys.CORPUS) || corpus.id().equals(settings.get(Keys.CORPUS)))
+                .toList();
+        if (named.isEmpty() && settings.isSet(Keys.CORPUS)) {
+            throw new UserException(describe(settings) + " has no corpus " + settings.get(Keys.CORPUS)
+                    + (all.isEmpty()
+                            ? ""
+                            : "; it has " + all.stream().map(Corpus::id).collect(joining(", "))));
+        }
+        return named;
+    }
+
+    /** The corpus that the settings name, or the only one that there is. */
+    public static Corpus oneCorpus(Store store, Settings settings) throws IOException {
+        List<Corpus> corpora = corpora(store, settings);
+        if (corpora.size() > 1) {
+            throw new UsageException("give --corpus, with one of "
+                    + corpora.stream().map(Corpus::id).collect(joining(", ")));
+        }
+        return corpora.isEmpty() ? Corpus.named(settings.get(Keys.CORPUS)) : corpora.get(0);
     }
 
     public static String describe(Settings settings) {

@@ -24,15 +24,17 @@ public final class DbCommand implements Callable<Integer> {
         START,
         STATUS,
         STOP,
+        SETTLE,
         BACKUP,
         RESTORE
     }
 
     @Parameters(
             index = "0",
-            paramLabel = "start|status|stop|backup|restore",
+            paramLabel = "start|status|stop|settle|backup|restore",
             description = {
                 "status: exits with 1 when it is not running.",
+                "settle: waits until all repeats are merged and the trends are up to date.",
                 "backup: checks the data, and writes it to FILE.",
                 "restore: puts the data of FILE in place, and keeps what was there aside."
             })
@@ -45,12 +47,25 @@ public final class DbCommand implements Callable<Integer> {
     @Mixin
     SettingFlags flags;
 
+    @Mixin
+    SettingFlags.Database databaseFlags;
+
     @Override
-    public Integer call() {
+    public Integer call() throws InterruptedException {
         if ((file != null) != (action == Action.BACKUP || action == Action.RESTORE)) {
             throw new UsageException(file == null ? "give the backup's FILE" : "only backup and restore take a FILE");
         }
         Settings settings = flags.settings();
+        if (action == Action.SETTLE) {
+            Database.use(settings, store -> {
+                boolean plain = Database.settler(store).catchUp(true);
+                Terminal.result(
+                        flags.json,
+                        Terminal.object().put("settled", true).put("writing", !plain),
+                        plain ? "All is settled" : "What was stored so far is settled, but a run is writing more");
+            });
+            return 0;
+        }
         if (file != null && !settings.get(Keys.URL).isEmpty()) {
             throw new UsageException(
                     "backup and restore are for the embedded AsterixDB, and asterixdb.url names another");
@@ -81,10 +96,11 @@ public final class DbCommand implements Callable<Integer> {
         return 0;
     }
 
-    private int control(EmbeddedServer server, Settings settings) {
+    private int control(EmbeddedServer server, Settings settings) throws InterruptedException {
         if (action == Action.START) {
             try (Store store = new Store(settings.with(Keys.URL, server.use().url()))) {
                 store.migrate();
+                Database.catchUp(store);
             }
             server.keep();
         } else if (action == Action.STOP && !server.stop()) {

@@ -1,5 +1,8 @@
 package dev.tweetstorm.cli.data;
 
+import static java.util.stream.Collectors.groupingBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.cli.common.Database;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.config.Keys;
@@ -7,7 +10,12 @@ import dev.tweetstorm.config.Parsers;
 import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.store.Filter;
+import dev.tweetstorm.store.PostKey;
+import dev.tweetstorm.store.Posts;
+import dev.tweetstorm.store.Store;
 import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.Utf8;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,18 +28,10 @@ import picocli.CommandLine.Option;
         name = "delete",
         description = "Delete the stored tweets, and dead letters, that meet all of the conditions given.")
 public final class DeleteCommand implements Runnable {
-    @Option(names = "--id", paramLabel = "ID", description = "With this id; may be repeated.")
-    List<String> ids = new ArrayList<>();
+    private static final int MOST_LISTED = 20;
 
-    @Option(
-            names = "--author",
-            paramLabel = "NAME",
-            description = "By this author, in any letter case; may be repeated.")
-    List<String> authors = new ArrayList<>();
-
-    @Option(names = "--corpus", paramLabel = "NAME", description = "In this corpus (default: in any).")
-    @Nullable
-    String corpus;
+    @Mixin
+    PostFlags posts;
 
     @Option(
             names = "--older-than",
@@ -43,59 +43,100 @@ public final class DeleteCommand implements Runnable {
     @Option(names = "--dry-run", description = "Only say how many there are.")
     boolean dryRun;
 
+    @Option(
+            names = "--erase",
+            description = "Also take the bytes of all deleted posts off the disk. No other command may be running.")
+    boolean erase;
+
     @Mixin
     SettingFlags flags;
 
     @Mixin
     SettingFlags.Database databaseFlags;
 
+    private long tweets;
+    private long letters;
+
     @Override
     public void run() {
-        if (ids.isEmpty() && authors.isEmpty() && corpus == null && age == null) {
+        Settings settings = flags.settings();
+        Filter filter = filter(settings);
+        if (erase && !dryRun) {
+            Eraser.requirePossible(settings);
+        }
+        Database.use(settings, store -> {
+            if (dryRun) {
+                count(store, filter);
+                return;
+            }
+            Leftovers leftovers = new Leftovers(settings, store.corpora().all());
+            Database.settler(store).delete(filter, () -> count(store, filter));
+            leftovers.delete(filter);
+        });
+        if (erase && !dryRun) {
+            Eraser.erase(settings);
+        }
+        Terminal.result(
+                flags.json,
+                Terminal.object()
+                        .put("tweets", tweets)
+                        .put("deadLetters", letters)
+                        .put("dryRun", dryRun),
+                "%s %,d tweets and %,d dead letters from %s",
+                dryRun ? "Would delete" : erase ? "Deleted and erased" : "Deleted",
+                tweets,
+                letters,
+                Database.describe(settings));
+    }
+
+    private Filter filter(Settings settings) {
+        Filter filter = posts.filter(posts.corpus);
+        if (!filter.namesPosts() && posts.corpus == null && age == null) {
             throw new UsageException("say what to delete, with --id, --author, --corpus or --older-than");
         }
-        Settings settings = flags.settings();
-        if (corpus == null && !settings.get(Keys.CORPUS).equals(Settings.DEFAULTS.get(Keys.CORPUS))) {
+        if (posts.corpus == null && !settings.get(Keys.CORPUS).equals(Settings.DEFAULTS.get(Keys.CORPUS))) {
             throw new UsageException(
                     "the setting corpus does not narrow a delete; give --corpus, or leave the setting out to delete from all");
         }
-        Filter filter = Filter.ofPosts(corpus, ids, authors, age == null ? null : ago(age));
-        if (filter.authors().contains("")) {
-            throw new UsageException("--author needs a name");
-        }
-        Database.use(settings, store -> {
-            long tweets = store.posts().count(filter);
-            long letters = store.deadLetters().count(filter, Integer.MAX_VALUE);
-            if (!dryRun) {
-                store.posts().delete(filter);
-                store.deadLetters().delete(filter);
-                if (tweets > 0 && !flags.json) {
-                    Terminal.say("The trends still count them, until you run: tweetstorm trends rebuild");
-                }
-            }
-            Terminal.result(
-                    flags.json,
-                    Terminal.object()
-                            .put("tweets", tweets)
-                            .put("deadLetters", letters)
-                            .put("dryRun", dryRun),
-                    "%s %,d tweets and %,d dead letters from %s",
-                    dryRun ? "Would delete" : "Deleted",
-                    tweets,
-                    letters,
-                    Database.describe(settings));
-        });
-    }
-
-    private static Instant ago(String age) {
-        if (age.endsWith("M")) {
-            throw new UsageException(
-                    "--older-than " + age + " could mean months or minutes; give days, as in 180d, or min");
-        }
         try {
-            return Instant.now().minus(Parsers.duration(age));
+            filter.storedBefore =
+                    age == null ? null : Instant.now().minus(Parsers.age(age)).toEpochMilli();
         } catch (IllegalArgumentException e) {
             throw new UsageException("--older-than must be " + e.getMessage() + ", not '" + age + "'");
+        }
+        return filter;
+    }
+
+    private void count(Store store, Filter filter) throws IOException {
+        if (filter.corpus == null && !filter.ids.isEmpty()) {
+            List<JsonNode> found = new ArrayList<>();
+            store.posts().search(filter, Posts.Order.OLDEST, Long.MAX_VALUE, found::add);
+            requireOnePostForEachId(found);
+            tweets = found.size();
+        } else {
+            tweets = store.posts().count(filter);
+        }
+        letters = store.deadLetters().count(filter, Integer.MAX_VALUE);
+    }
+
+    /** Files that number their rows share ids. */
+    private static void requireOnePostForEachId(List<JsonNode> found) {
+        List<JsonNode> different =
+                found.stream().collect(groupingBy(post -> post.path("id").asText())).values().stream()
+                        .filter(same -> same.stream()
+                                        .map(post ->
+                                                PostKey.plain(post.path("text").asText()))
+                                        .distinct()
+                                        .count()
+                                > 1)
+                        .flatMap(List::stream)
+                        .limit(MOST_LISTED)
+                        .toList();
+        different.forEach(post -> Terminal.say("  id " + post.path("id").asText() + " in corpus "
+                + post.path("corpus").asText() + ": "
+                + Utf8.shortened(post.path("text").asText(), 100)));
+        if (!different.isEmpty()) {
+            throw new UsageException("these are different posts with one id, so nothing is deleted; give --corpus");
         }
     }
 }

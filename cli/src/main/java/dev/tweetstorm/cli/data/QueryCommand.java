@@ -5,9 +5,11 @@ import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.cli.rows.OutputFlags;
 import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.store.query.UserQuery;
 import dev.tweetstorm.tweets.UsageException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "query", description = "Run SQL++ on what is stored, and print one JSON value a line.")
@@ -16,6 +18,11 @@ public final class QueryCommand implements Runnable {
             paramLabel = "SQL++",
             description = "The dataverse is already in use: SELECT VALUE count(*) FROM Tweets")
     String sql;
+
+    @Option(
+            names = "--lenient",
+            description = "Give the answer even if a field is unknown or a value has the wrong type.")
+    boolean lenient;
 
     @Mixin
     SettingFlags flags;
@@ -34,7 +41,8 @@ public final class QueryCommand implements Runnable {
         }
         Database.use(settings, store -> {
             Terminal.say("Asking " + Database.describe(settings));
-            output.print(results -> store.query(sql, results));
+            UserQuery query = new UserQuery(sql);
+            output.print(query.columns(), results -> query.run(store, !lenient, results, Terminal::say));
         });
     }
 }

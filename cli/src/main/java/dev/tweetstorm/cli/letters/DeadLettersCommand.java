@@ -81,18 +81,24 @@ public final class DeadLettersCommand implements Runnable {
 
     @Override
     public void run() {
-        Filter wanted = Filter.ofLetters(corpus, cause == null ? null : codeOf(cause), source);
+        Filter wanted = Filter.of(corpus);
+        wanted.cause = cause == null ? null : codeOf(cause);
+        wanted.source = source;
         if (limit < 1) {
             throw new UsageException("--limit must be 1 or more, not " + limit);
         }
-        if (file != null && (action != Action.REPLAY || !wanted.equals(Filter.ofLetters(null, null, null)))) {
+        if (file != null && (action != Action.REPLAY || corpus != null || cause != null || source != null)) {
             throw new UsageException("only replay takes a FILE, and then replays all of it");
         }
         Settings settings = flags.settings();
         Database.use(settings, store -> {
             switch (action) {
-                case LIST -> output.print(out -> store.deadLetters().list(wanted, limit, out));
-                case EXPORT -> output.print(out -> store.deadLetters().forEach(wanted, out));
+                case LIST ->
+                    output.print(
+                            List.of("time", "corpus", "source", "position", "cause", "message"),
+                            out -> store.deadLetters().list(wanted, limit, out));
+                case EXPORT ->
+                    output.print(List.of(), out -> store.deadLetters().forEach(wanted, out));
                 case REPLAY -> replay(store, wanted, settings);
             }
         });
@@ -108,7 +114,7 @@ public final class DeadLettersCommand implements Runnable {
         return cause.toLowerCase(Locale.ROOT);
     }
 
-    private void replay(Store store, Filter wanted, Settings settings) throws IOException {
+    private void replay(Store store, Filter wanted, Settings settings) throws IOException, InterruptedException {
         try (LetterReplay replay = new LetterReplay(store, settings)) {
             if (file == null) {
                 store.deadLetters().forEach(wanted, letter -> replay.add(Letter.of(letter, false)));

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -16,6 +15,7 @@ import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.Utf8;
 import dev.tweetstorm.tweets.read.Dates;
+import dev.tweetstorm.tweets.read.OwnJson;
 import dev.tweetstorm.tweets.read.ReadOptions;
 import dev.tweetstorm.tweets.read.TweetReader;
 import java.io.ByteArrayInputStream;
@@ -24,11 +24,11 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** A dead letter as it is stored or exported, and how its record is read again. */
@@ -38,6 +38,7 @@ record Letter(
         String source,
         long position,
         int item,
+        long time,
         String cause,
         String header,
         String record,
@@ -53,11 +54,21 @@ record Letter(
                 text(letter, "source"),
                 letter.path("position").asLong(),
                 letter.path("item").asInt(),
+                timeOf(letter.path("time").asText()),
                 text(letter, "cause"),
                 letter.path("header").asText(),
                 text(letter, "record"),
                 letter.path("cut").asBoolean(),
                 exported);
+    }
+
+    /** One whose time has been lost or spoilt in an editor counts as new. */
+    private static long timeOf(String text) {
+        try {
+            return new Dates(ReadOptions.DateOrder.UNKNOWN).millis(text);
+        } catch (DateTimeException e) {
+            return System.currentTimeMillis();
+        }
     }
 
     private static String text(JsonNode letter, String field) {
@@ -90,7 +101,7 @@ record Letter(
             throw new UserException("only its start was kept");
         }
         List<Chunk> chunks = new ArrayList<>();
-        ChunkBuilder builder = new ChunkBuilder(source, InstantSource.system(), chunks::add);
+        ChunkBuilder builder = new ChunkBuilder(source, InstantSource.fixed(Instant.ofEpochMilli(time)), chunks::add);
         builder.identifyBy(() -> position + ((long) item << 40));
         try {
             if (cause.equals(DeadLetter.Cause.REFUSED.code()) || cause.equals(DeadLetter.Cause.UNSCORABLE.code())) {
@@ -128,33 +139,7 @@ record Letter(
 
     /** A tweet that could be read is kept as it would have been stored, so the flags on input do not apply to it. */
     private void readStored(ChunkBuilder builder) throws IOException {
-        JsonNode tweet = JSON.readTree(record);
-        Draft draft = new Draft();
-        Map.of(
-                        "id",
-                        Field.ID,
-                        "text",
-                        Field.TEXT,
-                        "lang",
-                        Field.LANG,
-                        "author",
-                        Field.AUTHOR,
-                        "retweetOf",
-                        Field.RETWEET_OF)
-                .forEach((name, field) -> draft.set(field, tweet.path(name).asText()));
-        if (tweet.path("extra").isObject()) {
-            draft.set(
-                    Field.EXTRA,
-                    JSON.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(tweet.path("extra")));
-        }
-        try {
-            if (tweet.hasNonNull("createdAt")) {
-                draft.createdAt(new Dates(ReadOptions.DateOrder.UNKNOWN)
-                        .millis(tweet.path("createdAt").asText()));
-            }
-        } catch (DateTimeException e) {
-            throw new UserException(String.valueOf(e.getMessage()), e);
-        }
+        Draft draft = new OwnJson().read(record.getBytes(UTF_8));
         if (draft.has(Field.TEXT)) {
             builder.add(position, draft);
         }

@@ -1,9 +1,9 @@
 package dev.tweetstorm.cli.letters;
 
+import dev.tweetstorm.cli.common.Database;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.config.Tagger;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.load.Models;
@@ -43,7 +43,7 @@ final class LetterReplay implements AutoCloseable {
     private final Store store;
     private final Settings settings;
 
-    private final Tagger tagger;
+    private final Map<String, Settings> ofCorpora = new HashMap<>();
     private final Scorer scorer;
     private final String window = UUID.randomUUID().toString();
     private final Map<String, List<Mended>> byCorpus = new HashMap<>();
@@ -57,14 +57,14 @@ final class LetterReplay implements AutoCloseable {
     LetterReplay(Store store, Settings settings) {
         this.store = store;
         this.settings = settings;
-        tagger = new Tagger(Topic.all(settings));
+
         scorer = Scorer.open(Models.load(settings.get(Keys.MODEL), settings.modelMemory()), settings.get(Keys.ENGINE));
     }
 
     void add(Letter letter) {
         try {
-            List<ScoredChunk> chunks = letter.read(settings.readOptions(), this::notice).stream()
-                    .map(chunk -> score(tagger.tag(chunk, false)))
+            List<ScoredChunk> chunks = letter.read(settingsOf(letter.corpus()).readOptions(), this::notice).stream()
+                    .map(this::score)
                     .toList();
             byCorpus.computeIfAbsent(letter.corpus(), corpus -> new ArrayList<>())
                     .add(new Mended(letter, chunks));
@@ -75,6 +75,21 @@ final class LetterReplay implements AutoCloseable {
         if (++replayed % LETTERS_PER_WRITE == 0 || heldBytes > BYTES_PER_WRITE) {
             flush();
         }
+    }
+
+    /** With the fields that the corpus keeps, and no topics: settling gives the posts the corpus's. */
+    private Settings settingsOf(String corpus) {
+        return ofCorpora.computeIfAbsent(corpus, name -> {
+            try {
+                return store.corpora()
+                        .update(name, before -> before)
+                        .appliedTo(settings)
+                        .without(Topic.PREFIX)
+                        .with(Keys.CORPUS, name);
+            } catch (IOException e) {
+                throw store.explain(e);
+            }
+        });
     }
 
     private ScoredChunk score(Chunk chunk) {
@@ -107,12 +122,10 @@ final class LetterReplay implements AutoCloseable {
         }
     }
 
-    void finish() {
+    void finish() throws IOException, InterruptedException {
         flush();
         removeDone();
-        if (stored > 0) {
-            Terminal.say("The trends count these once you run: tweetstorm trends rebuild");
-        }
+        Database.settler(store).catchUp(true);
     }
 
     private void removeDone() {
@@ -125,9 +138,7 @@ final class LetterReplay implements AutoCloseable {
     }
 
     private void store(String corpus, List<Mended> mended) {
-        // A replay counts in no run's trends, so it stores under a name of its own.
-        Sink sink = store.sinkOverHttp(settings.with(Keys.CORPUS, corpus).with(Keys.TRENDS_WRITER, window), RETRY);
-        try {
+        try (Sink sink = store.sinkOverHttp(settingsOf(corpus), window, RETRY)) {
             Iterator<Sink.Receipt> receipts = sink.write(mended.stream()
                             .flatMap(each -> each.chunks.stream())
                             .toList())

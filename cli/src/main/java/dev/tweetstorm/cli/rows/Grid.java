@@ -13,16 +13,13 @@ import dev.tweetstorm.tweets.UserException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -47,22 +44,13 @@ final class Grid implements Rows {
 
     private final Style style;
     private final Set<String> columns;
-    private final @Nullable FileChannel spool;
+    private final Set<String> seen = new LinkedHashSet<>();
+    private final @Nullable HeldRows spool;
 
     Grid(Style style, List<String> columns, boolean complete) {
         this.style = style;
         this.columns = new LinkedHashSet<>(columns);
-        try {
-            spool = complete
-                    ? null
-                    : FileChannel.open(
-                            Files.createTempFile("tweetstorm-rows", ".jsonl"),
-                            StandardOpenOption.READ,
-                            StandardOpenOption.WRITE,
-                            StandardOpenOption.DELETE_ON_CLOSE);
-        } catch (IOException e) {
-            throw UserException.cannot("make a temporary file", e);
-        }
+        spool = complete ? null : new HeldRows();
         if (complete) {
             printHeader();
         }
@@ -82,10 +70,10 @@ final class Grid implements Rows {
                 print(new ByteArrayInputStream(jsonLines));
                 return;
             }
-            Channels.newOutputStream(spool).write(jsonLines);
+            spool.add(jsonLines);
             JSON.<JsonNode>readValues(JSON.createParser(jsonLines))
                     .forEachRemaining(row -> cells(row).forEach((column, cell) -> {
-                        columns.add(column);
+                        seen.add(column);
                         style.measure(column, cell);
                     }));
         } catch (IOException e) {
@@ -95,10 +83,20 @@ final class Grid implements Rows {
 
     @Override
     public void finish() {
+        // An object's fields take the place of its column.
+        List<String> wanted = List.copyOf(columns);
+        columns.clear();
+        for (String column : wanted) {
+            List<String> parts = seen.stream()
+                    .filter(each -> each.equals(column) || each.startsWith(column + "."))
+                    .toList();
+            columns.addAll(parts.isEmpty() ? List.of(column) : parts);
+        }
+        columns.addAll(seen);
         if (spool != null && !columns.isEmpty()) {
             printHeader();
             try {
-                print(Channels.newInputStream(spool.position(0)));
+                print(spool.read());
             } catch (IOException e) {
                 throw UserException.cannot("read the rows back from a temporary file", e);
             }
@@ -107,7 +105,7 @@ final class Grid implements Rows {
 
     @Override
     public void close() {
-        org.apache.commons.io.IOUtils.closeQuietly(spool);
+        Optional.ofNullable(spool).ifPresent(HeldRows::close);
     }
 
     private void printHeader() {

@@ -3,6 +3,7 @@ package dev.tweetstorm.cli.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.cli.common.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -33,11 +34,15 @@ public final class OutputFlags {
         void run(Consumer<JsonNode> results) throws IOException;
     }
 
-    public void print(Query query) throws IOException {
-        try (Rows rows = rows(List.of(), false)) {
+    /** Prints nothing unless the query succeeds. These columns come first. */
+    public void print(List<String> columns, Query query) throws IOException {
+        try (Rows rows = format == Format.JSONL ? new HeldRows() : rows(columns, false)) {
             ByteArrayOutputStream lines = new ByteArrayOutputStream();
             query.run(value -> {
-                lines.writeBytes((value + "\n").getBytes(UTF_8));
+                ObjectNode ordered = Terminal.object();
+                columns.stream().filter(value::has).forEach(column -> ordered.set(column, value.get(column)));
+                lines.writeBytes(((value instanceof ObjectNode row ? ordered.<ObjectNode>setAll(row) : value) + "\n")
+                        .getBytes(UTF_8));
                 if (lines.size() > 1 << 16) {
                     rows.add(lines.toByteArray());
                     lines.reset();

@@ -47,6 +47,7 @@ public final class DashboardCommand implements Callable<Integer> {
         try (Dashboard dashboard = new Dashboard(settings);
                 Database database = new Database(settings);
                 Store store = new Store(database.connect())) {
+            Database.catchUp(store);
             CountDownLatch stopped = new CountDownLatch(1);
             List.of("INT", "TERM").forEach(signal -> Signals.handle(signal, stopped::countDown));
             String url = dashboard.serve(store, loaded);

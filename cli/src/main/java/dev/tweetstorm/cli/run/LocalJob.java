@@ -18,13 +18,13 @@ import dev.tweetstorm.store.Store;
 import dev.tweetstorm.topology.LocalRun;
 import dev.tweetstorm.topology.LocalStorm;
 import dev.tweetstorm.topology.Progress;
-import dev.tweetstorm.trends.WriterClaim;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -65,39 +65,55 @@ final class LocalJob {
                     ? CompletableFuture.supplyAsync(database::connect)
                     : CompletableFuture.completedFuture(database.connect());
             Terminal.progress("Starting Storm");
+            LocalRun run;
+            boolean drained;
             try (LocalStorm storm = new LocalStorm(settings.get(Keys.WORKERS));
                     Store store = new Store(connected.join())) {
                 if (dashboard != null) {
                     Terminal.say("The dashboard is at " + dashboard.serve(store, model));
                 }
-                WriterClaim writer = WriterClaim.take(store, settings);
-                Sources sources = new Sources(names, connected.join().with(Keys.TRENDS_WRITER, writer.name()));
-                LocalRun run = storm.submit(
-                        sources, Deployment.of(settings.get(Keys.MODEL), model).on(registry), Terminal::say);
+                Database.settler(store).finishDeletions();
+                run = storm.submit(
+                        new Sources(names, connected.join()),
+                        Deployment.of(settings.get(Keys.MODEL), model).on(registry),
+                        Terminal::say);
                 watchForEnd(run, log);
-                boolean drained = follow(run, database, settings.get(Keys.DRAIN_TIMEOUT));
-                new Summary(run.progress(), trial, settings).print(json);
-                if (!drained && run.isDrained()) {
-                    throw new UserException(
-                            "gave up waiting for the trends; the tweets are stored, and the next run counts them");
-                }
-                if (!drained) {
-                    throw new UserException(Terminal.format(
-                            "gave up waiting for AsterixDB: %,d records that were read are not stored; run this again to store them",
-                            run.progress().pending()));
-                }
-                if (run.isComplete()) {
-                    writer.release();
-                }
-                run.failure().ifPresent(cause -> {
-                    throw new CompletionException(cause);
-                });
-                if (!run.isComplete()) {
-                    throw new UserException("the posts are stored, but the trends are behind");
-                }
+                drained = follow(run, database, settings.get(Keys.DRAIN_TIMEOUT));
             }
+            new Summary(
+                            run.progress(),
+                            drained && run.isComplete() ? finish(connected.join(), run) : OptionalLong.empty(),
+                            trial,
+                            settings)
+                    .print(json);
+            requireSuccess(run, drained);
         } finally {
             registry.discard();
+        }
+    }
+
+    /** With the sinks closed, the views can be made plain. Returns how many of the run's posts were new. */
+    private static OptionalLong finish(Settings connected, LocalRun run) throws InterruptedException {
+        try (Store store = new Store(connected)) {
+            Database.catchUp(store);
+            return OptionalLong.of(store.posts().firstStoredBy(run.id));
+        } catch (IOException | UserException e) {
+            // All is stored, and the next command does the rest.
+            return OptionalLong.empty();
+        }
+    }
+
+    private static void requireSuccess(LocalRun run, boolean drained) {
+        if (!drained && !run.isDrained()) {
+            throw new UserException(Terminal.format(
+                    "gave up waiting for AsterixDB: %,d records that were read are not stored; run this again to store them",
+                    run.progress().pending()));
+        }
+        run.failure().ifPresent(cause -> {
+            throw new CompletionException(cause);
+        });
+        if (!run.isComplete()) {
+            throw new UserException("the posts are stored, but the trends are behind; the next command catches up");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.tweetstorm.cli.run;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.cli.common.Database;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.config.Keys;
@@ -12,9 +13,10 @@ import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Totals;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 
-/** What a run says when it ends. */
-record Summary(Progress progress, Scorer first, Settings settings) {
+/** What a run says when it ends. {@code fresh} is how many of its posts were new to the corpus, if that is known. */
+record Summary(Progress progress, OptionalLong fresh, Scorer first, Settings settings) {
     void print(boolean json) {
         EngineChoice choice = first.choice();
         Totals totals = progress.totals();
@@ -25,10 +27,10 @@ record Summary(Progress progress, Scorer first, Settings settings) {
             if (choice.isFallback()) {
                 Terminal.say("Engine: " + choice.describe());
             }
-            Terminal.result(Terminal.object()
-                    .put("read", totals.read() + shed)
-                    .put("stored", totals.stored())
-                    .put("rejected", totals.rejected())
+            ObjectNode result =
+                    Terminal.object().put("read", totals.read() + shed).put("stored", totals.stored());
+            fresh.ifPresent(count -> result.put("new", count).put("repeats", totals.stored() - count));
+            Terminal.result(result.put("rejected", totals.rejected())
                     .put("skipped", totals.skipped())
                     .put("shed", shed)
                     .put("seconds", progress.seconds())
@@ -42,6 +44,11 @@ record Summary(Progress progress, Scorer first, Settings settings) {
                         "Read %,d records: %,d stored, %,d rejected, %,d skipped",
                         totals.read() + shed, totals.stored(), totals.rejected(), totals.skipped())
                 + (shed > 0 ? Terminal.format(", %,d shed", shed) : ""));
+        if (fresh.isPresent() && fresh.getAsLong() < totals.stored()) {
+            lines.add(Terminal.format(
+                    "Of those stored, %,d are new and %,d are repeats",
+                    fresh.getAsLong(), totals.stored() - fresh.getAsLong()));
+        }
         for (Sentiment sentiment : Sentiment.values()) {
             if (totals.count(sentiment) > 0) {
                 lines.add(Terminal.format(
@@ -55,7 +62,7 @@ record Summary(Progress progress, Scorer first, Settings settings) {
                 + Terminal.oneLine(
                         progress.models().isEmpty() ? first.model().id() : String.join(", then ", progress.models())));
         lines.add("Stored in " + Database.describe(settings) + ". Try:");
-        lines.add(command("query") + " " + quoted("SELECT text, sentiment, score FROM TweetLog LIMIT 5"));
+        lines.add(command("query") + " " + quoted("SELECT text, sentiment, score FROM Tweets LIMIT 5"));
         if (settings.get(Keys.FILTER) != Keys.Filter.OFF) {
             lines.add(command("dashboard"));
         }

@@ -8,11 +8,13 @@ import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.read.FiniteWatch;
+import dev.tweetstorm.tweets.read.OwnJson;
 import dev.tweetstorm.tweets.read.TweetReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.function.Uncheck;
 
 /** A dataset or view of the database that the run writes to. */
 public record DatasetSource(String name, Settings settings) implements Source {
@@ -35,7 +37,14 @@ public record DatasetSource(String name, Settings settings) implements Source {
             TweetReader reader = new TweetReader(chunks, settings.readOptions(), intake::notice);
             AtomicLong position = new AtomicLong();
             try {
-                context.storage().scan(name.substring(name.indexOf(':') + 1), record -> {
+                String dataset = name.substring(name.indexOf(':') + 1);
+                OwnJson own = new OwnJson();
+                boolean isOwn = context.storage().holdsOwnPosts(dataset);
+                context.storage().scan(dataset, record -> {
+                    if (isOwn) {
+                        chunks.add(position.incrementAndGet(), Uncheck.get(() -> own.read(record)));
+                        return;
+                    }
                     // A scan has no fixed order, but its key makes each record's bytes its own.
                     chunks.identifyBy(() ->
                             ByteBuffer.wrap(Digest.sha256().digest(record)).getLong());

@@ -28,7 +28,7 @@ final class ShiftMeters {
 
     void note(TrendRows.Row row) {
         NavigableSet<Long> times = seen.computeIfAbsent(row.topic(), topic -> new TreeSet<>());
-        if (row.shift() && times.add(row.startsAt())) {
+        if (row.shift() && counters.containsKey(row.topic()) && times.add(row.startsAt())) {
             requireNonNull(counters.get(row.topic())).inc();
             if (times.size() > REMEMBERED) {
                 times.pollFirst();

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.topology.TopologyBuilder;
 
-/** Hangs the collect bolt off the sink, and the filter bolts off that. */
+/** Hangs the collect bolt off the sink, and the filter bolts off that. Even a corpus with no trends needs the first, to merge its repeats. */
 public final class TrendsFeature implements SideFeature {
     private static final String COLLECT = "trend-collect";
     private static final String FILTER = "trend-filter";
@@ -20,9 +20,7 @@ public final class TrendsFeature implements SideFeature {
     @Override
     public boolean attach(TopologyBuilder topology, Config storm, Run run) {
         Settings settings = run.settings();
-        if (settings.get(Keys.FILTER) == Keys.Filter.OFF) {
-            return false;
-        }
+
         topology.setBolt(COLLECT, new CollectBolt(run), 1)
                 .globalGrouping(SINK, STORED)
                 .globalGrouping(FILTER);

@@ -32,6 +32,7 @@ final class Columns {
                 : options.keep().stream()
                         .mapToInt(name -> find(name, normal))
                         .filter(i -> i != NONE)
+                        .distinct()
                         .toArray();
     }
 
@@ -64,7 +65,7 @@ final class Columns {
         List<String> normal = names.stream().map(Role::normal).toList();
         return Stream.concat(
                         options.columns().values().stream(),
-                        options.keep().equals(ReadOptions.KEEP_ALL) ? Stream.empty() : options.keep().stream())
+                        options.required().stream().filter(name -> !ReadOptions.KEEP_ALL.contains(name)))
                 .filter(name -> find(name, normal) == NONE)
                 .toList();
     }

@@ -23,6 +23,7 @@ final class CsvReader {
     private final Records out;
     private final CsvRow row;
     private final int text;
+    private final KeptCells types;
     private final Function<Role, String> cells;
 
     CsvReader(ByteWindow in, CsvLayout layout, Records out) {
@@ -32,12 +33,16 @@ final class CsvReader {
         columns = layout.columns();
         row = new CsvRow(in, layout.separator());
         text = columns.of(Role.TEXT);
+        types = new KeptCells(layout.separator() == ';');
         cells = role -> row.isBlank(columns.of(role)) ? "" : row.get(columns.of(role));
     }
 
     void read() throws IOException {
         checkHeader();
         int width = columns.names().size();
+        if (columns.kept().length > 0) {
+            lookAhead(width);
+        }
         while (in.peek(0) >= 0) {
             if (ByteWindow.isLineEnd(in.peek(0))) {
                 in.advance(1);
@@ -141,12 +146,28 @@ final class CsvReader {
         if (columns.kept().length > 0) {
             ObjectNode kept = JsonNodeFactory.instance.objectNode();
             for (int cell : columns.kept()) {
-                String name = columns.names().get(cell);
-                if (!name.isEmpty() || !row.isBlank(cell)) {
-                    kept.put(name.isEmpty() || kept.has(name) ? "column" + (cell + 1) : name, row.get(cell));
-                }
+
+                types.put(kept, keptName(cell), row.get(cell));
             }
             out.keep(kept);
+        }
+    }
+
+    private String keptName(int cell) {
+        String name = columns.names().get(cell);
+        return name.isEmpty() || columns.names().indexOf(name) < cell ? "column" + (cell + 1) : name;
+    }
+
+    /** Only at the rows that have been read in already, as a pipe may be slow. */
+    private void lookAhead(int width) throws IOException {
+        int last = in.end() - in.start() - 1;
+        while (last > 0 && !ByteWindow.isLineEnd(in.peek(last))) {
+            last--;
+        }
+        for (int at = 0; at < last && row.split(at, width) == CsvRow.Outcome.OK; at = row.end() + 1) {
+            for (int cell : columns.kept()) {
+                types.look(keptName(cell), row.get(cell));
+            }
         }
     }
 

@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -59,10 +60,17 @@ public final class Dates {
     private static final long LATEST = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
 
     private final DateOrder order;
+    private final ZoneId zone;
     private final List<Matcher> matchers =
             SPELLINGS.stream().map(each -> each.matcher("")).collect(Collectors.toCollection(ArrayList::new));
 
     public Dates(DateOrder order) {
+        this(order, ZoneOffset.UTC);
+    }
+
+    /** With another zone for the times that name none. */
+    public Dates(DateOrder order, ZoneId zone) {
+        this.zone = zone;
         this.order = order;
     }
 
@@ -116,7 +124,8 @@ public final class Dates {
                                             hour,
                                             number(date.group("min")),
                                             number(date.group("s")))
-                                    .toEpochSecond(offset(date.group("zone")))
+                                    .atZone(date.group("zone") == null ? zone : offset(date.group("zone")))
+                                    .toEpochSecond()
                             * 1000
                     + fraction;
             if (year > 1 && millis < LATEST) {
@@ -142,8 +151,8 @@ public final class Dates {
                 + " could have the day or the month first, so give --date-order dmy or mdy");
     }
 
-    private static ZoneOffset offset(@Nullable String zone) {
-        String name = zone == null ? "Z" : zone.toUpperCase(Locale.ROOT);
+    private static ZoneOffset offset(String zone) {
+        String name = zone.toUpperCase(Locale.ROOT);
         Integer hours = ZONE_HOURS.get(name);
         return hours != null
                 ? ZoneOffset.ofHours(hours)

@@ -40,6 +40,11 @@ public enum Role {
         return "--" + word() + "-column";
     }
 
+    /** Whether a column or field of this name can have the role. */
+    public boolean fits(String name) {
+        return rank(normal(name)) >= 0;
+    }
+
     /** How well a {@linkplain #normal normal} name fits, 0 being best, or −1 if it does not. */
     int rank(String name) {
         for (int rank = 0; rank < namesByRank.size(); rank++) {

@@ -90,9 +90,9 @@ class CsvReadingTest {
     void keepsOtherColumns() {
         String table = ",id,text,City,n\n0,1,a,Köln,7";
         assertThat(Read.of(table, Read.options(UTF_8, Map.of(), "all")).all(Field.EXTRA))
-                .containsExactly("{\"column1\":\"0\",\"City\":\"K\\u00f6ln\",\"n\":\"7\"}");
+                .containsExactly("{\"column1\":0,\"City\":\"K\\u00f6ln\",\"n\":7}");
         assertThat(Read.of(table, Read.options(UTF_8, Map.of(), "n")).all(Field.EXTRA))
-                .containsExactly("{\"n\":\"7\"}");
+                .containsExactly("{\"n\":7}");
     }
 
     @Test

@@ -45,7 +45,8 @@ record Read(List<Chunk> chunks, List<String> notices) {
     }
 
     static ReadOptions options(Charset encoding, Map<Role, String> columns, String... keep) {
-        return new ReadOptions(encoding, columns, List.of(keep), ReadOptions.DateOrder.UNKNOWN, false, 0.5);
+        return new ReadOptions(
+                encoding, columns, List.of(keep), List.of(keep), ReadOptions.DateOrder.UNKNOWN, false, 0.5);
     }
 
     List<String> all(Field field) {

@@ -1,6 +1,7 @@
 package dev.tweetstorm.asterixdb.client;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -15,12 +16,16 @@ import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import okhttp3.Call;
@@ -47,6 +52,7 @@ public final class AsterixClient implements AutoCloseable {
     private final String url;
     private final HttpUrl service;
     private final OkHttpClient http;
+    private final Set<String> running = ConcurrentHashMap.newKeySet();
 
     /** Writes the members of a request beside its statement. */
     public interface Members {
@@ -59,7 +65,7 @@ public final class AsterixClient implements AutoCloseable {
     }
 
     /** A statement, ready to be sent any number of times. */
-    public record Statement(byte[] body) {
+    public record Statement(String id, byte[] body) {
         public static Statement of(String sql) {
             return of(sql, 0, request -> {});
         }
@@ -73,18 +79,28 @@ public final class AsterixClient implements AutoCloseable {
             });
         }
 
+        /** For {@link AsterixClient#runTyped}, where the server reads parameters in the same form as it writes results. */
+        public static Statement typed(String sql, Map<String, ?> parameters) {
+            return of(
+                    sql,
+                    parameters.entrySet().stream()
+                            .collect(toMap(Map.Entry::getKey, each -> TypedJson.typed(each.getValue()))));
+        }
+
         public static Statement of(String sql, int expectedBytes, Members members) {
             ByteArrayOutputStream body = new ByteArrayOutputStream(expectedBytes + 1024);
+            String id = UUID.randomUUID().toString();
             try (JsonGenerator request = JSON.createGenerator(body)) {
                 request.writeStartObject();
                 request.writeStringField("statement", sql);
                 request.writeBooleanField("signature", false);
+                request.writeStringField("client_context_id", id);
                 members.write(request);
                 request.writeEndObject();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-            return new Statement(body.toByteArray());
+            return new Statement(id, body.toByteArray());
         }
     }
 
@@ -167,8 +183,54 @@ public final class AsterixClient implements AutoCloseable {
 
     /** Like {@link #run}, without making trees of the results. */
     public void stream(Statement statement, Duration timeout, ResultReader results) throws IOException {
+        exchange(statement, "application/json", timeout, results, warning -> {});
+    }
+
+    /** Like {@link #run}, with values that keep their types, as {@link TypedJson} gives them. Warnings come after the results. */
+    public void runTyped(Statement statement, Consumer<JsonNode> results, Consumer<String> warnings)
+            throws IOException {
+        exchange(
+                statement,
+                "application/json;lossless-adm=true",
+                Duration.ZERO,
+                result -> results.accept(TypedJson.plain(JSON.readTree(result))),
+                warnings);
+    }
+
+    private void exchange(
+            Statement statement, String accept, Duration timeout, ResultReader results, Consumer<String> warnings)
+            throws IOException {
+        running.add(statement.id());
+        try {
+            send(statement, accept, timeout, results, warnings);
+        } catch (InterruptedIOException timedOut) {
+            cancel(statement.id());
+            throw timedOut;
+        } finally {
+            running.remove(statement.id());
+        }
+    }
+
+    /** The server goes on with a statement whose connection has closed. */
+    private void cancel(String id) {
+        Call call = http.newCall(new Request.Builder()
+                .url(requireNonNull(service.resolve("../admin/requests/running?client_context_id=" + id)))
+                .delete()
+                .build());
+        call.timeout().timeout(2, TimeUnit.SECONDS);
+        try {
+            call.execute().close();
+        } catch (IOException away) {
+            // A server that is away runs nothing.
+        }
+    }
+
+    private void send(
+            Statement statement, String accept, Duration timeout, ResultReader results, Consumer<String> warnings)
+            throws IOException {
         Call call = http.newCall(new Request.Builder()
                 .url(service)
+                .header("Accept", accept)
                 .post(RequestBody.create(statement.body(), JSON_TYPE))
                 .build());
         call.timeout().timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
@@ -177,7 +239,7 @@ public final class AsterixClient implements AutoCloseable {
             String notAsterix = "it answers HTTP " + response.code()
                     + ", and not as AsterixDB's query service does (usually on port 19002)";
             try {
-                if (!readAnswer(answer, results)) {
+                if (!readAnswer(answer, results, warnings)) {
                     throw new IOException(notAsterix);
                 }
             } catch (StreamReadException e) {
@@ -190,7 +252,8 @@ public final class AsterixClient implements AutoCloseable {
         }
     }
 
-    private static boolean readAnswer(JsonParser answer, ResultReader results) throws IOException {
+    private static boolean readAnswer(JsonParser answer, ResultReader results, Consumer<String> warnings)
+            throws IOException {
         boolean success = false;
         answer.nextToken();
         for (String member; (member = answer.nextFieldName()) != null; ) {
@@ -204,6 +267,8 @@ public final class AsterixClient implements AutoCloseable {
                 case "errors" ->
                     throw new StatementException(
                             String.join("; ", JSON.<JsonNode>readTree(answer).findValuesAsText("msg")));
+                case "warnings" ->
+                    JSON.<JsonNode>readTree(answer).findValuesAsText("msg").forEach(warnings);
                 case "status" -> success = answer.getText().equals("success");
                 default -> answer.skipChildren();
             }
@@ -220,10 +285,12 @@ public final class AsterixClient implements AutoCloseable {
                 fault);
     }
 
-    /** Ends the calls that are under way. */
+    /** Ends the calls that are under way, here and on the server. */
     @Override
     public void close() {
+        List<String> ids = List.copyOf(running);
         http.dispatcher().cancelAll();
+        ids.forEach(this::cancel);
         http.connectionPool().evictAll();
     }
 }

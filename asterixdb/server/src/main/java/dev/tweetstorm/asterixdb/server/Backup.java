@@ -47,8 +47,7 @@ record Backup(Path dataFolder, ServerFolder server) {
     private List<Path> parts() {
         return Stream.concat(
                         server.data().stream(),
-                        Stream.of(DataFolder.Part.SPOOL, DataFolder.Part.UDF, DataFolder.Part.COUNTERS)
-                                .map(part -> part.in(dataFolder)))
+                        Stream.of(DataFolder.Part.SPOOL, DataFolder.Part.UDF).map(part -> part.in(dataFolder)))
                 .toList();
     }
 

@@ -121,6 +121,19 @@ public final class EmbeddedServer implements AutoCloseable {
         });
     }
 
+    /** @throws UserException unless this is the only command that uses the server. It must not hold it at this moment */
+    public void requireAlone() {
+        behindGate(() -> {
+            requireUnused();
+            return true;
+        });
+    }
+
+    /** Stops the server, which writes out what it holds in memory and starts a new transaction log. One that was kept up is started again. */
+    public void checkpoint() {
+        behindGate(() -> whileDown(() -> true));
+    }
+
     private UserException nothingToBackUp() {
         return new UserException("there is no database in " + dataFolder + " to back up; give its --data-dir");
     }

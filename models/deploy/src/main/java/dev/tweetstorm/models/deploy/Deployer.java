@@ -66,6 +66,13 @@ public record Deployer(ModelRegistry registry, Duration patience) {
         });
     }
 
+    /** Starts any shadow's comparison again, which drops the texts that it kept as examples. */
+    public void forgetExamples() throws IOException, InterruptedException {
+        if (!RegistryJson.plan(registry).shadow().isEmpty()) {
+            change(plan -> plan.shadowing(plan.shadow(), plan.share()));
+        }
+    }
+
     public Status endShadow() throws IOException, InterruptedException {
         return change(plan -> plan.shadowing("", 0));
     }

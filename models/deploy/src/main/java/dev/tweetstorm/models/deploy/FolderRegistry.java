@@ -1,8 +1,7 @@
 package dev.tweetstorm.models.deploy;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.tweetstorm.access.DataFolder;
+import dev.tweetstorm.access.Processes;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,12 +10,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOFunction;
@@ -27,14 +25,22 @@ public record FolderRegistry(String folder) implements ModelRegistry, ModelRegis
     /** Makes the registry of a run in this process, and clears away those of runs that were killed. */
     public static FolderRegistry create(Path dataFolder, String topology) throws IOException {
         Path running = DataFolder.open(dataFolder, DataFolder.Part.RUNNING);
-        for (Path other : list(running)) {
-            if (!isAlive(other)) {
-                new FolderRegistry(other.toString()).discard();
+        all(dataFolder);
+        return new FolderRegistry(Files.createTempDirectory(running, topology + "." + Processes.ownStamp() + ".")
+                .toString());
+    }
+
+    /** Those of all runs that are alive. It clears away the others. */
+    public static List<FolderRegistry> all(Path dataFolder) throws IOException {
+        List<FolderRegistry> alive = new ArrayList<>();
+        for (Path path : list(DataFolder.Part.RUNNING.in(dataFolder))) {
+            if (isAlive(path)) {
+                alive.add(new FolderRegistry(path.toString()));
+            } else {
+                new FolderRegistry(path.toString()).discard();
             }
         }
-        return new FolderRegistry(
-                Files.createTempDirectory(running, topology + "." + stamp(ProcessHandle.current()) + ".")
-                        .toString());
+        return alive;
     }
 
     /** The registries of the runs of that name that are alive. */
@@ -45,22 +51,8 @@ public record FolderRegistry(String folder) implements ModelRegistry, ModelRegis
                 .toList();
     }
 
-    /** Process ids are used again, so the stamp has the start too: in ticks since boot, which no change of the clock moves. */
-    private static String stamp(ProcessHandle process) throws IOException {
-        String stat = Files.readString(Path.of("/proc", Long.toString(process.pid()), "stat"), ISO_8859_1);
-        return process.pid() + "-" + stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[19];
-    }
-
     private static boolean isAlive(Path registry) {
-        Matcher name = Pattern.compile("[^.]+\\.((\\d{1,9})-\\d+)\\..*")
-                .matcher(registry.getFileName().toString());
-        Optional<ProcessHandle> process =
-                name.matches() ? ProcessHandle.of(Long.parseLong(name.group(2))) : Optional.empty();
-        try {
-            return process.isPresent() && stamp(process.get()).equals(name.group(1));
-        } catch (IOException endedMeanwhile) {
-            return false;
-        }
+        return Processes.isAlive(registry.getFileName().toString().replaceFirst("[^.]+\\.([^.]+)\\..*", "$1"));
     }
 
     private static List<Path> list(Path folder) throws IOException {

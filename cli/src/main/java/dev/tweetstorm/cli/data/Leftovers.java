@@ -1,0 +1,48 @@
+package dev.tweetstorm.cli.data;
+
+import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.deploy.Deployer;
+import dev.tweetstorm.models.deploy.FolderRegistry;
+import dev.tweetstorm.overload.Spool;
+import dev.tweetstorm.store.Corpus;
+import dev.tweetstorm.store.Filter;
+import dev.tweetstorm.tweets.Field;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The places outside the database in which a post can lie: the spools of these corpora, and the examples of shadow models. */
+record Leftovers(Settings settings, List<Corpus> corpora) {
+    /** A spool file that a run is working on is passed over. Its posts are dropped when they are merged. */
+    void delete(Filter filter) throws IOException, InterruptedException {
+        Path folder = settings.get(Keys.DATA_DIR);
+        long deferred = 0;
+        for (String name : Spool.names(folder)) {
+            for (Corpus corpus : corpora) {
+                if (filter.corpus == null || filter.corpus.equals(corpus.id())) {
+                    try (Spool spool =
+                            new Spool(settings.with(Keys.NAME, name).with(Keys.CORPUS, corpus.id()), "delete")) {
+                        deferred += spool.retain(
+                                chunk -> chunk.select(IntStream.range(0, chunk.size())
+                                        .filter(row -> !filter.takes(
+                                                chunk.tweets().get(Field.ID, row),
+                                                chunk.tweets().get(Field.AUTHOR, row),
+                                                chunk.arrivedAt()))
+                                        .toArray()),
+                                Terminal::say);
+                    }
+                }
+            }
+        }
+        if (deferred > 0) {
+            Terminal.say(Terminal.format("Deleted %,d deferred tweets from the spool", deferred));
+        }
+        for (FolderRegistry registry : FolderRegistry.all(folder)) {
+            new Deployer(registry, Duration.ofMinutes(1)).forgetExamples();
+        }
+    }
+}

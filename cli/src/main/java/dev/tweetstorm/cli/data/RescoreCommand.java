@@ -1,0 +1,76 @@
+package dev.tweetstorm.cli.data;
+
+import dev.tweetstorm.asterixdb.server.Signals;
+import dev.tweetstorm.cli.common.Database;
+import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.SettingFlags;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.store.settle.Rescorer;
+import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.UserException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "rescore",
+        description =
+                "Score a corpus's stored posts with another model, and keep all else. After Ctrl-C, run it again to go on.")
+public final class RescoreCommand implements Runnable {
+    @Option(names = "--corpus", paramLabel = "NAME", description = "Needed if there are several.")
+    @Nullable
+    String name;
+
+    @Mixin
+    SettingFlags.Scoring scoring;
+
+    @Mixin
+    SettingFlags flags;
+
+    @Mixin
+    SettingFlags.Database databaseFlags;
+
+    @Override
+    public void run() {
+        Settings settings = flags.settings();
+        if (!settings.isSet(Keys.MODEL)) {
+            throw new UsageException("give the --model with which to score");
+        }
+        try (Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
+                Scorer scorer = Scorer.open(model, settings.get(Keys.ENGINE))) {
+            Rescorer rescorer = new Rescorer(
+                    model.id(), scorer::score, done -> Terminal.progress(Terminal.format("%,d rescored", done)));
+            Database.use(settings, store -> {
+                String corpus = Database.oneCorpus(store, settings).id();
+                List.of("INT", "TERM")
+                        .forEach(signal -> Signals.handle(signal, () -> {
+                            Terminal.say("Stopping once the trends agree with what is rescored");
+                            rescorer.stop();
+                        }));
+                Database.settler(store).change(corpus, rescorer::rescore);
+                if (rescorer.isStopped()) {
+                    throw new UserException(
+                            Terminal.format("stopped after %,d posts; run this again to go on", rescorer.rescored()));
+                }
+                Terminal.result(
+                        flags.json,
+                        Terminal.object()
+                                .put("corpus", corpus)
+                                .put("model", model.id())
+                                .put("rescored", rescorer.rescored())
+                                .put("changed", rescorer.changed()),
+                        "Rescored %,d posts of corpus %s with %s; %,d have another label",
+                        rescorer.rescored(),
+                        Terminal.oneLine(corpus),
+                        Terminal.oneLine(model.id()),
+                        rescorer.changed());
+            });
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.tweetstorm.cli.rows;
+
+import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import org.apache.commons.io.IOUtils;
+
+/** JSON Lines that wait in a temporary file, which has no name, until the last has come. */
+final class HeldRows implements Rows {
+    private final FileChannel file;
+
+    HeldRows() {
+        try {
+            file = FileChannel.open(
+                    Files.createTempFile("tweetstorm-rows", ".jsonl"),
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DELETE_ON_CLOSE);
+        } catch (IOException e) {
+            throw UserException.cannot("make a temporary file", e);
+        }
+    }
+
+    @Override
+    public void add(byte[] jsonLines) {
+        try {
+            Channels.newOutputStream(file).write(jsonLines);
+        } catch (IOException e) {
+            throw UserException.cannot("hold the rows in a temporary file", e);
+        }
+    }
+
+    InputStream read() throws IOException {
+        return Channels.newInputStream(file.position(0));
+    }
+
+    @Override
+    public void finish() {
+        try {
+            InputStream lines = read();
+            for (byte[] some = lines.readNBytes(1 << 16); some.length > 0; some = lines.readNBytes(1 << 16)) {
+                Terminal.write(some);
+            }
+        } catch (IOException e) {
+            throw UserException.cannot("read the rows back from a temporary file", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        IOUtils.closeQuietly(file);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.tweetstorm.store.settle;
+
+import java.util.Arrays;
+
+/** A map from hashed keys to numbers of zero or more, with no object for each. It has room for the number of keys that it is made for. */
+final class KeyTable {
+    static final int ABSENT = -1;
+
+    private final long[] keys;
+    private final int[] values;
+
+    KeyTable(int most) {
+        keys = new long[most + most / 2 + 1];
+        values = new int[keys.length];
+        Arrays.fill(values, ABSENT);
+    }
+
+    private int slot(long key) {
+        int slot = (int) (((key & 0xFFFFFFFFL) * keys.length) >>> 32);
+        while (values[slot] != ABSENT && keys[slot] != key) {
+            slot = slot + 1 == keys.length ? 0 : slot + 1;
+        }
+        return slot;
+    }
+
+    int get(long key) {
+        return values[slot(key)];
+    }
+
+    void put(long key, int value) {
+        int slot = slot(key);
+        keys[slot] = key;
+        values[slot] = value;
+    }
+}

@@ -1,0 +1,338 @@
+package dev.tweetstorm.store;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.store.settle.Rescorer;
+import dev.tweetstorm.store.settle.Settler;
+import dev.tweetstorm.topology.TestDatabase;
+import dev.tweetstorm.trends.Recount;
+import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.Draft;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Retry;
+import dev.tweetstorm.tweets.ScoredChunk;
+import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Sink;
+import dev.tweetstorm.tweets.Tweets;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Random loads, overlaps, deletes, rescores, changes of topics and kills, on a real AsterixDB, beside a plain model in memory. */
+@Timeout(400)
+class CorpusIT {
+    private static final long START = Instant.parse("2024-03-01T00:00:00Z").toEpochMilli();
+    private static final long HOUR = 3_600_000;
+    private static final List<String> WORDS = List.of("tea", "cake", "rain", "bus");
+
+    /** A post as it should be. */
+    private static final class Expected {
+        String text;
+        Long createdAt;
+        long arrivedAt;
+        String author;
+        String model;
+        final Map<String, Integer> extra = new TreeMap<>();
+
+        long time() {
+            return createdAt == null ? arrivedAt : createdAt;
+        }
+    }
+
+    private final TestDatabase db = new TestDatabase();
+    private final Map<String, Expected> posts = new TreeMap<>();
+    private final Set<String> topics = new TreeSet<>();
+    private final Settings settings =
+            db.settings("http").with(Map.of("trends.interval", "1h", "asterixdb.tweets-per-record", "7"));
+    private Random random;
+    private long clock = System.currentTimeMillis() + HOUR;
+
+    private static Scores scores(String model, Tweets tweets) {
+        Scores scores = new Scores(new byte[tweets.size()], new float[tweets.size()]);
+        for (int row = 0; row < tweets.size(); row++) {
+            scores.scores()[row] = score(model, tweets.get(Field.ID, row));
+            scores.sentiments()[row] =
+                    (byte) (scores.scores()[row] < 0 ? Sentiment.NEGATIVE : Sentiment.POSITIVE).ordinal();
+        }
+        return scores;
+    }
+
+    private static float score(String model, String id) {
+        return (Math.floorMod((id + model).hashCode(), 9) - 4) / 4f;
+    }
+
+    private void load(long seed) throws IOException {
+        Random own = new Random(seed);
+        String model = "m@" + own.nextInt(2);
+        boolean dated = own.nextInt(3) > 0;
+        boolean escaped = own.nextBoolean();
+        String kept = List.of("", "stars", "likes").get(own.nextInt(3));
+        clock += HOUR;
+        List<ScoredChunk> chunks = new ArrayList<>();
+        ChunkBuilder builder = new ChunkBuilder(
+                "test",
+                InstantSource.fixed(Instant.ofEpochMilli(clock)),
+                chunk -> chunks.add(new ScoredChunk(
+                        chunk, UUID.randomUUID().toString(), model, "test", scores(model, chunk.tweets()))));
+        int first = own.nextInt(100);
+        for (int n : own.nextBoolean()
+                ? IntStream.range(first, first + 60).toArray()
+                : own.ints(60, 0, 160).toArray()) {
+            String plain = WORDS.get(n % 4) + " & 😀 " + n;
+            String text = escaped ? plain.replace("&", "&amp;") : plain;
+            // Two posts share each id.
+            Draft draft = new Draft().set(Field.ID, "" + n / 2).set(Field.TEXT, text);
+            Expected post = posts.computeIfAbsent(n / 2 + " " + plain, key -> new Expected());
+            post.arrivedAt = post.text == null ? clock : post.arrivedAt;
+            post.text = post.text == null || !escaped ? text : post.text;
+            post.model = model;
+            if (dated) {
+                post.createdAt = START + (n % 40) * 50L * HOUR + n + (seed % 5 == 0 ? HOUR : 0);
+                post.author = "user" + n % 9;
+                draft.createdAt(post.createdAt).set(Field.AUTHOR, post.author);
+            }
+            if (!kept.isEmpty()) {
+                post.extra.put(kept, (int) seed);
+                draft.set(Field.EXTRA, "{\"" + kept + "\":" + seed + "}");
+            }
+            builder.add(n, draft);
+        }
+        builder.flush();
+        try (Sink sink = db.store.sinkOverHttp(settings, "run", Retry.FOREVER)) {
+            sink.write(chunks);
+        }
+    }
+
+    private interface Change {
+        void on(Settler settler) throws IOException, InterruptedException;
+    }
+
+    /** Half of the time it is killed on its way. Returns whether it ended. */
+    private boolean perhapsKilled(Change change) throws InterruptedException {
+        try {
+            change.on(Recount.settler(
+                    CutOff.after(
+                            random.nextBoolean() ? random.nextInt(40) : Integer.MAX_VALUE, db.client, db.dataverse),
+                    notice -> {}));
+            return true;
+        } catch (IOException e) {
+            assertThat(e).hasMessage(CutOff.MESSAGE);
+            return false;
+        }
+    }
+
+    private void delete() throws Exception {
+        Filter filter = new Filter();
+        filter.ids = random.nextBoolean() ? List.of("" + random.nextInt(80), "" + random.nextInt(80)) : List.of();
+        filter.authors = filter.ids.isEmpty() ? List.of("user" + random.nextInt(9)) : List.of();
+        boolean ended = perhapsKilled(settler -> settler.delete(filter, () -> {}));
+        Recount.settler(db.store, notice -> {}).catchUp(false);
+        if (ended || db.count("Tweets t") != posts.size()) {
+            posts.entrySet()
+                    .removeIf(post -> filter.ids.contains(post.getKey().split(" ", -1)[0])
+                            || filter.authors.contains("" + post.getValue().author));
+        }
+    }
+
+    private void rescore() throws Exception {
+        String model = "m@" + random.nextInt(3);
+        while (!perhapsKilled(settler -> settler.change(
+                "default", new Rescorer(model, tweets -> scores(model, tweets), done -> {})::rescore))) {}
+        posts.values().forEach(post -> post.model = model);
+    }
+
+    private void changeTopics() throws Exception {
+        String word = WORDS.get(random.nextInt(4));
+        boolean added = topics.add(word) || !topics.remove(word);
+        db.store
+                .corpora()
+                .update(
+                        "default",
+                        corpus -> added
+                                ? corpus.with(Settings.DEFAULTS.with(Map.of("topics." + word, word)))
+                                : corpus.without(List.of(word)));
+        perhapsKilled(settler -> settler.settle("default"));
+    }
+
+    private void assertPosts(String from, long start, long end) {
+        assertThat(db.query("SELECT VALUE t FROM " + from + " t").stream().map(post -> List.of(
+                                post.path("id").asText(),
+                                post.path("text").asText(),
+                                post.path("score").floatValue(),
+                                post.path("model").asText(),
+                                post.has("createdAt")
+                                        ? StoredPost.millis(
+                                                post.get("createdAt").asText())
+                                        : 0,
+                                post.path("author").asText("-"),
+                                post.has("extra")
+                                        ? new TreeMap<>(Dataverse.JSON.convertValue(
+                                                post.get("extra"), new TypeReference<Map<String, Integer>>() {}))
+                                        : Map.of())
+                        .toString()))
+                .containsExactlyInAnyOrderElementsOf(posts.entrySet().stream()
+                        .filter(each -> each.getValue().time() >= start
+                                && each.getValue().time() < end)
+                        .map(each -> {
+                            Expected post = each.getValue();
+                            String id = each.getKey().split(" ", -1)[0];
+                            return List.of(
+                                            id,
+                                            post.text,
+                                            score(post.model, id),
+                                            post.model,
+                                            requireNonNullElse(post.createdAt, 0L),
+                                            requireNonNullElse(post.author, "-"),
+                                            post.extra)
+                                    .toString();
+                        })
+                        .toList());
+    }
+
+    private void assertPosts() {
+        assertPosts("Tweets", 0, Long.MAX_VALUE);
+        long from = random.nextBoolean() ? START + random.nextInt(40) * 50L * HOUR : clock;
+        assertPosts(
+                "TweetsBetween('" + Instant.ofEpochMilli(from) + "', '" + Instant.ofEpochMilli(from + 401 * HOUR)
+                        + "')",
+                from,
+                from + 401 * HOUR);
+    }
+
+    private void assertTrendsAndTopics() {
+        Map<String, double[]> expected = new TreeMap<>();
+        posts.forEach((key, post) -> Stream.concat(
+                        Stream.of("all"), topics.stream().filter(post.text::startsWith))
+                .forEach(topic -> {
+                    double[] sums = expected.computeIfAbsent(topic + " " + post.time() / HOUR, cell -> new double[2]);
+                    sums[0]++;
+                    sums[1] += score(post.model, key.split(" ", -1)[0]);
+                }));
+        List<JsonNode> rows =
+                db.query("SELECT r.topic || ' ' || to_string(unix_time_from_datetime_in_ms(r.startsAt) DIV " + HOUR
+                        + ") AS cell, r.`count` AS n, r.observed FROM Trends r");
+        assertThat(rows.stream().map(row -> row.get("cell").asText()))
+                .containsExactlyInAnyOrderElementsOf(expected.keySet());
+        for (JsonNode row : rows) {
+            double[] sums = expected.get(row.get("cell").asText());
+            assertThat(row.get("n").asDouble()).isEqualTo(sums[0]);
+            assertThat(row.get("observed").asDouble()).isCloseTo(sums[1] / sums[0], within(1e-4));
+        }
+        assertThat(db.count("Tweets t, t.topics name"))
+                .isEqualTo(posts.values().stream()
+                        .filter(post -> topics.stream().anyMatch(post.text::startsWith))
+                        .count());
+        assertThat(db.count("TweetLog t")).isEqualTo(posts.size());
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2})
+    void postsAreRightAtEveryMomentAndTrendsAfterEachCommand(long seed) throws Exception {
+        random = new Random(seed);
+        db.store.corpora().update("default", corpus -> corpus.with(settings));
+        Settler follower = Recount.settler(db.store, notice -> {});
+        long lastLoad = 0;
+        for (int step = 0; step < 20; step++) {
+            switch (random.nextInt(8)) {
+                case 0 -> delete();
+                case 1 -> rescore();
+                case 2 -> changeTopics();
+                case 3 -> load(lastLoad);
+                default -> {
+                    lastLoad = random.nextInt(1_000);
+                    load(lastLoad);
+                }
+            }
+            assertPosts();
+            if (random.nextBoolean()) {
+                perhapsKilled(settler -> settler.catchUp(false));
+                assertPosts();
+                follower.settle("default");
+                assertThat(follower.catchUp(false)).isTrue();
+                assertPosts();
+                assertTrendsAndTopics();
+            }
+        }
+        follower.catchUp(true);
+        List<JsonNode> followed = db.query("SELECT VALUE r FROM Trends r");
+        follower.recount("default");
+        assertThat(followed).isNotEmpty().containsExactlyInAnyOrderElementsOf(db.query("SELECT VALUE r FROM Trends r"));
+    }
+
+    @Test
+    void deletesAtOnceAllTakeEffect() throws Exception {
+        random = new Random(1);
+        for (int seed = 0; seed < 8; seed++) {
+            load(seed);
+        }
+        List<String> authors = List.of("user1", "user2", "user3", "user4");
+        assertThat(posts.values()).anyMatch(post -> "user1".equals(post.author));
+        ExecutorService commands = Executors.newCachedThreadPool();
+        for (Future<?> each : commands.invokeAll(authors.stream()
+                .<Callable<String>>map(author -> () -> {
+                    Filter filter = new Filter();
+                    filter.authors = List.of(author);
+                    Recount.settler(db.store, notice -> {}).delete(filter, () -> {});
+                    return author;
+                })
+                .toList())) {
+            each.get();
+        }
+        commands.shutdown();
+
+        posts.values().removeIf(post -> authors.contains("" + post.author));
+        assertPosts();
+    }
+
+    @Test
+    void aCopyThatArrivedBeforeADeleteStaysDeletedAndRetentionTakesWhatIsOld() throws Exception {
+        random = new Random(1);
+        Settler settler = Recount.settler(db.store, notice -> {});
+        Filter filter = new Filter();
+        filter.ids = IntStream.range(0, 40).mapToObj(Integer::toString).toList();
+        settler.delete(filter, () -> {});
+        clock = System.currentTimeMillis() - 100 * HOUR;
+        IntStream.range(0, 5).forEach(seed -> Uncheck.run(() -> load(seed)));
+        settler.catchUp(false);
+
+        assertThat(posts.keySet().removeIf(key -> filter.ids.contains(key.split(" ", -1)[0])))
+                .isTrue();
+        assertPosts();
+
+        db.store.corpora().update("default", corpus -> corpus.with(settings)
+                .retaining(Optional.of(Duration.ofDays(1))));
+        settler.catchUp(false);
+        assertThat(db.count("Tweets t")).isPositive().isEqualTo(posts.size());
+        db.store.corpora().update("default", corpus -> corpus.retaining(Optional.of(Duration.ofMillis(1))));
+        settler.catchUp(false);
+        assertThat(db.count("Tweets t") + db.count("Trends r") + db.count("MergedBatches m"))
+                .isZero();
+    }
+}
