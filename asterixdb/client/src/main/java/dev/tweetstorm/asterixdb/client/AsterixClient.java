@@ -285,9 +285,9 @@ public final class AsterixClient implements AutoCloseable {
                 fault);
     }
 
-    /** Ends the calls that are under way, here and on the server. */
+    /** Ends the calls that are under way, here and on the server. A thread whose call it ends has to wait here, or it could end the JVM first. */
     @Override
-    public void close() {
+    public synchronized void close() {
         List<String> ids = List.copyOf(running);
         http.dispatcher().cancelAll();
         ids.forEach(this::cancel);
