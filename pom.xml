@@ -24,6 +24,7 @@
     <module>models/simd</module>
     <module>models/train</module>
     <module>models/ngram</module>
+    <module>models/transformer</module>
     <module>models/deploy</module>
     <module>models/cuda</module>
     <module>models/dl4j</module>
@@ -50,9 +51,9 @@
     <maven.compiler.target>17</maven.compiler.target>
 
     <asterixdb.version>0.9.8</asterixdb.version>
-    
     <jackson.version>2.21.4</jackson.version>
     <kafka.version>4.1.1</kafka.version>
+    <onnxruntime>onnxruntime</onnxruntime>
     <storm.version>2.8.3</storm.version>
 
     <!-- ND4J on the CPU. The profiles below choose another back end. -->
@@ -64,7 +65,6 @@
     <nd4j.library.version>0.3.19-1.5.7</nd4j.library.version>
 
     <asterixdb.home>${maven.multiModuleProjectDirectory}/asterixdb/server/target/asterixdb</asterixdb.home>
-    
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF</errorprone>
     <!-- Integration tests spend much of their time waiting for servers, so two run at once. -->
     <integration.forks>2</integration.forks>
@@ -215,6 +215,11 @@
                       <exclude>META-INF/*.SF</exclude>
                       <exclude>META-INF/*.DSA</exclude>
                       <exclude>META-INF/*.RSA</exclude>
+                      <!-- Workers run on Linux. -->
+                      <exclude>ai/onnxruntime/native/osx-*/**</exclude>
+                      <exclude>ai/onnxruntime/native/win-*/**</exclude>
+                      <exclude>native/lib/osx-*/**</exclude>
+                      <exclude>native/lib/win-*/**</exclude>
                     </excludes>
                   </filter>
                 </filters>
@@ -285,6 +290,13 @@
       <modules>
         <module>topology/dl4j</module>
       </modules>
+    </profile>
+    <!-- ONNX Runtime's build for NVIDIA cards. It needs CUDA 12 and cuDNN 9. -->
+    <profile>
+      <id>onnx-gpu</id>
+      <properties>
+        <onnxruntime>onnxruntime_gpu</onnxruntime>
+      </properties>
     </profile>
     <!-- The last DL4J with a back end for CUDA 10.2. -->
     <profile>

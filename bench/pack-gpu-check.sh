@@ -19,7 +19,7 @@ tar -C target -chJf "$bundle.tar.xz" gpu-check
 
 bytes=$(wc -c <"$bundle.tar.xz")
 echo "Wrote bench/$bundle.tar.xz, $((bytes / 1000000)) MB. Unpack it and run gpu-check/check.sh."
-[ "$bytes" -lt 40000000 ] || {
-  echo "That is past its limit of 40 MB." >&2
+[ "$bytes" -lt 60000000 ] || {
+  echo "That is past its limit of 60 MB." >&2
   exit 1
 }

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 
@@ -26,29 +27,36 @@ public enum Peer {
     PYTORCH,
     ONNXRUNTIME;
 
+    private static final String PYTHON = requireNonNullElse(System.getenv("PYTHON"), "python3");
+
+    /** Runs one of our scripts from that folder. If it fails, its last line is the message. */
+    static void python(String name, Path folder, String... arguments) throws IOException {
+        Path script =
+                Files.write(folder.resolve(name), IOUtils.toByteArray(requireNonNull(Peer.class.getResource(name))));
+        Process process = new ProcessBuilder(Stream.concat(Stream.of(PYTHON, script.toString()), Stream.of(arguments))
+                        .toList())
+                .redirectErrorStream(true)
+                .start();
+        String lastLine =
+                process.inputReader(UTF_8).lines().reduce("", (earlier, line) -> line.isBlank() ? earlier : line);
+        if (process.onExit().join().exitValue() != 0) {
+            throw new IOException(lastLine);
+        }
+    }
+
     String word() {
         return name().toLowerCase(Locale.ROOT);
     }
 
     /** @throws EngineUnavailableException if Python or the library is missing */
     EngineBench.Result time(LstmModel model, TokenIds tweets, Duration length) {
-        String python = requireNonNullElse(System.getenv("PYTHON"), "python3");
+
         Path folder = null;
         try {
             folder = Files.createTempDirectory("tweetstorm-peer");
             ModelFile.write(model, folder.resolve("model.safetensors"));
             Files.write(folder.resolve("tokens"), padded(tweets, model.card().maxLength()));
-            Path script = Files.write(
-                    folder.resolve("peer.py"), IOUtils.toByteArray(requireNonNull(Peer.class.getResource("peer.py"))));
-            Process process = new ProcessBuilder(
-                            python, script.toString(), word(), folder.toString(), Long.toString(length.toSeconds()))
-                    .redirectErrorStream(true)
-                    .start();
-            String lastLine =
-                    process.inputReader(UTF_8).lines().reduce("", (earlier, line) -> line.isBlank() ? earlier : line);
-            if (process.onExit().join().exitValue() != 0) {
-                throw new IOException(lastLine);
-            }
+            python("peer.py", folder, word(), folder.toString(), Long.toString(length.toSeconds()));
             JsonNode result =
                     new JsonMapper().readTree(folder.resolve("result.json").toFile());
             float[] probabilities = new float[tweets.size() * model.labels().size()];
@@ -64,7 +72,7 @@ public enum Peer {
                             result.path("cores").asDouble()),
                     probabilities);
         } catch (IOException e) {
-            throw new EngineUnavailableException(word() + " cannot run with " + python + ": " + e.getMessage(), e);
+            throw new EngineUnavailableException(word() + " cannot run with " + PYTHON + ": " + e.getMessage(), e);
         } finally {
             FileUtils.deleteQuietly(folder == null ? null : folder.toFile());
         }

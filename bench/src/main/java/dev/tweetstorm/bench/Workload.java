@@ -13,6 +13,9 @@ import java.time.Instant;
 
 /** What the pipeline's benchmarks work with: tweets without end, each with an id of its own, and the model for them. */
 public record Workload(String description, Replay tweets, Model model) {
+    /** The time of the first tweet, where they are dated. */
+    static final Instant START = Instant.parse("2024-01-01T00:00:00Z");
+
     public static Workload of(Corpus corpus, Model model) {
         return new Workload(corpus.description(), Replay.of(corpus.chunks()), model);
     }
@@ -28,7 +31,7 @@ public record Workload(String description, Replay tweets, Model model) {
 
     /** The same, dated this far apart unless that is zero. */
     Path write(Path file, long count, Duration apart) throws IOException {
-        long start = Instant.parse("2024-01-01T00:00:00Z").toEpochMilli();
+        long start = START.toEpochMilli();
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
             for (long i = 0; i < count; i++) {

@@ -20,6 +20,9 @@ import java.util.function.BiConsumer;
  * @param <T> what comes with each chunk and is handed back with its window
  */
 final class Batcher<T> {
+    /** A slow model's window is acked this often, so that the spout can send more while the model works. */
+    private static final double MOST_SECONDS = 0.5;
+
     private final int size;
     private final long maxBytes;
     private final long[] waitNanos;
@@ -34,6 +37,7 @@ final class Batcher<T> {
         final long openedAt;
         int tweets;
         long bytes;
+        double seconds;
 
         Open(String model, long openedAt) {
             this.model = model;
@@ -61,7 +65,8 @@ final class Batcher<T> {
         window.attachments.add(attachment);
         window.tweets += chunk.size();
         window.bytes += chunk.footprint();
-        if (window.tweets >= size || window.bytes >= maxBytes) {
+        window.seconds += encoded.seconds();
+        if (window.tweets >= size || window.bytes >= maxBytes || window.seconds >= MOST_SECONDS) {
             flush(chunk.priorityClass());
         }
     }

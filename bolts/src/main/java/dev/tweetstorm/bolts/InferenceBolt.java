@@ -30,6 +30,7 @@ public final class InferenceBolt extends StageBolt {
     private static final Logger LOG = LoggerFactory.getLogger(InferenceBolt.class);
 
     private final Deployment deployment;
+    private final boolean onStream;
     private transient Counter rescored;
     private transient Spread time;
     private transient Thousands thousands;
@@ -39,8 +40,9 @@ public final class InferenceBolt extends StageBolt {
     private transient @Nullable String lastFault;
     private transient Backlog backlog;
 
-    public InferenceBolt(Run run, Deployment deployment) {
+    public InferenceBolt(Run run, Deployment deployment, boolean onStream) {
         super(run);
+        this.onStream = onStream;
         this.deployment = deployment;
     }
 
@@ -60,6 +62,9 @@ public final class InferenceBolt extends StageBolt {
 
     private LeasedScorer open(String model) throws IOException {
         LeasedScorer opened = live.open(model);
+        if (onStream) {
+            opened.scorer().engine().keepUp();
+        }
         LOG.info(
                 "Scoring with model {} on engine {}",
                 model,

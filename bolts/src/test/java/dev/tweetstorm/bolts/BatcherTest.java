@@ -21,7 +21,7 @@ class BatcherTest {
     private void add(String name, int tweets, String model, int priority, long now) {
         Chunk plain = Samples.chunks(Samples.numbered(name, tweets)).get(0);
         Chunk chunk = new Chunk(0, plain.origin(), 0, priority, plain.tweets(), List.of(), 0);
-        batcher.add(new EncodedChunk(chunk, model, new byte[0]), name.substring(0, 1), now);
+        batcher.add(new EncodedChunk(chunk, model, new byte[0], 0), name.substring(0, 1), now);
     }
 
     @Test

@@ -73,7 +73,7 @@ class StagesTest {
 
     @Test
     void aWindowIsScoredByItsModelAndFailedIfThatIsGone() {
-        bolt = storm.prepare(new InferenceBolt(storm.run, DEPLOYED));
+        bolt = storm.prepare(new InferenceBolt(storm.run, DEPLOYED, false));
         List<EncodedChunk> chunks = List.of(MODEL.encode(Samples.chunk("love it, thanks", "so sad, hate it")));
 
         Tuple orphan = send(new Window("a", "gone@0", chunks));

@@ -15,6 +15,8 @@ import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -45,10 +47,13 @@ public final class DoctorCommand implements Callable<Integer> {
                 "java",
                 () -> Runtime.version() + ", " + Runtime.getRuntime().availableProcessors() + " cores, a heap of "
                         + (Runtime.getRuntime().maxMemory() >> 20) + " MiB");
-        boolean ready = check("model", () -> Models.load(settings.get(Keys.MODEL), settings.modelMemory())
-                .id());
+        List<Model> loaded = new ArrayList<>();
+        boolean ready = check("model", () -> {
+            loaded.add(Models.load(settings.model(), Terminal.DOWNLOADS));
+            return loaded.get(0).id();
+        });
         if (ready) {
-            Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
+            Model model = loaded.get(0);
             model.engines()
                     .forEach(name -> check(name, () -> tryEngine(name, model).detail()));
             ready = check(

@@ -65,7 +65,16 @@ class RunIT {
             assertThat(again.fieldNames())
                     .toIterable()
                     .containsExactly(
-                            "read", "stored", "new", "repeats", "rejected", "skipped", "shed", "seconds", "tweetsPerSecond", "engine");
+                            "read",
+                            "stored",
+                            "new",
+                            "repeats",
+                            "rejected",
+                            "skipped",
+                            "shed",
+                            "seconds",
+                            "tweetsPerSecond",
+                            "engine");
             assertThat(count("Tweets -- all of them", "--data-dir", moved)).isEqualTo(23);
             assertThat(Launch.run(folder, "query", "SELEC", "--asterixdb", url).err())
                     .contains("AsterixDB says")

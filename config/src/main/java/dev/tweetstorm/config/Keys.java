@@ -26,6 +26,10 @@ public final class Keys {
     public static final Setting<String> MODEL = add("model", "default", Parsers.matching(".+", "a name or a path"));
     public static final Setting<Optional<Long>> MODEL_MEMORY =
             add("model.memory", "auto", Parsers.orAuto(Parsers::bytes));
+    public static final Setting<List<String>> MODEL_LABELS = add("model.labels", "", Parsers::list);
+    public static final Setting<Boolean> INT8 = add("model.int8", "false", Parsers::flag);
+    public static final Setting<String> ESCALATE = add("model.escalate", "", text -> text);
+    public static final Setting<Double> ESCALATE_SHARE = add("model.escalate-share", "0.2", Parsers::share);
     public static final Setting<String> ENGINE = add("engine", "auto", text -> text.toLowerCase(Locale.ROOT));
     public static final Setting<String> CORPUS =
             add("corpus", "default", Parsers.matching("[^\\p{Cc}\\p{Cs}]{1,200}", "1 to 200 characters on one line"));
@@ -144,6 +148,9 @@ public final class Keys {
         for (Setting<?> setting : List.of(
                 DATA_DIR,
                 MODEL,
+                INT8,
+                ESCALATE,
+                ESCALATE_SHARE,
                 ENGINE,
                 CORPUS,
                 NAME,
@@ -159,6 +166,7 @@ public final class Keys {
             flags.put(flagOf(setting), setting);
         }
         flags.put("--asterixdb", URL);
+        flags.put("--model-labels", MODEL_LABELS);
         COLUMNS.forEach((role, setting) -> flags.put(role.flag(), setting));
         return flags;
     }

@@ -16,6 +16,8 @@ import picocli.CommandLine.Spec;
 /** The flags that set settings. Named flags win over --set, and that over the file. */
 public final class SettingFlags {
 
+    public static final String MODEL_NAMES = "default, thesis, a model's file or folder, or hf:OWNER/NAME";
+
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
 
@@ -40,15 +42,50 @@ public final class SettingFlags {
         @Option(
                 names = "--engine",
                 paramLabel = "NAME",
-                description = "auto (the default), cuda, simd, scalar or dl4j.")
+                description = "auto (the default), cuda, simd, scalar or dl4j; for a transformer, onnx-cuda or onnx.")
         @Nullable
         String engine;
     }
 
-    public static final class Scoring extends EngineName {
-        @Option(names = "--model", paramLabel = "NAME|PATH", description = "default, thesis, or a model file.")
+    public static final class Transformer {
+        @Option(
+                names = "--model-labels",
+                paramLabel = "LABEL=SENTIMENT,...",
+                description = "What a transformer's labels mean, as in LABEL_0=negative,LABEL_1=positive.")
+        @Nullable
+        String labels;
+
+        @Option(names = "--int8", description = "Run a transformer in 8-bit integers: faster, and a little less exact.")
+        @Nullable
+        Boolean int8;
+    }
+
+    public static final class Escalate {
+        @Option(
+                names = "--escalate",
+                paramLabel = "MODEL",
+                description = "A second model, for the posts of which the first is least sure.")
         @Nullable
         String model;
+
+        @Option(
+                names = "--escalate-share",
+                paramLabel = "SHARE",
+                description = "Of the posts, for --escalate (default: 0.2).")
+        @Nullable
+        String share;
+    }
+
+    public static final class Scoring extends EngineName {
+        @Option(names = "--model", paramLabel = "MODEL", description = MODEL_NAMES + ".")
+        @Nullable
+        String model;
+
+        @Mixin
+        Transformer transformer;
+
+        @Mixin
+        Escalate escalate;
     }
 
     public static final class Database {

@@ -2,6 +2,7 @@ package dev.tweetstorm.config;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tweetstorm.tweets.ModelSpec;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.read.ReadOptions;
 import dev.tweetstorm.tweets.read.Role;
@@ -78,6 +79,16 @@ public final class Settings implements Serializable {
             }
         });
         return found;
+    }
+
+    public ModelSpec model() {
+        return new ModelSpec(
+                get(Keys.MODEL),
+                modelMemory(),
+                get(Keys.MODEL_LABELS),
+                get(Keys.INT8),
+                get(Keys.ESCALATE),
+                get(Keys.ESCALATE_SHARE));
     }
 
     /** The bytes of its weights that a model which keeps them on disk may hold in this JVM. */

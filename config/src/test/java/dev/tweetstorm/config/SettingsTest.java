@@ -29,7 +29,7 @@ class SettingsTest {
     @Test
     void theDocsGiveEveryKeyWithItsDefault() throws IOException {
         Map<String, String> documented = new HashMap<>();
-        Pattern.compile("(?m)^\\| `([a-z.-]+)` \\| (?:`([^`]*)` )?\\|")
+        Pattern.compile("(?m)^\\| `([a-z0-9.-]+)` \\| (?:`([^`]*)` )?\\|")
                 .matcher(Files.readString(Path.of("../docs/settings.md")))
                 .results()
                 .forEach(row -> documented.put(row.group(1), requireNonNullElse(row.group(2), "")));

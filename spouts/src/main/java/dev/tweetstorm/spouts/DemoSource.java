@@ -61,7 +61,7 @@ record DemoSource(Settings settings) implements Source {
         StreamGate gate = new StreamGate(intake, settings);
         String run = UUID.randomUUID().toString().substring(0, 8);
         ChunkBuilder chunks =
-                new ChunkBuilder(Sources.DEMO, InstantSource.system(), chunk -> gate.admit(chunk, () -> {}));
+                new ChunkBuilder(Sources.DEMO, InstantSource.system(), chunk -> gate.admit(chunk, Intake.NO_POSITION));
         chunks.stream(run, true);
         SplittableRandom random = new SplittableRandom();
         Draft draft = new Draft();

@@ -86,7 +86,11 @@ public record Sources(List<String> names, Settings settings, List<Source> all) i
 
     /** Whether there are priority classes, and a stream for them. */
     boolean isClassed() {
-        return !PriorityClass.all(settings).isEmpty() && all.stream().anyMatch(Source::isStream);
+        return !PriorityClass.all(settings).isEmpty() && hasStream();
+    }
+
+    public boolean hasStream() {
+        return all.stream().anyMatch(Source::isStream);
     }
 
     /** See {@link Source#planned}. */

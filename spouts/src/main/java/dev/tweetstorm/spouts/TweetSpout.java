@@ -11,6 +11,7 @@ import dev.tweetstorm.overload.Spool;
 import dev.tweetstorm.pipeline.Run;
 import dev.tweetstorm.pipeline.Task;
 import dev.tweetstorm.spouts.intake.Intake;
+import dev.tweetstorm.spouts.intake.Pace;
 import dev.tweetstorm.spouts.intake.Source;
 import dev.tweetstorm.spouts.intake.SourceReader;
 import dev.tweetstorm.spouts.priority.ClassedIntake;
@@ -43,6 +44,7 @@ public final class TweetSpout extends BaseRichSpout {
     private final Sources sources;
     private final StorageFactory storageFactory;
     private final String model;
+    private final Pace pace;
     private transient Task task;
     private transient Storage storage;
     private transient SpoutOutputCollector collector;
@@ -67,7 +69,8 @@ public final class TweetSpout extends BaseRichSpout {
     private transient boolean working;
 
     /** @param model the model's id, which a file's checkpoint has to match */
-    public TweetSpout(Run run, Sources sources, StorageFactory storageFactory, String model) {
+    public TweetSpout(Run run, Sources sources, StorageFactory storageFactory, String model, Pace pace) {
+        this.pace = pace;
         this.run = run;
         this.sources = sources;
         this.storageFactory = storageFactory;
@@ -83,8 +86,8 @@ public final class TweetSpout extends BaseRichSpout {
         balancer = new LoadBalancer(task.targets(Utils.DEFAULT_STREAM_ID));
         storage = storageFactory.apply(task.settings);
         intake = sources.isClassed()
-                ? new ClassedIntake(task, storage)
-                : new Intake(Limits.of(task.settings).pendingBytes(), task);
+                ? new ClassedIntake(task, pace, storage)
+                : new Intake(Limits.of(task.settings).pendingBytes(), pace, task);
         spool = new Spool(task.settings, run.id());
         threads = new SourceThreads(List.of(), List.of(), intake);
         working = true;

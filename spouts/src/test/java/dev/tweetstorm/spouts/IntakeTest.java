@@ -6,20 +6,27 @@ import static org.awaitility.Awaitility.await;
 import dev.tweetstorm.pipeline.Recorder;
 import dev.tweetstorm.pipeline.Task;
 import dev.tweetstorm.spouts.intake.Intake;
+import dev.tweetstorm.spouts.intake.Pace;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Samples;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IntakeTest {
     private static final long FIRST = (long) Recorder.TASK << 44;
 
     private final Recorder storm = new Recorder(Map.of());
     private final Chunk chunk = Samples.chunk("text");
-    private final Intake intake = new Intake(2 * chunk.footprint(), new Task(storm.run, storm.context, storm));
+    private final Intake intake =
+            new Intake(2 * chunk.footprint(), Pace.FAST, new Task(storm.run, storm.context, storm));
 
     private Thread blockedOnThirdChunk() {
         Thread source = new Thread(() -> IntStream.range(0, 3).forEach(i -> intake.admit(chunk, () -> {})));
@@ -46,6 +53,27 @@ class IntakeTest {
         source.join();
         assertThat(Stream.generate(intake::poll).takeWhile(Objects::nonNull).count())
                 .isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSlowModelGetsSecondsOfWorkAndAfterAStopOnlyWhatCannotBeReadAgain(boolean readAgain)
+            throws InterruptedException {
+        Intake slow = new Intake(1 << 30, () -> Pace.WAITING_SECONDS / 40, new Task(storm.run, storm.context, storm));
+        AtomicInteger saved = new AtomicInteger();
+        Chunk large = Samples.chunk(Collections.nCopies(200, "text").toArray(String[]::new));
+        Thread source = new Thread(() -> slow.admit(large, readAgain ? saved::incrementAndGet : Intake.NO_POSITION));
+        source.start();
+        await().until(() -> source.getState() == Thread.State.WAITING);
+        slow.stop();
+        source.join();
+        List<Intake.Entry> pieces =
+                Stream.generate(slow::poll).takeWhile(Objects::nonNull).toList();
+        pieces.forEach(slow::stored);
+        assertThat(pieces)
+                .hasSize(readAgain ? 5 : 20)
+                .allMatch(piece -> piece.chunk().size() == 10);
+        assertThat(saved).hasValue(0);
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tweetstorm.pipeline.Recorder;
+import dev.tweetstorm.spouts.intake.Pace;
 import dev.tweetstorm.spouts.intake.Source;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Samples;
@@ -38,7 +39,8 @@ class TweetSpoutTest {
                 storm.run,
                 new Sources(List.of("test"), storm.run.settings(), List.of(source)),
                 settings -> Storage.NONE,
-                "model@0"));
+                "model@0",
+                Pace.FAST));
         turnUntil(() -> !storm.emitted.isEmpty());
         return storm.emitted.get(0).anchors().get(0);
     }

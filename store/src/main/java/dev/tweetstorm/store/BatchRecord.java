@@ -31,6 +31,8 @@ record BatchRecord(String id, Stamp stamp, ScoredChunk scored, int from, int to)
         Tweets tweets = scored.chunk().tweets();
         Digest content = new Digest().add(stamp.corpus).add(scored.model());
         tweets.columns().forEach(column -> (column.isBlank() ? content.add(0) : content.add(column, from, to)).add(1));
+        IntStream.range(from, Math.min(to, scored.scores().models().length))
+                .forEach(row -> content.add(scored.scores().models()[row]));
         ByteBuffer times = ByteBuffer.allocate(Long.BYTES * (to - from));
         times.asLongBuffer().put(tweets.createdAt(), from, to - from);
         String id = content.add(times.array(), 0, times.capacity()).finish() + "-"
@@ -85,6 +87,10 @@ record BatchRecord(String id, Stamp stamp, ScoredChunk scored, int from, int to)
                         .part(chunk.tweets().positions(), from, to)
                         .text());
         writeKeysAndVerdicts(json, times.getMin());
+        if (IntStream.range(from, Math.min(to, scored.scores().models().length))
+                .anyMatch(row -> !ownModel(row).isEmpty())) {
+            json.raw(",\"mixed\":true");
+        }
         json.raw(",\"tweets\":[");
         TweetJson tweets = new TweetJson(chunk.tweets(), json);
         for (int row = from; row < to; row++) {
@@ -92,9 +98,18 @@ record BatchRecord(String id, Stamp stamp, ScoredChunk scored, int from, int to)
                 json.raw(',');
             }
             tweets.open(scored.scores(), row);
+            if (!ownModel(row).isEmpty()) {
+                json.raw(",\"model\":").string(ownModel(row));
+            }
             json.raw('}');
         }
         json.raw("]}");
+    }
+
+    /** Empty if it is the record's. */
+    private String ownModel(int row) {
+        String model = scored.scores().model(row, "");
+        return model.equals(scored.model()) ? "" : model;
     }
 
     private void writeKeysAndVerdicts(JsonBytes json, long earliest) {
@@ -113,7 +128,7 @@ record BatchRecord(String id, Stamp stamp, ScoredChunk scored, int from, int to)
                     JsonBytes.tenThousandths(scored.scores().scores()[row]),
                     scored.chunk().timeOf(row) - earliest,
                     topics.length(row) == 0 ? "" : StringUtils.replaceChars(topics.get(row), ",[]\"", " "),
-                    "");
+                    ownModel(row));
         }
         json.raw(",\"keys\":\"")
                 .raw(keys.toString())

@@ -151,7 +151,7 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
 
     public List<String> scoredOtherThan(String model) throws IOException {
         return mergedIds(
-                " AND (b.model != $model OR CASE WHEN b.mixed IS MISSING THEN false ELSE (SOME t IN b.tweets SATISFIES t.model IS NOT MISSING) END)",
+                " AND if_missing(b.rescoredBy, '') != $model AND (b.model != $model OR CASE WHEN b.mixed IS MISSING THEN false ELSE (SOME t IN b.tweets SATISFIES t.model IS NOT MISSING) END)",
                 Map.of("model", model));
     }
 
@@ -164,6 +164,7 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
                         Duration.ZERO,
                         StoredBatch.class);
         batches.forEach(StoredBatch::unpack);
+        batches.forEach(batch -> batch.rescoredBy = null);
         return batches;
     }
 

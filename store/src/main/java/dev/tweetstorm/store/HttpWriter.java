@@ -23,7 +23,7 @@ final class HttpWriter implements RecordWriter {
 
     private static final String UPSERT_BATCHES = """
             UPSERT INTO TweetBatches AS r (
-              SELECT x.id, x.`window`, x.corpus, x.model, x.writer, x.tagging, x.span, x.keys, x.verdicts, datetime(x.storedAt) AS storedAt,
+              SELECT x.id, x.`window`, x.corpus, x.model, x.writer, x.tagging, x.span, x.keys, x.verdicts, x.mixed, datetime(x.storedAt) AS storedAt,
                 datetime(x.arrivedAt) AS arrivedAt, datetime(x.earliest) AS earliest, datetime(x.latest) AS latest,
                 %s AS tweets
               FROM parse_json($p) x) RETURNING r.id;""";

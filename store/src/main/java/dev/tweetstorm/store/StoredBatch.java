@@ -40,6 +40,9 @@ public final class StoredBatch {
     /** Whether some posts have a model or times of their own. */
     public @Nullable Boolean mixed;
 
+    /** The model or cascade with which all of its posts were rescored, until it is next changed. */
+    public @Nullable String rescoredBy;
+
     public List<StoredPost> tweets = new ArrayList<>();
 
     /** Gives each post its model and times. */

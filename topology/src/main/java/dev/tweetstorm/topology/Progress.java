@@ -1,6 +1,7 @@
 package dev.tweetstorm.topology;
 
 import dev.tweetstorm.tweets.DeadLetter;
+import dev.tweetstorm.tweets.Labelling;
 import dev.tweetstorm.tweets.Totals;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ public record Progress(
         Set<String> engines,
         List<String> models,
         List<DeadLetter> examples,
+        Labelling labelling,
         Shed shed) {
     /**
      * @param dropped by class

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tweetstorm.pipeline.RunListener;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.DeadLetter;
+import dev.tweetstorm.tweets.Labelling;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.Sink;
 import dev.tweetstorm.tweets.Totals;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 final class ProgressCounter implements RunListener {
     private static final int EXAMPLES = 3;
 
-    private record Written(Totals totals, String engine, String model, List<DeadLetter> letters) {}
+    private record Written(Totals totals, String engine, String model, List<DeadLetter> letters, Labelling labelling) {}
 
     private final Consumer<String> notices;
     private final Map<Long, Optional<Written>> pending = new HashMap<>();
@@ -35,6 +36,7 @@ final class ProgressCounter implements RunListener {
     private final Map<String, Long> dropped = new TreeMap<>();
     private final Map<String, Long> deferred = new TreeMap<>();
     private final long startedAt = System.currentTimeMillis();
+    private final Labelling labelling = new Labelling();
     private long recalled;
     private long read;
     private Totals totals = Totals.NONE;
@@ -56,6 +58,7 @@ final class ProgressCounter implements RunListener {
                 new TreeSet<>(engines),
                 List.copyOf(models),
                 List.copyOf(examples),
+                new Labelling().add(labelling),
                 new Progress.Shed(new TreeMap<>(dropped), new TreeMap<>(deferred), recalled));
     }
 
@@ -99,7 +102,12 @@ final class ProgressCounter implements RunListener {
                 .toList();
         if (pending.replace(
                         scored.chunk().serial(),
-                        Optional.of(new Written(chunkTotals, scored.engine(), scored.model(), letters)))
+                        Optional.of(new Written(
+                                chunkTotals,
+                                scored.engine(),
+                                scored.model(),
+                                letters,
+                                Labelling.of(scored.chunk().tweets(), scored.scores()))))
                 != null) {
             lastWrittenAt = System.currentTimeMillis();
         }
@@ -111,6 +119,7 @@ final class ProgressCounter implements RunListener {
         totals = totals.plus(written.totals);
         engines.add(written.engine);
         models.add(written.model);
+        labelling.add(written.labelling);
         written.letters.stream().limit(EXAMPLES - examples.size()).forEach(examples::add);
     }
 

@@ -41,6 +41,7 @@ public final class Serializers {
                         Scores.class,
                         int[].class,
                         long[].class,
+                        String[].class,
                         float[].class)
                 .forEach(config::registerSerialization);
         Stream.of(List.of(), List.of(1)).forEach(list -> config.registerSerialization(list.getClass(), Lists.class));

@@ -12,10 +12,12 @@ import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.deploy.Deployer;
 import dev.tweetstorm.models.deploy.Deployment;
 import dev.tweetstorm.models.deploy.ModelRegistry;
+import dev.tweetstorm.models.load.ModelFamily;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.pipeline.Run;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.store.Store;
+import dev.tweetstorm.tweets.ModelSpec;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
@@ -73,8 +75,8 @@ public final class TweetTopology {
         try (BlobRegistry registry = new BlobRegistry(storm, prefix);
                 ModelRegistry namesakes = new BlobRegistry(storm, BlobRegistry.Address.prefixOf(name))) {
             try {
-                Deployer.begin(
-                        registry, Deployer.upload(registry, settings.get(Keys.MODEL)), Wiring.modelTasks(settings));
+                Deployer.upload(registry, wiring.model().spec(), wiring.model().id());
+                Deployer.begin(registry, wiring.model().id(), Wiring.modelTasks(settings));
                 StormSubmitter.submitTopology(name, wiring.configuration(), wiring.topology());
             } catch (IOException | TException | RuntimeException e) {
                 if (!registry.mayBeInUse(name)) {
@@ -137,9 +139,10 @@ public final class TweetTopology {
         sources.check(true, System.err::println);
         // A JVM can use a little less than the heap that it is given.
         var unusedMemory = settings.modelMemory(settings.get(Keys.WORKER_HEAP) / 8 * 7);
-        Model first = Models.load(settings.get(Keys.MODEL), 0);
+        ModelSpec spec = settings.with(Keys.MODEL_MEMORY, "auto").model().withMemory(0);
+        Model first = Models.load(spec, new ModelFamily.Listener(System.err::println, progress -> {}));
         first.requireEngine(settings.get(Keys.ENGINE));
-        Deployment model = Deployment.of(settings.get(Keys.MODEL), first);
+        Deployment model = Deployment.of(spec, first);
         try (Store store = new Store(settings)) {
             store.migrate();
         }

@@ -11,6 +11,7 @@ import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.PriorityClass;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.models.deploy.LiveModel;
 import dev.tweetstorm.pipeline.Run;
 import dev.tweetstorm.pipeline.SideFeature;
 import dev.tweetstorm.spouts.Sources;
@@ -33,7 +34,7 @@ import org.apache.storm.topology.TopologyBuilder;
  *
  * @param finishers the side features that say when they have finished
  */
-record Wiring(StormTopology topology, Config configuration, int finishers) {
+record Wiring(StormTopology topology, Config configuration, Deployment model, int finishers) {
     static final String SPOUT = "read";
     static final String TOKENIZER = "tokenize";
     static final String BATCHER = "batch";
@@ -51,11 +52,19 @@ record Wiring(StormTopology topology, Config configuration, int finishers) {
     static Wiring of(Run run, Sources sources, Deployment model, Output output, Consumer<String> notices) {
         Settings settings = run.settings();
         int workers = settings.get(Keys.WORKERS);
+        String runId = run.id();
+        boolean isLive = sources.hasStream();
+        double workersPerSpout = (double) workers / sources.tasks();
         TopologyBuilder builder = new TopologyBuilder();
         try (Storage storage = output.storage().apply(settings)) {
             builder.setSpout(
                     SPOUT,
-                    new TweetSpout(run, sources.planned(storage.checkpoints(), notices), output.storage(), model.id()),
+                    new TweetSpout(
+                            run,
+                            sources.planned(storage.checkpoints(), notices),
+                            output.storage(),
+                            model.id(),
+                            () -> LiveModel.secondsPerPost(model, runId, isLive) / workersPerSpout),
                     sources.tasks());
         } catch (IOException e) {
             throw UserException.cannot("read how far the sources are stored", e);
@@ -63,7 +72,7 @@ record Wiring(StormTopology topology, Config configuration, int finishers) {
         // Even with a spout in each worker, a topic may have too few partitions to give them all work.
         builder.setBolt(TOKENIZER, new TokenizerBolt(run, model), workers).directGrouping(SPOUT);
         builder.setBolt(BATCHER, new BatchingBolt(run), workers).localOrShuffleGrouping(TOKENIZER);
-        BoltDeclarer inference = builder.setBolt(INFERENCE, new InferenceBolt(run, model), workers)
+        BoltDeclarer inference = builder.setBolt(INFERENCE, new InferenceBolt(run, model, isLive), workers)
                 .localOrShuffleGrouping(BATCHER);
         if (settings.get(Keys.GPUS) > 0) {
             inference.addResource("gpu.count", settings.get(Keys.GPUS));
@@ -77,7 +86,7 @@ record Wiring(StormTopology topology, Config configuration, int finishers) {
         if (model.registry() instanceof BlobRegistry.Address blobs) {
             configuration.put(BlobRegistry.PREFIX_KEY, blobs.prefix());
         }
-        return new Wiring(builder.createTopology(), configuration, finishers);
+        return new Wiring(builder.createTopology(), configuration, model, finishers);
     }
 
     private static Config configuration(Settings settings) {

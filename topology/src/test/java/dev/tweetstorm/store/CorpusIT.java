@@ -164,7 +164,12 @@ class CorpusIT {
     private void rescore() throws Exception {
         String model = "m@" + random.nextInt(3);
         while (!perhapsKilled(settler -> settler.change(
-                "default", new Rescorer(model, tweets -> scores(model, tweets), done -> {})::rescore))) {}
+                "default",
+                new Rescorer(
+                        model,
+                        chunk -> new Rescorer.Judged(chunk.tweets(), scores(model, chunk.tweets())),
+                        () -> 0,
+                        done -> {})::rescore))) {}
         posts.values().forEach(post -> post.model = model);
     }
 

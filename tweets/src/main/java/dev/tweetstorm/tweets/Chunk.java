@@ -1,5 +1,6 @@
 package dev.tweetstorm.tweets;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -67,6 +68,30 @@ public record Chunk(
     /** These tweets alone, with no rejected or skipped record. The rows are in ascending order. */
     public Chunk select(int[] rows) {
         return new Chunk(serial, origin, arrivedAt, priorityClass, tweets.select(rows), List.of(), 0);
+    }
+
+    /** In pieces of at most this many tweets. The first has the rejected and skipped records. */
+    public List<Chunk> inPiecesOf(int most) {
+        if (size() <= most) {
+            return List.of(this);
+        }
+        List<Chunk> pieces = new ArrayList<>();
+        for (int from = 0; from < size(); from += most) {
+            int to = Math.min(size(), from + most);
+            pieces.add(new Chunk(
+                    serial,
+                    new Origin(origin.source(), origin.span().part(tweets.positions(), from, to)),
+                    arrivedAt,
+                    priorityClass,
+                    tweets.select(IntStream.range(from, to).toArray()),
+                    from == 0 ? rejected : List.of(),
+                    from == 0 ? skipped : 0));
+        }
+        return pieces;
+    }
+
+    public Chunk with(Tweets changed) {
+        return new Chunk(serial, origin, arrivedAt, priorityClass, changed, rejected, skipped);
     }
 
     /** With dead letters in place of the tweets in those rows. */

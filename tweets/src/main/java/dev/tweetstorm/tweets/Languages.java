@@ -2,9 +2,18 @@ package dev.tweetstorm.tweets;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.MissingResourceException;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 
 /** Some language codes. Each takes in its regions too, as en does en-GB, in any letter case. */
 public final class Languages {
+    /** What stands for a language that nobody has found. */
+    private static final Set<String> UNDETERMINED = Set.of("", "und", "nan", "unknown", "none", "null", "na", "n/a");
+
+    /** Twitter's and ISO's codes for a post in several languages, or with only mentions, tags, links or emoji. */
+    private static final Set<String> NO_ONE_LANGUAGE = Set.of("zxx", "mul", "art", "qam", "qct", "qht", "qme", "qst");
+
     private final List<String> codes;
 
     public Languages(List<String> codes) {
@@ -13,6 +22,46 @@ public final class Languages {
 
     private static String asPrefix(String tag) {
         return tag.toLowerCase(Locale.ROOT).replace('_', '-') + "-";
+    }
+
+    /** A tag's language without its region, in lower case. Twitter still writes Hebrew and Indonesian by their old codes. */
+    public static String codeOf(String tag) {
+        String code = StringUtils.substringBefore(asPrefix(tag.strip()), '-');
+        return switch (code) {
+            case "in" -> "id";
+            case "iw" -> "he";
+            default -> code;
+        };
+    }
+
+    public static boolean isUndetermined(String tag) {
+        return UNDETERMINED.contains(codeOf(tag));
+    }
+
+    /** Whether a model of these languages, or of any if there are none, may judge such a post. Only a tag that clearly names another says no. */
+    public static boolean covers(List<String> known, String tag) {
+        String code = codeOf(tag);
+        return known.isEmpty()
+                || known.contains(code)
+                || UNDETERMINED.contains(code)
+                || NO_ONE_LANGUAGE.contains(code)
+                || known.stream().anyMatch(each -> isOtherNameOf(code, Locale.forLanguageTag(each)));
+    }
+
+    private static boolean isOtherNameOf(String name, Locale language) {
+        return name.length() > 2
+                && (language.getDisplayLanguage(Locale.ENGLISH)
+                                .toLowerCase(Locale.ROOT)
+                                .startsWith(name)
+                        || name.equals(threeLetters(language)));
+    }
+
+    private static String threeLetters(Locale language) {
+        try {
+            return language.getISO3Language();
+        } catch (MissingResourceException e) {
+            return "";
+        }
     }
 
     public boolean isEmpty() {

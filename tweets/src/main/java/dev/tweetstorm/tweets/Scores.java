@@ -5,9 +5,18 @@ package dev.tweetstorm.tweets;
  *
  * @param sentiments ordinals of {@link Sentiment}
  * @param scores P(positive) − P(negative)
+ * @param models the id of the model that labelled each; of length zero where only one model is at work
  */
-public record Scores(byte[] sentiments, float[] scores) {
+public record Scores(byte[] sentiments, float[] scores, String[] models) {
+    public Scores(byte[] sentiments, float[] scores) {
+        this(sentiments, scores, new String[0]);
+    }
+
     public Sentiment sentiment(int row) {
         return Sentiment.at(sentiments[row]);
+    }
+
+    public String model(int row, String otherwise) {
+        return models.length == 0 ? otherwise : models[row];
     }
 }

@@ -3,6 +3,7 @@ package dev.tweetstorm.tweets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * One string per tweet, as well-formed UTF-8 laid end to end. The arrays are shared, and nobody writes to them.
@@ -11,6 +12,15 @@ import java.util.Arrays;
  */
 public record TextColumn(byte[] bytes, int[] ends) {
     public static final TextColumn BLANK = new TextColumn(new byte[0], new int[0]);
+
+    public static TextColumn of(List<String> strings) {
+        Builder column = new Builder(strings.size());
+        for (int row = 0; row < strings.size(); row++) {
+            byte[] bytes = strings.get(row).getBytes(UTF_8);
+            column.put(row, bytes, 0, bytes.length);
+        }
+        return column.take(strings.size());
+    }
 
     public int start(int row) {
         return row == 0 ? 0 : end(row - 1);

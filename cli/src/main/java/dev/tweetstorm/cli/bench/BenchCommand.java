@@ -16,10 +16,12 @@ import dev.tweetstorm.bench.OverloadBench;
 import dev.tweetstorm.bench.Peer;
 import dev.tweetstorm.bench.PipelineBench;
 import dev.tweetstorm.bench.Plot;
+import dev.tweetstorm.bench.QueriesBench;
 import dev.tweetstorm.bench.Report;
 import dev.tweetstorm.bench.Rig;
 import dev.tweetstorm.bench.StoredBench;
 import dev.tweetstorm.bench.StreamBench;
+import dev.tweetstorm.bench.TransformerBench;
 import dev.tweetstorm.bench.TrendsBench;
 import dev.tweetstorm.bench.Workload;
 import dev.tweetstorm.cli.common.LogFile;
@@ -35,6 +37,7 @@ import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.models.lstm.Engines;
 import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.read.TweetFile;
@@ -73,7 +76,9 @@ public final class BenchCommand implements Callable<Integer> {
         TRENDS,
         BIGMODEL,
         MEMORY,
-        BETWEEN
+        BETWEEN,
+        QUERIES,
+        TRANSFORMER
     }
 
     @Parameters(
@@ -81,6 +86,7 @@ public final class BenchCommand implements Callable<Integer> {
             description = {
                 "engines: every engine beside DL4J, on one thread.",
                 "classify: that command beside fastText.",
+                "transformer: a --model from the hub or a folder, beside Python's pipeline.",
                 "topology: a file into a sink that discards.",
                 "store: a file into AsterixDB, beside a bare feed.",
                 "stream, stored: the thesis's experiments, beside a plain Storm build.",
@@ -88,7 +94,8 @@ public final class BenchCommand implements Callable<Integer> {
                 "trends: a file into AsterixDB with trends and a dashboard, beside none.",
                 "bigmodel: weights on disk at several budgets, beside LRU and a mapped file.",
                 "memory: the heap over a long run, and the CPU when idle.",
-                "between: TweetsBetween on a hundredth of what is stored."
+                "between: TweetsBetween on a hundredth of what is stored.",
+                "queries: questions, search, delete and rebuild, beside a plain scan."
             })
     Name name;
 
@@ -105,7 +112,8 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--rounds",
             paramLabel = "N",
-            description = "Of engines, classify, topology, store, trends and between (default: ${DEFAULT-VALUE}).")
+            description =
+                    "Of engines, classify, topology, store, trends, between and queries (default: ${DEFAULT-VALUE}).")
     int rounds = 3;
 
     @Option(
@@ -177,10 +185,13 @@ public final class BenchCommand implements Callable<Integer> {
         }
         Outputs.requireNotInput(plot, input == null ? List.of() : TweetFile.expand(List.of(input)));
         Settings settings = flags.settings();
-        LstmModel model = Models.lstm(settings.get(Keys.MODEL));
+        LstmModel model = Models.lstm(name == Name.TRANSFORMER ? "thesis" : settings.get(Keys.MODEL));
         try {
             if (name == Name.ENGINES) {
                 print(engines(settings, model));
+            } else if (name == Name.TRANSFORMER) {
+                print(new TransformerBench(settings.model(), corpus(model, Chunk.MAX_RECORDS), Terminal.DOWNLOADS)
+                        .run());
             } else if (name == Name.BIGMODEL) {
                 bigModel(settings, model);
             } else {
@@ -291,8 +302,9 @@ public final class BenchCommand implements Callable<Integer> {
                 case OVERLOAD -> overload(new OverloadBench(rig, workload, length()), chosen);
                 case TRENDS -> print(new TrendsBench(rig, workload, tweets, rounds).run());
                 case MEMORY -> print(new MemoryBench(rig, workload, tweets, length()).run());
+                case QUERIES -> print(new QueriesBench(rig, workload, tweets, rounds).run());
                 case BETWEEN -> print(new BetweenBench(rig, workload, tweets, rounds).run());
-                case ENGINES, BIGMODEL -> throw new IllegalStateException(name + " needs no pipeline");
+                case ENGINES, BIGMODEL, TRANSFORMER -> throw new IllegalStateException(name + " needs no pipeline");
             }
         }
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.access.Passwords;
+import dev.tweetstorm.models.load.ModelFamily;
 import dev.tweetstorm.tweets.UserException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -17,6 +18,8 @@ import java.util.regex.Pattern;
 
 /** Standard output for results, and standard error for messages and one line of live progress. */
 public final class Terminal {
+    public static final ModelFamily.Listener DOWNLOADS = new ModelFamily.Listener(Terminal::say, Terminal::progress);
+
     /** Set by the launcher: Java cannot tell whether standard error alone is a terminal. */
     private static final boolean LIVE = Boolean.getBoolean("tweetstorm.terminal");
 

@@ -8,6 +8,7 @@ import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.models.Verdicts;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.store.settle.Rescorer;
 import dev.tweetstorm.tweets.UsageException;
@@ -39,13 +40,19 @@ public final class RescoreCommand implements Runnable {
     @Override
     public void run() {
         Settings settings = flags.settings();
-        if (!settings.isSet(Keys.MODEL)) {
+        if (!settings.isSet(Keys.MODEL) && !settings.isSet(Keys.ESCALATE)) {
             throw new UsageException("give the --model with which to score");
         }
-        try (Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
+        try (Model model = Models.load(settings.model(), Terminal.DOWNLOADS);
                 Scorer scorer = Scorer.open(model, settings.get(Keys.ENGINE))) {
             Rescorer rescorer = new Rescorer(
-                    model.id(), scorer::score, done -> Terminal.progress(Terminal.format("%,d rescored", done)));
+                    model.id(),
+                    chunk -> {
+                        Verdicts verdicts = scorer.scoreAll(chunk);
+                        return new Rescorer.Judged(verdicts.chunk().tweets(), verdicts.scores());
+                    },
+                    model::secondsPerPost,
+                    done -> Terminal.progress(Terminal.format("%,d rescored", done)));
             Database.use(settings, store -> {
                 String corpus = Database.oneCorpus(store, settings).id();
                 List.of("INT", "TERM")

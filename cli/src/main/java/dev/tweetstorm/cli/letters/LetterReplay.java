@@ -58,7 +58,7 @@ final class LetterReplay implements AutoCloseable {
         this.store = store;
         this.settings = settings;
 
-        scorer = Scorer.open(Models.load(settings.get(Keys.MODEL), settings.modelMemory()), settings.get(Keys.ENGINE));
+        scorer = Scorer.open(Models.load(settings.model(), Terminal.DOWNLOADS), settings.get(Keys.ENGINE));
     }
 
     void add(Letter letter) {

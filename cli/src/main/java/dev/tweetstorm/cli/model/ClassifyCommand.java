@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.tweetstorm.cli.common.LabellingNotes;
 import dev.tweetstorm.cli.common.Outputs;
 import dev.tweetstorm.cli.common.ParallelScorer;
 import dev.tweetstorm.cli.common.Rejects;
@@ -17,6 +18,7 @@ import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.JsonBytes;
+import dev.tweetstorm.tweets.Labelling;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.TweetJson;
@@ -76,7 +78,7 @@ public final class ClassifyCommand implements Runnable {
     @Mixin
     SettingFlags.Input input;
 
-    private record Rendered(Chunk chunk, byte[] lines) {}
+    private record Rendered(Chunk chunk, byte[] lines, Labelling labelling) {}
 
     @Override
     public void run() {
@@ -85,8 +87,11 @@ public final class ClassifyCommand implements Runnable {
         List<TweetFile> files = TweetFile.expand(names);
         Outputs.requireNotInput(rejectsFile, files);
         files.forEach(file -> file.check(options));
-        Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
+        Model model = Models.load(settings.model(), Terminal.DOWNLOADS);
         List<String> columns = new ArrayList<>(output.format == OutputFlags.Format.CSV ? COLUMNS : List.of());
+        if (!settings.get(Keys.ESCALATE).isEmpty() && !columns.isEmpty()) {
+            columns.add("model");
+        }
         if (withProbabilities && !columns.isEmpty()) {
             model.labels().forEach(label -> columns.add("probabilities." + label.label()));
         }
@@ -97,6 +102,7 @@ public final class ClassifyCommand implements Runnable {
         if (explain && !columns.isEmpty()) {
             columns.add("explanation");
         }
+        Labelling labelling = new Labelling();
         try (model;
                 Rejects rejects = new Rejects(rejectsFile);
                 Rows rows = output.rows(columns, options.keep().isEmpty())) {
@@ -105,14 +111,17 @@ public final class ClassifyCommand implements Runnable {
                     settings.get(Keys.ENGINE),
                     verdicts -> new Rendered(
                             verdicts.chunk(),
-                            lines(verdicts.chunk().tweets(), verdicts.scores(), model, verdicts.probabilities())),
+                            lines(verdicts.chunk().tweets(), verdicts.scores(), model, verdicts.probabilities()),
+                            Labelling.of(verdicts.chunk().tweets(), verdicts.scores())),
                     rendered -> {
                         rejects.add(rendered.chunk);
                         rows.add(rendered.lines);
+                        labelling.add(rendered.labelling);
                     })) {
                 files.forEach(file -> file.read(options, Terminal::say, scorer::add));
             }
             rows.finish();
+            new LabellingNotes(labelling, model).lines().forEach(Terminal::say);
         }
     }
 
@@ -122,6 +131,9 @@ public final class ClassifyCommand implements Runnable {
         TweetJson fields = new TweetJson(tweets, lines);
         for (int row = 0; row < tweets.size(); row++) {
             fields.open(scores, row);
+            if (scores.models().length > 0) {
+                lines.raw(",\"model\":").string(scores.models()[row]);
+            }
             if (withProbabilities && scores.sentiment(row) != Sentiment.UNKNOWN) {
                 for (int k = 0; k < labels.size(); k++) {
                     lines.raw(k == 0 ? ",\"probabilities\":{" : ",")

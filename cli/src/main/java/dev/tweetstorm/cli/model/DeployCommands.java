@@ -28,6 +28,9 @@ import picocli.CommandLine.Parameters;
 final class DeployCommands {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+    /** The least at which a busy worker fetches and loads a model. */
+    private static final long BYTES_A_SECOND = 4 << 20;
+
     private DeployCommands() {}
 
     abstract static class OnTopology implements Callable<Integer> {
@@ -79,8 +82,14 @@ final class DeployCommands {
 
     @Command(name = "deploy", description = "Change the model of a running topology, or try one beside it.")
     static final class Deploy extends OnTopology {
-        @Parameters(paramLabel = "NAME|PATH", description = "default, thesis, or a model file.")
+        @Parameters(paramLabel = "MODEL", description = SettingFlags.MODEL_NAMES + ".")
         String model;
+
+        @Mixin
+        SettingFlags.Transformer transformer;
+
+        @Mixin
+        SettingFlags.Escalate escalate;
 
         @Option(
                 names = "--shadow",
@@ -96,7 +105,12 @@ final class DeployCommands {
             if (sample != null && !(shadow && sample > 0 && sample <= 1)) {
                 throw new UsageException("--sample goes with --shadow, and must be above 0 and 1 at most");
             }
-            return shadow ? deployer.shadow(model, requireNonNullElse(sample, 0.1)) : deployer.deploy(model);
+            Deployer.Upload upload = Deployer.upload(
+                    deployer.registry(),
+                    flags.settings().with(Keys.MODEL, model).model(),
+                    Terminal.DOWNLOADS);
+            Deployer patient = new Deployer(deployer.registry(), PATIENCE.plusSeconds(upload.bytes() / BYTES_A_SECOND));
+            return shadow ? patient.shadow(upload.id(), requireNonNullElse(sample, 0.1)) : patient.deploy(upload.id());
         }
     }
 

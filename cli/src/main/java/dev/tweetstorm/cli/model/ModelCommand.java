@@ -1,19 +1,19 @@
 package dev.tweetstorm.cli.model;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.cli.common.Outputs;
 import dev.tweetstorm.cli.common.Terminal;
-import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.SettingFlags;
+import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.dl4j.Dl4jZip;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.lstm.ModelFile;
+import dev.tweetstorm.tweets.ModelSpec;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.io.IOException;
@@ -47,19 +47,23 @@ public final class ModelCommand {
 
     @Command(name = "info", description = "Check a model file, and describe it.")
     static final class Info implements Callable<Integer> {
-        @Parameters(arity = "0..1", paramLabel = "NAME|PATH", description = "default, thesis, or a model file.")
+        @Parameters(arity = "0..1", paramLabel = "MODEL", description = SettingFlags.MODEL_NAMES + ".")
         @Nullable
         String name;
+
+        @Mixin
+        SettingFlags.Transformer transformer;
 
         @Mixin
         SettingFlags flags;
 
         @Override
         public Integer call() throws IOException {
-            String location = requireNonNullElse(name, flags.settings().get(Keys.MODEL));
+            Settings settings = flags.settings();
+            ModelSpec spec = (name == null ? settings.model() : settings.model().alone(name)).withMemory(0);
             ObjectNode info = Terminal.object();
-            try (Model model = Models.load(location, 0);
-                    InputStream file = Models.open(location)) {
+            try (Model model = Models.load(spec, Terminal.DOWNLOADS);
+                    InputStream file = Models.open(spec)) {
                 model.labels().stream()
                         .map(Sentiment::label)
                         .forEach(info.put("model", model.id()).putArray("labels")::add);

@@ -3,7 +3,6 @@ package dev.tweetstorm.cli.run;
 import dev.tweetstorm.asterixdb.server.Signals;
 import dev.tweetstorm.cli.common.Database;
 import dev.tweetstorm.cli.common.Terminal;
-import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.dashboard.Dashboard;
@@ -43,7 +42,7 @@ public final class DashboardCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Settings settings = flags.settings();
-        Model loaded = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
+        Model loaded = Models.load(settings.model(), Terminal.DOWNLOADS);
         try (Dashboard dashboard = new Dashboard(settings);
                 Database database = new Database(settings);
                 Store store = new Store(database.connect())) {

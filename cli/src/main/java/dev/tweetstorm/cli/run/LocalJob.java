@@ -54,7 +54,7 @@ final class LocalJob {
         }
         Path log = LogFile.use(settings, "run");
         new Sources(names, settings).check(false, Terminal::say);
-        Model model = Models.load(settings.get(Keys.MODEL), settings.modelMemory());
+        Model model = Models.load(settings.model(), Terminal.DOWNLOADS);
         Scorer trial = Scorer.open(model, settings.get(Keys.ENGINE));
         trial.close();
 
@@ -75,7 +75,7 @@ final class LocalJob {
                 Database.settler(store).finishDeletions();
                 run = storm.submit(
                         new Sources(names, connected.join()),
-                        Deployment.of(settings.get(Keys.MODEL), model).on(registry),
+                        Deployment.of(settings.model(), model).on(registry),
                         Terminal::say);
                 watchForEnd(run, log);
                 drained = follow(run, database, settings.get(Keys.DRAIN_TIMEOUT));
@@ -133,6 +133,7 @@ final class LocalJob {
     /** Shows progress until the run has drained, which gives true, or until draining is given up. */
     private boolean follow(LocalRun run, Database database, Duration drainTimeout) throws InterruptedException {
         Instant deadline = Instant.MAX;
+        long done = 0;
         while (!run.await(TICK)) {
             Progress now = run.progress();
             Terminal.progress(Terminal.format(
@@ -141,7 +142,10 @@ final class LocalJob {
                     + (now.shed().total() > 0
                             ? Terminal.format("  %,d shed", now.shed().total())
                             : ""));
-            if (run.isStopping() && deadline.equals(Instant.MAX)) {
+            // A slow model may need longer in all for what a pipe has brought.
+            if (run.isStopping()
+                    && (deadline.equals(Instant.MAX) || now.totals().read() > done)) {
+                done = now.totals().read();
                 deadline = Instant.now().plus(drainTimeout);
             }
             if (interrupts.get() > 1 || Instant.now().isAfter(deadline)) {

@@ -2,6 +2,7 @@ package dev.tweetstorm.cli.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.cli.common.Database;
+import dev.tweetstorm.cli.common.LabellingNotes;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Setting;
@@ -22,13 +23,16 @@ record Summary(Progress progress, OptionalLong fresh, Scorer first, Settings set
         Totals totals = progress.totals();
         long shed = progress.shed().total();
         progress.examples().forEach(letter -> Terminal.say("Rejected " + letter.describe()));
+        LabellingNotes labelling = new LabellingNotes(progress.labelling(), first.model());
         if (json) {
+            labelling.lines().forEach(Terminal::say);
             shedding().forEach(Terminal::say);
             if (choice.isFallback()) {
                 Terminal.say("Engine: " + choice.describe());
             }
             ObjectNode result =
                     Terminal.object().put("read", totals.read() + shed).put("stored", totals.stored());
+            labelling.addTo(result);
             fresh.ifPresent(count -> result.put("new", count).put("repeats", totals.stored() - count));
             Terminal.result(result.put("rejected", totals.rejected())
                     .put("skipped", totals.skipped())
@@ -56,6 +60,7 @@ record Summary(Progress progress, OptionalLong fresh, Scorer first, Settings set
                         sentiment.label(), totals.count(sentiment), 100.0 * totals.count(sentiment) / totals.stored()));
             }
         }
+        lines.addAll(labelling.lines());
         lines.addAll(shedding());
         lines.add(Terminal.format("Rate:   %,d tweets/s over %.1f s", progress.tweetsPerSecond(), progress.seconds()));
         lines.add("Engine: " + (engines().equals(choice.engine().name()) ? choice.describe() : engines()) + ", model "

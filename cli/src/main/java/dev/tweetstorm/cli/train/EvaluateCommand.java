@@ -1,5 +1,6 @@
 package dev.tweetstorm.cli.train;
 
+import dev.tweetstorm.cli.common.LabellingNotes;
 import dev.tweetstorm.cli.common.ParallelScorer;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.config.Keys;
@@ -7,10 +8,12 @@ import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Verdicts;
+import dev.tweetstorm.models.cascade.Cascade;
 import dev.tweetstorm.models.evaluation.Evaluation;
 import dev.tweetstorm.models.load.Models;
-import dev.tweetstorm.tweets.DeadLetter;
+import dev.tweetstorm.tweets.Labelling;
 import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.nio.file.Files;
@@ -34,8 +37,8 @@ public final class EvaluateCommand implements Runnable {
 
     @Option(
             names = "--model",
-            paramLabel = "NAME|PATH",
-            description = "default, thesis, or a model file; repeat it to compare several.")
+            paramLabel = "MODEL",
+            description = SettingFlags.MODEL_NAMES + "; repeat it to compare several.")
     List<String> modelNames = new ArrayList<>();
 
     @Mixin
@@ -50,16 +53,31 @@ public final class EvaluateCommand implements Runnable {
     @Mixin
     SettingFlags.Input input;
 
+    @Mixin
+    SettingFlags.Transformer transformer;
+
+    @Mixin
+    SettingFlags.Escalate escalate;
+
     @Override
     public void run() {
         Settings settings = flags.settings();
-        List<? extends Model> models = (modelNames.isEmpty()
-                        ? Stream.of(settings.get(Keys.MODEL))
-                        : modelNames.stream())
+        List<String> named = (modelNames.isEmpty() ? Stream.of(settings.get(Keys.MODEL)) : modelNames.stream())
                 .flatMap(name -> Files.exists(Path.of(name)) ? Stream.of(name) : Stream.of(name.split(",")))
-                .map(name -> Models.load(name, settings.modelMemory()))
                 .toList();
-        LabelledTweets data = LabelledTweets.read(TweetFile.expand(names), settings, labels);
+        if (named.size() > 1 && !settings.get(Keys.ESCALATE).isEmpty()) {
+            throw new UsageException("--escalate goes with one --model");
+        }
+        List<Model> models = named.stream()
+                .map(name -> Models.load(settings.with(Keys.MODEL, name).model(), Terminal.DOWNLOADS))
+                .toList();
+        LabelledTweets data =
+                LabelledTweets.read(TweetFile.expand(names), settings, labels).labelledOnly();
+        if (models.get(0) instanceof Cascade cascade) {
+            EscalationReport report = EscalationReport.of(cascade, settings.get(Keys.ENGINE), data);
+            Terminal.result(flags.json ? report.json().toString() : report.text());
+            return;
+        }
         EvaluationReport report = new EvaluationReport(models.stream()
                 .map(model -> evaluate(model, settings.get(Keys.ENGINE), data))
                 .toList());
@@ -69,22 +87,36 @@ public final class EvaluateCommand implements Runnable {
 
     /** Tweets whose label is unknown are left out. */
     static Evaluation evaluate(Model model, String engine, LabelledTweets data) {
-        Iterator<Sentiment> actual = data.labels().iterator();
-        Evaluation evaluation = new Evaluation(model);
+        LabelledTweets labelled = data.labelledOnly();
+        return evaluate(model, verdicts(model, engine, labelled), labelled);
+    }
+
+    /** For each chunk. */
+    static List<Verdicts> verdicts(Model model, String engine, LabelledTweets data) {
+        List<Verdicts> all = new ArrayList<>();
+        Labelling labelling = new Labelling();
         try (ParallelScorer<Verdicts> scorer = new ParallelScorer<>(model, engine, verdicts -> verdicts, judged -> {
-            for (DeadLetter letter : judged.chunk().rejected()) {
-                if (letter.cause() == DeadLetter.Cause.UNSCORABLE) {
-                    throw new UserException("cannot evaluate " + model.id() + " on " + letter.describe());
-                }
+            if (!judged.chunk().rejected().isEmpty()) {
+                throw new UserException("cannot evaluate " + model.id() + " on "
+                        + judged.chunk().rejected().get(0).describe());
             }
-            for (int row = 0; row < judged.chunk().size(); row++) {
-                Sentiment label = actual.next();
-                if (label != Sentiment.UNKNOWN) {
-                    evaluation.add(label, judged.scores(), judged.probabilities(), row);
-                }
-            }
+            all.add(judged);
+            labelling.add(Labelling.of(judged.chunk().tweets(), judged.scores()));
+            Terminal.progress("Scoring: " + 100 * all.size() / data.chunks().size() + "%");
         })) {
             data.chunks().forEach(scorer::add);
+        }
+        new LabellingNotes(labelling, model).lines().forEach(Terminal::say);
+        return all;
+    }
+
+    static Evaluation evaluate(Model model, List<Verdicts> verdicts, LabelledTweets data) {
+        Iterator<Sentiment> actual = data.labels().iterator();
+        Evaluation evaluation = new Evaluation(model);
+        for (Verdicts judged : verdicts) {
+            for (int row = 0; row < judged.chunk().size(); row++) {
+                evaluation.add(actual.next(), judged.scores(), judged.probabilities(), row);
+            }
         }
         return evaluation;
     }

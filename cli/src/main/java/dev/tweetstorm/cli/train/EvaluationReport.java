@@ -53,7 +53,7 @@ record EvaluationReport(List<Evaluation> evaluations) {
         if (!evaluation.equals(evaluations.get(0))) {
             put(result, "accuracyGain", evaluation.accuracyOver(evaluations.get(0)));
         }
-        result.put("calibrationError", evaluation.calibrationError());
+        result.put("macroF1", confusion.macroF1()).put("calibrationError", evaluation.calibrationError());
         for (Sentiment label : confusion.classes()) {
             result.withObjectProperty("classes")
                     .putObject(label.label())
@@ -107,6 +107,9 @@ record EvaluationReport(List<Evaluation> evaluations) {
                 line("With 95% intervals", each -> Terminal.oneLine(each.model().id())),
                 line("Accuracy", each -> percent(each.accuracy())),
                 line("Macro recall", each -> percent(each.macroRecall())),
+                line(
+                        "Macro F1",
+                        each -> Terminal.format("%.2f%%", 100 * each.confusion().macroF1())),
                 line("By sign", each -> percent(each.signAccuracy())),
                 line("Calibration error", each -> Terminal.format("%.3f", each.calibrationError()))));
         if (evaluations.size() > 1) {

@@ -1,18 +1,27 @@
 package dev.tweetstorm.cli.train;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.tweetstorm.cli.common.Rejects;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.models.language.LanguageFinder;
 import dev.tweetstorm.models.train.Labelled;
 import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Languages;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.read.Labels;
 import dev.tweetstorm.tweets.read.TweetFile;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
@@ -29,6 +38,12 @@ record LabelledTweets(List<Chunk> chunks, List<Labelled> files) {
     }
 
     static LabelledTweets read(List<TweetFile> files, Settings settings, Flags flags) {
+        LabelledTweets all = read(files, settings, flags, false);
+        sayLeftOut(all.labels().count() - all.count());
+        return all;
+    }
+
+    static LabelledTweets read(List<TweetFile> files, Settings settings, Flags flags, boolean mayLackLabels) {
         LabelledTweets all = new LabelledTweets(new ArrayList<>(), new ArrayList<>());
         try (Rejects rejects = new Rejects(null)) {
             for (TweetFile file : files) {
@@ -38,6 +53,15 @@ record LabelledTweets(List<Chunk> chunks, List<Labelled> files) {
                     parts.add(chunk.tweets());
                     all.chunks.add(chunk);
                 });
+                if (mayLackLabels
+                        && parts.stream()
+                                .allMatch(tweets -> tweets.column(Field.LABEL).isBlank())) {
+                    all.files.add(new Labelled(
+                            parts,
+                            Collections.nCopies(
+                                    parts.stream().mapToInt(Tweets::size).sum(), Sentiment.UNKNOWN)));
+                    continue;
+                }
                 Labels labels = new Labels(file.name(), parts, flags.meanings);
                 all.files.add(new Labelled(
                         parts,
@@ -47,7 +71,6 @@ record LabelledTweets(List<Chunk> chunks, List<Labelled> files) {
                                 .toList()));
             }
         }
-        sayLeftOut(all.labels().count() - all.count());
         return all;
     }
 
@@ -59,6 +82,42 @@ record LabelledTweets(List<Chunk> chunks, List<Labelled> files) {
 
     Stream<Sentiment> labels() {
         return files.stream().flatMap(file -> file.labels().stream());
+    }
+
+    /** The posts whose labels pass. */
+    List<Chunk> select(Predicate<Sentiment> wanted) {
+        Iterator<Sentiment> next = labels().iterator();
+        return chunks.stream()
+                .map(chunk -> chunk.select(IntStream.range(0, chunk.size())
+                        .filter(row -> wanted.test(next.next()))
+                        .toArray()))
+                .filter(chunk -> chunk.size() > 0)
+                .toList();
+    }
+
+    /** The languages of a hundredth or more of the posts that have a label. */
+    List<String> commonLanguages() {
+        Map<String, Long> counts = select(label -> label != Sentiment.UNKNOWN).stream()
+                .map(chunk -> LanguageFinder.fillIn(chunk.tweets(), List.of()))
+                .flatMap(tweets -> IntStream.range(0, tweets.size())
+                        .mapToObj(row -> Languages.codeOf(tweets.get(Field.LANG, row))))
+                .collect(groupingBy(code -> code, counting()));
+        long least = count() / 100;
+        return counts.entrySet().stream()
+                .filter(each -> each.getKey().length() == 2 && each.getValue() > least)
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+    }
+
+    /** Without the posts that have no label. Their labels are certain. */
+    LabelledTweets labelledOnly() {
+        List<Chunk> kept = select(label -> label != Sentiment.UNKNOWN);
+        return new LabelledTweets(
+                kept,
+                List.of(new Labelled(
+                        kept.stream().map(Chunk::tweets).toList(),
+                        labels().filter(label -> label != Sentiment.UNKNOWN).toList())));
     }
 
     /** Of those that have a label. */

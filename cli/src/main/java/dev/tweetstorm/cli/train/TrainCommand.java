@@ -25,7 +25,9 @@ import dev.tweetstorm.models.ngram.NgramTrainer;
 import dev.tweetstorm.models.train.Distillation;
 import dev.tweetstorm.models.train.FineTuning;
 import dev.tweetstorm.models.train.Labelled;
+import dev.tweetstorm.models.train.Pretrained;
 import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.Languages;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
@@ -38,13 +40,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "train", description = "Train a model on labelled tweets, or fine-tune one.")
+@Command(name = "train", description = "Train a model on labelled tweets or on a teacher's labels, or fine-tune one.")
 public final class TrainCommand implements Runnable {
     private static final int THESIS_EPOCHS = 5;
     private static final int NGRAM_EPOCHS = 3;
@@ -66,7 +69,7 @@ public final class TrainCommand implements Runnable {
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE",
-            description = "Labelled tweets, in any format that classify reads.")
+            description = "Tweets, in any format that classify reads. Without --teacher they need labels.")
     List<String> names;
 
     @Option(
@@ -90,6 +93,22 @@ public final class TrainCommand implements Runnable {
             description = "Fine-tune this model: default, thesis, or a model file.")
     @Nullable
     String from;
+
+    @Option(
+            names = "--teacher",
+            paramLabel = "MODEL",
+            description = "Labels the posts that have none: " + SettingFlags.MODEL_NAMES
+                    + ". Training then starts from default, unless you give --from or --preset default.")
+    @Nullable
+    String teacherName;
+
+    @Option(
+            names = "--vectors",
+            paramLabel = "FILE",
+            description =
+                    "Pretrained word vectors in word2vec's text format, from which the default preset guesses at rare words.")
+    @Nullable
+    Path vectors;
 
     @Option(
             names = "--epochs",
@@ -143,6 +162,9 @@ public final class TrainCommand implements Runnable {
     @Mixin
     SettingFlags.Input input;
 
+    @Mixin
+    SettingFlags.Transformer transformer;
+
     @Override
     public void run() {
         checkOptions();
@@ -154,15 +176,62 @@ public final class TrainCommand implements Runnable {
             ngram(files, settings);
             return;
         }
-        LstmModel base = from == null ? null : Models.lstm(from);
+        String start = from == null && preset == null && teacherName != null && vectors == null ? "default" : from;
+        LstmModel base = start == null ? null : Models.lstm(start);
+        if (teacherName != null) {
+            try (Model teacher = Models.load(settings.model().alone(teacherName), Terminal.DOWNLOADS)) {
+                distil(teacher, base, LabelledTweets.read(files, settings, labels, true), settings);
+            }
+            return;
+        }
         LabelledTweets data = LabelledTweets.read(files, settings, labels);
         double share = preset == Preset.THESIS ? 0 : heldOutShare(data.count());
         LabelledTweets shown = data.part(share, seed, true);
-        LabelledTweets heldOut = data.part(share, seed, false);
         Terminal.say(Terminal.format("Training on %,d tweets", shown.count()));
         LstmModel model = preset == Preset.THESIS ? thesis(shown) : sparse(base, shown.files());
         ModelFile.write(model, out);
-        report(base, model, model.card().training(), heldOut, settings);
+        report(base, model, model.card().training(), data.part(share, seed, false), null, settings);
+    }
+
+    private void distil(Model teacher, @Nullable LstmModel base, LabelledTweets data, Settings settings) {
+        LabelledTweets taught = new Teaching(
+                        teacher,
+                        settings.get(Keys.ENGINE),
+                        out.resolveSibling(out.getFileName() + "." + StringUtils.substringAfterLast(teacher.id(), '@')
+                                + ".labels"))
+                .label(data);
+        if (languages.isEmpty()) {
+            Stream.concat(
+                            Stream.ofNullable(base)
+                                    .flatMap(model -> model.languages().stream())
+                                    .filter(code -> Languages.covers(teacher.languages(), code)),
+                            Stream.of(data, taught).flatMap(each -> each.commonLanguages().stream()))
+                    .distinct()
+                    .forEach(languages::add);
+        }
+        double share = heldOutShare(data.count() + taught.count());
+        LabelledTweets own = data.part(share, seed, true);
+        LabelledTweets lessons = taught.part(share, seed, true);
+        Terminal.say(Terminal.format("Training on %,d tweets", own.count() + lessons.count()));
+        LstmModel student = sparse(
+                base,
+                Stream.concat(own.files().stream(), lessons.files().stream())
+                        .filter(Labelled::hasLabels)
+                        .toList());
+        LstmModel model = ModelFile.assemble(
+                student.card()
+                        .withTraining("taught by " + teacher.id() + "; "
+                                + student.card().training()),
+                student.vocabulary(),
+                student.weights());
+        ModelFile.write(model, out);
+        report(
+                base,
+                model,
+                model.card().training(),
+                data.part(share, seed, false),
+                Agreement.of(teacher, base, model, settings.get(Keys.ENGINE), taught.part(share, seed, false)),
+                settings);
     }
 
     private double heldOutShare(long tweets) {
@@ -186,7 +255,7 @@ public final class TrainCommand implements Runnable {
             Terminal.say(Terminal.format("Training on %,d tweets", data.count() - heldOut.count()));
             trainer.train(data.part(share, seed, true), work.path, out, TrainCommand::showProgress);
             NgramModel model = new NgramFamily().open(out.toString(), out, settings.modelMemory());
-            report(null, model, model.card().training(), heldOut, settings);
+            report(null, model, model.card().training(), heldOut, null, settings);
         } catch (IOException e) {
             throw UserException.cannot("train " + out, e);
         }
@@ -204,12 +273,18 @@ public final class TrainCommand implements Runnable {
         Terminal.progress(Terminal.format("Training: %.0f%%", 100 * done));
     }
 
-    private void report(@Nullable Model base, Model model, String training, LabelledTweets heldOut, Settings settings) {
+    private void report(
+            @Nullable Model base,
+            Model model,
+            String training,
+            LabelledTweets heldOut,
+            @Nullable Agreement agreement,
+            Settings settings) {
         ObjectNode result = ModelCommand.wrote(model, out).put("training", training);
         String text = "Wrote " + Terminal.oneLine(model.id() + " to " + out + " (" + training + ")");
         if (heldOut.count() > 0) {
             EvaluationReport report = new EvaluationReport(Stream.concat(Stream.ofNullable(base), Stream.of(model))
-                    .map(each -> EvaluateCommand.evaluate(each, settings.get(Keys.ENGINE), heldOut))
+                    .map(each -> EvaluateCommand.evaluate(each, each.engineOrAuto(settings.get(Keys.ENGINE)), heldOut))
                     .toList());
             report.notes().forEach(Terminal::say);
             if (base != null) {
@@ -219,6 +294,10 @@ public final class TrainCommand implements Runnable {
             text = Terminal.format(
                     "%s %,d held-out tweets:%n%n%s%n%n%s",
                     base == null ? "On" : "Before and after, on", heldOut.count(), report.sideBySide(), text);
+        }
+        if (agreement != null) {
+            agreement.addTo(result);
+            text += "\n" + agreement.text();
         }
         Terminal.result(flags.json ? result.toString() : text);
     }
@@ -236,6 +315,12 @@ public final class TrainCommand implements Runnable {
         if ((size != null || descent != null) && preset != Preset.NGRAM) {
             throw new UsageException("--size and --descent go with --preset ngram");
         }
+        if ((teacherName != null || vectors != null) && preset != null && preset != Preset.DEFAULT) {
+            throw new UsageException("--teacher and --vectors go with the default preset");
+        }
+        if (vectors != null && from != null) {
+            throw new UsageException("--vectors is for a new model, so leave --from out");
+        }
         if (holdOut != null && preset == Preset.THESIS) {
             throw new UsageException("the thesis preset always holds out a tenth, so leave --hold-out out");
         }
@@ -250,7 +335,8 @@ public final class TrainCommand implements Runnable {
         String name = ModelCommand.nameOf(out);
         DoubleConsumer progress = TrainCommand::showProgress;
         if (base == null) {
-            return new Distillation(name, languages, files)
+            return new Distillation(
+                            name, languages, files, vectors == null ? Pretrained.NONE : Pretrained.read(vectors))
                     .train(requireNonNullElse(epochs, Distillation.EPOCHS), seed, progress);
         }
         FineTuning tuning = new FineTuning(base, name, languages, files);

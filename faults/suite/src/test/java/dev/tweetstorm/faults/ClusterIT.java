@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.cli.Launch;
 import dev.tweetstorm.cli.Listeners;
 import dev.tweetstorm.metrics.Thousands;
+import dev.tweetstorm.models.transformer.TinyModel;
 import dev.tweetstorm.topology.TestKafka;
 import java.io.File;
 import java.io.IOException;
@@ -274,6 +275,15 @@ class ClusterIT {
             await().atMost(Launch.PATIENCE).untilAsserted(() -> assertThat(scrape.values("scorer", "model=\"default"))
                     .hasSize(2));
             assertThat(model("rollback").get("model").asText()).startsWith("thesis@");
+            String tiny = TinyModel.of(Stage.FOLDER.resolve("tiny")).folder.toString();
+            assertThat(model("deploy", "thesis", "--escalate", tiny, "--escalate-share", "0.01")
+                            .get("workers")
+                            .findValuesAsText("model"))
+                    .hasSize(2)
+                    .allMatch(id -> id.startsWith("thesis+tiny@"));
+            await().atMost(Launch.PATIENCE).pollInterval(Duration.ofSeconds(2)).until(() -> !script.query(
+                            "SELECT VALUE 1 FROM TweetLog t WHERE t.model LIKE 'tiny@%' LIMIT 1")
+                    .isEmpty());
             topic.stop();
             topic.awaitCommitted();
             assertThat(script.query("SELECT VALUE count(DISTINCT t.id) FROM Tweets t")

@@ -1,8 +1,10 @@
 package dev.tweetstorm.models;
 
+import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Features;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Computes one model's class probabilities. One thread at a time may call an instance. */
 public interface Engine extends AutoCloseable {
@@ -19,6 +21,18 @@ public interface Engine extends AutoCloseable {
 
     /** For each part, the probability of every class for its first tweet, then for its second, and so on. */
     List<float[]> probabilities(List<? extends Features> parts);
+
+    /** Sentiments and scores for chunks, of which these are the features. */
+    default List<Verdicts> verdicts(Model model, List<Chunk> chunks, List<Features> features) {
+        List<float[]> each = probabilities(features);
+        return IntStream.range(0, chunks.size())
+                .mapToObj(
+                        i -> new Verdicts(chunks.get(i), Verdicts.of(model, features.get(i), each.get(i)), each.get(i)))
+                .toList();
+    }
+
+    /** Says that it serves a stream. It may then leave out optional work so as not to fall behind. */
+    default void keepUp() {}
 
     @Override
     default void close() {}

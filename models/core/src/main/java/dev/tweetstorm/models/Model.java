@@ -1,6 +1,7 @@
 package dev.tweetstorm.models;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.models.language.LanguageFinder;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.Features;
@@ -21,6 +22,31 @@ public interface Model extends AutoCloseable {
 
     /** The classes, in the order of an engine's probabilities. */
     List<Sentiment> labels();
+
+    /** The ISO 639 codes of the languages that it knows; empty for any. A post in another is unknown. */
+    default List<String> languages() {
+        return List.of();
+    }
+
+    /** With the language of each post that has none. */
+    default Tweets withLanguages(Tweets tweets) {
+        return LanguageFinder.fillIn(tweets, languages());
+    }
+
+    /** How long a post takes it on this machine, if that is long enough to plan for; else 0. */
+    default double secondsPerPost() {
+        return 0;
+    }
+
+    /** The same for the work that it cannot leave out in order to keep up with a stream. */
+    default double leastSecondsPerPost() {
+        return secondsPerPost();
+    }
+
+    /** The id that a post is stored with, unless its {@link Scores} name another. */
+    default String labeller() {
+        return id();
+    }
 
     Features encode(Tweets tweets);
 
@@ -52,9 +78,15 @@ public interface Model extends AutoCloseable {
 
     /** A post on which the tokenizer throws is rejected. */
     default EncodedChunk encode(Chunk chunk) {
-        return Unscorable.rejecting(
-                chunk,
-                kept -> new EncodedChunk(kept, id(), encode(kept.tweets()).toBytes()));
+        return Unscorable.rejecting(chunk, kept -> {
+            Tweets tweets = withLanguages(kept.tweets());
+            return new EncodedChunk(kept.with(tweets), id(), encode(tweets).toBytes(), kept.size() * secondsPerPost());
+        });
+    }
+
+    /** For one of several models at work, of which only some may have the engine that was named. */
+    default String engineOrAuto(String name) {
+        return engines().contains(name) ? name : Engine.AUTO;
     }
 
     default void requireEngine(String name) {

@@ -2,14 +2,13 @@ package dev.tweetstorm.models;
 
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.EncodedChunk;
-import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.Origin;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.Window;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 
 /** A model with an engine that is open on it. All scoring goes through here. One thread at a time may call it. */
 public record Scorer(Model model, EngineChoice choice) implements AutoCloseable {
@@ -24,8 +23,7 @@ public record Scorer(Model model, EngineChoice choice) implements AutoCloseable 
 
     /** A post on which the model throws is rejected. */
     public Verdicts score(Chunk chunk) {
-        return Unscorable.rejecting(chunk, kept -> score(List.of(kept), List.of(model.encode(kept.tweets())))
-                .get(0));
+        return Unscorable.rejecting(chunk, this::scoreAll);
     }
 
     /** The same for the chunks of a window, in one call of the engine unless that throws. */
@@ -33,33 +31,43 @@ public record Scorer(Model model, EngineChoice choice) implements AutoCloseable 
         List<Chunk> chunks = window.chunks().stream().map(EncodedChunk::chunk).toList();
         List<Verdicts> verdicts;
         try {
-            verdicts = score(
-                    chunks,
-                    window.chunks().stream()
-                            .map(each -> model.decode(each.chunk().tweets(), each.features()))
-                            .toList());
+            verdicts = engine().verdicts(
+                            model,
+                            chunks,
+                            window.chunks().stream()
+                                    .map(each -> model.decode(each.chunk().tweets(), each.features()))
+                                    .toList());
+        } catch (CancellationException stopped) {
+            throw stopped;
         } catch (RuntimeException | Error fault) {
             verdicts = chunks.stream().map(this::score).toList();
         }
         return verdicts.stream()
-                .map(each -> new ScoredChunk(each.chunk(), window.id(), model.id(), engine().name(), each.scores()))
+                .map(each ->
+                        new ScoredChunk(each.chunk(), window.id(), model.labeller(), engine().name(), each.scores()))
                 .toList();
     }
 
     /** For a caller that has nowhere to put a dead letter. */
     public Scores score(Tweets tweets) {
-        Chunk chunk = new Chunk(0, Origin.NONE, 0, 0, tweets, List.of(), 0);
-        return score(List.of(chunk), List.of(model.encode(tweets))).get(0).scores();
+        return scoreAll(new Chunk(0, Origin.NONE, 0, 0, tweets, List.of(), 0)).scores();
     }
 
-    private List<Verdicts> score(List<Chunk> chunks, List<Features> features) {
-        List<Verdicts> verdicts = new ArrayList<>(chunks.size());
-        for (float[] probabilities : engine().probabilities(features)) {
-            int i = verdicts.size();
-            verdicts.add(
-                    new Verdicts(chunks.get(i), Verdicts.of(model, features.get(i), probabilities), probabilities));
-        }
-        return verdicts;
+    /** Throws if the model does. */
+    public Verdicts scoreAll(Chunk chunk) {
+        return scoreAll(List.of(chunk)).get(0);
+    }
+
+    public List<Verdicts> scoreAll(List<Chunk> chunks) {
+        List<Chunk> whole = chunks.stream()
+                .map(chunk -> chunk.with(model.withLanguages(chunk.tweets())))
+                .toList();
+        return engine().verdicts(
+                        model,
+                        whole,
+                        whole.stream()
+                                .map(chunk -> model.encode(chunk.tweets()))
+                                .toList());
     }
 
     @Override

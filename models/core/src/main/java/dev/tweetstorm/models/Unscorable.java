@@ -6,6 +6,7 @@ import dev.tweetstorm.tweets.DeadLetter;
 import dev.tweetstorm.tweets.Excerpt;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -19,6 +20,8 @@ final class Unscorable {
     static <T> T rejecting(Chunk chunk, Function<Chunk, T> work) {
         try {
             return work.apply(chunk);
+        } catch (CancellationException stopped) {
+            throw stopped;
         } catch (RuntimeException | Error fault) {
             Map<Integer, DeadLetter> letters = new TreeMap<>();
             bisect(chunk, 0, chunk.size(), work, letters);

@@ -13,6 +13,21 @@ import java.util.List;
  * @param probabilities of every class for its first tweet, then for its second, and so on
  */
 public record Verdicts(Chunk chunk, Scores scores, float[] probabilities) {
+    /** Those on some rows, in ascending order, of one model's work. */
+    public Verdicts select(int[] rows) {
+        int classes = probabilities.length / Math.max(1, chunk.size());
+        Verdicts some = new Verdicts(
+                chunk.select(rows),
+                new Scores(new byte[rows.length], new float[rows.length]),
+                new float[rows.length * classes]);
+        for (int i = 0; i < rows.length; i++) {
+            some.scores.sentiments()[i] = scores.sentiments()[rows[i]];
+            some.scores.scores()[i] = scores.scores()[rows[i]];
+            System.arraycopy(probabilities, rows[i] * classes, some.probabilities, i * classes, classes);
+        }
+        return some;
+    }
+
     /** Turns an engine's probabilities into sentiments and scores. */
     public static Scores of(Model model, Features features, float[] probabilities) {
         List<Sentiment> labels = model.labels();

@@ -31,6 +31,11 @@ public class BrittleModel implements Model {
     }
 
     @Override
+    public Tweets withLanguages(Tweets tweets) {
+        return model.withLanguages(tweets);
+    }
+
+    @Override
     public TokenIds encode(Tweets tweets) {
         if (new String(tweets.column(Field.TEXT).bytes(), UTF_8).contains("untokenizable")) {
             throw new StackOverflowError();

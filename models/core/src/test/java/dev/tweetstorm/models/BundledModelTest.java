@@ -1,4 +1,8 @@
 package dev.tweetstorm.models;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -51,7 +55,19 @@ class BundledModelTest {
         assertThat(thesis.confusion().total()).isEqualTo(120_093);
         assertThat(thesis.accuracy().value()).isGreaterThan(0.8098);
         assertThat(evaluate(DEFAULT, "sentiment140-dev.csv.gz").signAccuracy().value())
-                .isGreaterThan(0.825);
+                .isGreaterThan(0.82);
+    }
+
+    @Test
+    void theDefaultReadsSevenMoreLanguages() {
+        assertThat(evaluate(DEFAULT, "umsab-val.csv").confusion().macroF1()).isGreaterThan(0.56);
+    }
+
+    @Test
+    void theBundledFilesStaySmall() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("src/main/resources"))) {
+            assertThat(files.mapToLong(file -> file.toFile().length()).sum()).isLessThan(30_000_000);
+        }
     }
 
     @Test

@@ -32,7 +32,8 @@ public record DatasetSource(String name, Settings settings) implements Source {
     @Override
     public SourceReader open(Context context) {
         return intake -> {
-            FiniteWatch watch = new FiniteWatch(name, settings.readOptions(), intake::admitOrCancel);
+            FiniteWatch watch =
+                    new FiniteWatch(name, settings.readOptions(), chunk -> intake.admitOrCancel(chunk, () -> {}));
             ChunkBuilder chunks = new ChunkBuilder(name, InstantSource.system(), watch);
             TweetReader reader = new TweetReader(chunks, settings.readOptions(), intake::notice);
             AtomicLong position = new AtomicLong();

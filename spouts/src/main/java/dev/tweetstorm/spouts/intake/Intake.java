@@ -3,12 +3,15 @@ package dev.tweetstorm.spouts.intake;
 import dev.tweetstorm.pipeline.Task;
 import dev.tweetstorm.tweets.Chunk;
 import java.time.Duration;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,15 +21,21 @@ public class Intake {
     public record Entry(Chunk chunk, long bytes, Runnable whenStored) {}
 
     public final Task task;
+    /** For a chunk that cannot be read again, and so has to be stored even after a stop. */
+    public static final Runnable NO_POSITION = () -> {};
+
     private final long budget;
+    protected final Pace pace;
 
     private final Set<String> alarmed = ConcurrentHashMap.newKeySet();
     private final Queue<Entry> waiting = new ConcurrentLinkedQueue<>();
     private long nextSerial;
     private long held;
+    private long heldPosts;
     private volatile boolean stopped;
 
-    public Intake(long budget, Task task) {
+    public Intake(long budget, Pace pace, Task task) {
+        this.pace = pace;
         this.budget = budget;
         this.task = task;
         nextSerial = (long) task.context.getThisTaskId() << 44;
@@ -36,15 +45,41 @@ public class Intake {
      * Waits for room, and takes the chunk. One that is larger than the budget goes in alone. After a stop there is no
      * waiting, so that what a source has already read is stored too.
      */
-    public synchronized void admit(Chunk chunk, Runnable whenStored) {
-        long bytes = chunk.footprint();
-        waitUntil(() -> held == 0 || held + bytes <= budget);
-        waiting.add(number(hold(chunk, whenStored)));
+    public final void admit(Chunk chunk, Runnable whenStored) {
+        inPieces(chunk, whenStored, (piece, done) -> {
+            int most = pace.mostPosts();
+            waitUntil(() -> heldPosts < most);
+            take(piece, done);
+        });
     }
 
     /** The same for a chunk of a stream, whose worth falls as it waits. */
     public void admitLive(Chunk chunk, Runnable whenStored) {
         admit(chunk, whenStored);
+    }
+
+    /** Admits it whole, whatever the model's pace. */
+    public synchronized void take(Chunk chunk, Runnable whenStored) {
+        long bytes = chunk.footprint();
+        waitUntil(() -> held == 0 || held + bytes <= budget);
+        waiting.add(number(hold(chunk, whenStored)));
+    }
+
+    /** Cuts a chunk to suit the model. After a stop, a slow model is spared what its source will read again. */
+    protected final void inPieces(Chunk chunk, Runnable whenStored, BiConsumer<Chunk, Runnable> taker) {
+        int most = pace.mostPosts();
+        List<Chunk> pieces = chunk.inPiecesOf(most / 4);
+        AtomicInteger open = new AtomicInteger(pieces.size());
+        for (Chunk piece : pieces) {
+            if (stopped && most < Integer.MAX_VALUE && !whenStored.equals(NO_POSITION)) {
+                return;
+            }
+            taker.accept(piece, () -> {
+                if (open.decrementAndGet() == 0) {
+                    whenStored.run();
+                }
+            });
+        }
     }
 
     /** Waits for this, or for a stop. */
@@ -63,6 +98,7 @@ public class Intake {
     protected final synchronized Entry hold(Chunk chunk, Runnable whenStored) {
         Entry entry = new Entry(chunk, chunk.footprint(), whenStored);
         held += entry.bytes;
+        heldPosts += chunk.size();
         return entry;
     }
 
@@ -75,7 +111,11 @@ public class Intake {
 
     /** For a source that keeps no position: takes the chunk, and ends the reading if the intake has stopped. */
     public void admitOrCancel(Chunk chunk) {
-        admit(chunk, () -> {});
+        admitOrCancel(chunk, NO_POSITION);
+    }
+
+    public void admitOrCancel(Chunk chunk, Runnable whenStored) {
+        admit(chunk, whenStored);
         if (stopped) {
             throw new CancellationException();
         }
@@ -135,6 +175,7 @@ public class Intake {
         entry.whenStored.run();
         synchronized (this) {
             held -= entry.bytes;
+            heldPosts -= entry.chunk.size();
             notifyAll();
         }
     }

@@ -11,6 +11,7 @@ import dev.tweetstorm.overload.Spool;
 import dev.tweetstorm.pipeline.Task;
 import dev.tweetstorm.spouts.intake.Intake;
 import dev.tweetstorm.spouts.intake.IntakeJob;
+import dev.tweetstorm.spouts.intake.Pace;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Storage;
 import java.util.HashMap;
@@ -33,6 +34,9 @@ public final class ClassedIntake extends Intake {
     /** Tweets that are not yet in the spool, and what to do once they are. */
     record Deferral(Chunk chunk, Runnable whenSpooled) {}
 
+    /** About what a post takes in a small chunk. */
+    private static final long POST_BYTES = 256;
+
     private final List<PriorityClass> classes;
     private final Router router;
     private final Governor<Entry> governor;
@@ -49,10 +53,10 @@ public final class ClassedIntake extends Intake {
     private long deferredBytes;
     private long bytesUnderWay;
 
-    public ClassedIntake(Task task, Storage storage) {
+    public ClassedIntake(Task task, Pace pace, Storage storage) {
         // The queues get as much again as may be under way. They hold no token ids and no requests, so the heap has
         // room for it.
-        super(Limits.of(task.settings).pendingBytes() * 2, task);
+        super(Limits.of(task.settings).pendingBytes() * 2, pace, task);
         Settings settings = task.settings;
         classes = PriorityClass.all(settings);
         router = new Router(classes);
@@ -74,13 +78,17 @@ public final class ClassedIntake extends Intake {
     }
 
     @Override
-    public synchronized void admit(Chunk chunk, Runnable whenStored) {
+    public synchronized void take(Chunk chunk, Runnable whenStored) {
         waitUntil(() -> queuedBytes[classes.size()] < queueBudget);
         enqueue(chunk.inLane(classes.size()), now(), whenStored);
     }
 
     @Override
     public void admitLive(Chunk chunk, Runnable whenStored) {
+        inPieces(chunk, whenStored, this::takeLive);
+    }
+
+    private void takeLive(Chunk chunk, Runnable whenStored) {
         int[][] rows = router.split(chunk);
         long arrivedAt = now() - Math.max(0, System.currentTimeMillis() - chunk.arrivedAt());
         AtomicInteger open = new AtomicInteger(1);
@@ -95,19 +103,20 @@ public final class ClassedIntake extends Intake {
         };
         for (int k = 0; k < rows.length; k++) {
             if (rows[k].length > 0) {
-                admitClass(chunk, k, rows[k], arrivedAt, part);
+                admitClass(chunk, k, rows[k], arrivedAt, Math.min(queueBudget, POST_BYTES * pace.mostPosts()), part);
             }
         }
         if (chunk.records() > chunk.size()) {
-            super.admit(chunk.withoutTweets(), part.get());
+            super.take(chunk.withoutTweets(), part.get());
         }
         settle.run();
     }
 
-    private synchronized void admitClass(Chunk chunk, int k, int[] rows, long arrivedAt, Supplier<Runnable> part) {
+    private synchronized void admitClass(
+            Chunk chunk, int k, int[] rows, long arrivedAt, long mostUnshed, Supplier<Runnable> part) {
         PriorityClass.Shedding shedding = classes.get(k).shed();
         waitUntil(() -> switch (shedding) {
-            case NEVER -> queuedBytes[k] < queueBudget;
+            case NEVER -> queuedBytes[k] < mostUnshed;
             case DEFER -> deferredBytes < queueBudget;
             case DROP -> true;
         });

@@ -45,10 +45,10 @@ record SpoolWriter(Spool spool, BlockingQueue<ClassedIntake.Deferral> deferrals)
         batch.subList(0, spooled).forEach(deferral -> deferral.whenSpooled().run());
         for (ClassedIntake.Deferral deferral : batch.subList(spooled, batch.size())) {
             Chunk chunk = deferral.chunk();
-            // The part that was kept has the same stretch, and trends would take this for a replay of it.
+
             Origin own = new Origin(
                     chunk.origin().source(), Span.counted(Span.PASSING + UUID.randomUUID(), 0, chunk.size()));
-            intake.admit(new Chunk(0, own, chunk.arrivedAt(), 0, chunk.tweets(), List.of(), 0), () -> {
+            intake.take(new Chunk(0, own, chunk.arrivedAt(), 0, chunk.tweets(), List.of(), 0), () -> {
                 intake.task.run.listener().recalled(chunk.size());
                 deferral.whenSpooled().run();
             });

@@ -111,7 +111,8 @@ public record SocketSource(String url, Settings settings) implements Source {
         // Each connection counts its lines from 1, and ids are made from this name and the line.
         String name = url + " from " + client.getInetAddress().getHostAddress() + ":" + client.getPort() + " at "
                 + Instant.now();
-        ChunkBuilder chunks = new ChunkBuilder(name, InstantSource.system(), chunk -> gate.admit(chunk, () -> {}));
+        ChunkBuilder chunks =
+                new ChunkBuilder(name, InstantSource.system(), chunk -> gate.admit(chunk, Intake.NO_POSITION));
         chunks.stream(name, true);
         try (client) {
             client.setSoTimeout(POLL_MILLIS);

@@ -47,6 +47,10 @@ public final class Confusion {
         return share(2 * count(sentiment, sentiment), actual(sentiment) + predicted(sentiment));
     }
 
+    public double macroF1() {
+        return classes().stream().mapToDouble(this::f1).average().orElse(0);
+    }
+
     private static double share(long part, long whole) {
         return whole == 0 ? 0 : (double) part / whole;
     }

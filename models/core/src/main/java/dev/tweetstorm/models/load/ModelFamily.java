@@ -1,19 +1,44 @@
 package dev.tweetstorm.models.load;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.tweetstorm.models.Model;
+import dev.tweetstorm.tweets.ModelSpec;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 
 /** A kind of model other than the LSTM. Implementations are found by {@link java.util.ServiceLoader}. */
 public interface ModelFamily {
+    /** Hears of a download. */
+    record Listener(Consumer<String> notices, Consumer<String> progress) {
+        public static final Listener SILENT = new Listener(notice -> {}, progress -> {});
+    }
+
+    /** If the name is that of a model on its hub: the model's folder, which it downloads if need be. */
+    default Optional<Path> fetch(ModelSpec spec, Listener listener) throws IOException {
+        return Optional.empty();
+    }
+
     /** Whether this file or folder is one of its own. */
     boolean owns(Path path) throws IOException;
 
-    /**
-     * Checks it and opens it. The model goes on working if its files are then removed, or another is moved into its place.
-     *
-     * @param origin names it in errors
-     * @param memory the bytes of its weights that it may hold
-     */
-    Model open(String origin, Path file, long memory) throws IOException;
+    /** Checks it and opens it. The model goes on working if its files are then removed, or another is moved into its place. */
+    Model open(ModelSpec spec, Path path) throws IOException;
+
+    /** The files, by name, of a folder that opens as the same model without the spec's options. */
+    default Map<String, IOSupplier<InputStream>> parts(ModelSpec spec, Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+            return files.filter(Files::isRegularFile)
+                    .collect(toMap(
+                            file -> folder.relativize(file).toString(), file -> () -> Files.newInputStream(file)));
+        }
+    }
 }

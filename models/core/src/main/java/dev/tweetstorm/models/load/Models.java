@@ -3,27 +3,23 @@ package dev.tweetstorm.models.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.cascade.Cascade;
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.lstm.ModelFile;
+import dev.tweetstorm.tweets.ModelSpec;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
-import org.apache.commons.io.file.PathUtils;
 
-/** Finds a model by the name of a bundled one, or by the path of its file or folder. What no other family owns is taken for an LSTM. */
+/** Finds a model by the name of a bundled one, by its path, or on a hub. What no other family owns is taken for an LSTM. */
 public final class Models {
     private static final Set<String> BUNDLED = Set.of("default", "thesis");
-
     private static final List<ModelFamily> FAMILIES =
             ServiceLoader.load(ModelFamily.class, Models.class.getClassLoader()).stream()
                     .map(ServiceLoader.Provider::get)
@@ -31,24 +27,59 @@ public final class Models {
 
     private Models() {}
 
-    /** A model of any family, which the caller closes. {@code memory} bounds the weights that it holds, if it keeps them on disk. */
     public static Model load(String nameOrPath, long memory) {
+        return load(ModelSpec.of(nameOrPath, memory), ModelFamily.Listener.SILENT);
+    }
+
+    /** A model of any family, which the caller closes. */
+    public static Model load(ModelSpec spec, ModelFamily.Listener listener) {
+        if (!spec.escalate().isEmpty()) {
+            Model first = load(spec.alone(spec.name()), listener);
+            try {
+                Model second = load(spec.alone(spec.escalate()), listener);
+                if (second.labels().size() < first.labels().size()) {
+                    listener.notices()
+                            .accept(
+                                    second.id()
+                                            + " never says neutral, so each post that is escalated to it becomes negative or positive");
+                }
+                return new Cascade(first, second, spec.share());
+            } catch (RuntimeException e) {
+                first.close();
+                throw e;
+            }
+        }
         try {
-            return isBundled(nameOrPath) || !Files.exists(Path.of(nameOrPath))
-                    ? lstm(nameOrPath)
-                    : read(nameOrPath, Path.of(nameOrPath), memory);
+            return isBundled(spec.name()) ? lstm(spec.name()) : read(spec, locate(spec, listener));
         } catch (IOException e) {
-            throw UserException.cannot("read model " + nameOrPath, e);
+            throw UserException.cannot("read model " + spec.name(), e);
         }
     }
 
-    private static Model read(String origin, Path path, long memory) throws IOException {
+    private static Path locate(ModelSpec spec, ModelFamily.Listener listener) throws IOException {
+        for (ModelFamily family : FAMILIES) {
+            Optional<Path> fetched = family.fetch(spec, listener);
+            if (fetched.isPresent()) {
+                return fetched.get();
+            }
+        }
+        if (!Files.exists(Path.of(spec.name()))) {
+            throw new UserException("there is no model '" + spec.name()
+                    + "'; give default, thesis, the path of a model's file or folder, or hf:OWNER/NAME");
+        }
+        return Path.of(spec.name());
+    }
+
+    static Model read(ModelSpec spec, Path path) throws IOException {
         Optional<ModelFamily> family = familyOf(path);
         if (family.isPresent()) {
-            return family.get().open(origin, path, memory);
+            return family.get().open(spec, path);
+        }
+        if (Files.isDirectory(path)) {
+            throw new UserException("the folder " + spec.name() + " is not a model, as it has no config.json");
         }
         try (InputStream in = Files.newInputStream(path)) {
-            return ModelFile.read(origin, in);
+            return ModelFile.read(spec.name(), in);
         }
     }
 
@@ -64,11 +95,15 @@ public final class Models {
 
     /** For what works with LSTMs alone. */
     public static LstmModel lstm(String nameOrPath) {
-        try (InputStream in = open(nameOrPath)) {
-            if (!isBundled(nameOrPath) && familyOf(Path.of(nameOrPath)).isPresent()) {
-                throw new UserException("model " + nameOrPath + " is not an LSTM, which this needs");
+        try {
+            if (nameOrPath.startsWith(ModelSpec.HUB)
+                    || (!isBundled(nameOrPath) && familyOf(Path.of(nameOrPath)).isPresent())) {
+                throw new UserException("model " + nameOrPath
+                        + " is not an LSTM, which this needs; train --teacher makes one from any model");
             }
-            return ModelFile.read(nameOrPath, in);
+            try (InputStream in = open(nameOrPath)) {
+                return ModelFile.read(nameOrPath, in);
+            }
         } catch (IOException e) {
             throw UserException.cannot("read model " + nameOrPath, e);
         }
@@ -78,43 +113,26 @@ public final class Models {
         return BUNDLED.contains(nameOrPath);
     }
 
-    /** The model as one stream, in which it can travel: the bytes of its file, or a zip of its folder. */
     public static InputStream open(String nameOrPath) throws IOException {
-        if (isBundled(nameOrPath)) {
-            return requireNonNull(Models.class.getResourceAsStream(nameOrPath + ".safetensors"));
+        return open(ModelSpec.of(nameOrPath, 0));
+    }
+
+    /** The model as one stream, in which it can travel: the bytes of its file, or a zip. */
+    public static InputStream open(ModelSpec spec) throws IOException {
+        if (!spec.escalate().isEmpty()) {
+            return Parcels.ofCascade(
+                    () -> open(spec.alone(spec.name())), () -> open(spec.alone(spec.escalate())), spec.share());
         }
-        Path path = Path.of(nameOrPath);
-        if (!Files.exists(path)) {
-            throw new UserException(
-                    "there is no model '" + nameOrPath + "'; give default, thesis or the path of a model file");
+        if (isBundled(spec.name())) {
+            return requireNonNull(Models.class.getResourceAsStream(spec.name() + ".safetensors"));
         }
-        if (!Files.isDirectory(path)) {
-            return Files.newInputStream(path);
-        }
-        Path work = Files.createTempDirectory("tweetstorm-model");
-        try {
-            try (FileSystem zip = FileSystems.newFileSystem(work.resolve("model.zip"), Map.of("create", "true"))) {
-                PathUtils.copyDirectory(path.toRealPath(), zip.getPath("/"));
-            }
-            return Files.newInputStream(work.resolve("model.zip"));
-        } finally {
-            PathUtils.deleteDirectory(work);
-        }
+        Path path = locate(spec, ModelFamily.Listener.SILENT);
+        Optional<ModelFamily> family = Files.isDirectory(path) ? familyOf(path) : Optional.empty();
+        return family.isPresent() ? Parcels.zip(family.get().parts(spec, path)) : Files.newInputStream(path);
     }
 
     /** Opens a file that holds what {@link #open} gave. {@code origin} names it in errors. */
     public static Model unpack(String origin, Path file, long memory) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            if (!Arrays.equals(in.readNBytes(4), new byte[] {'P', 'K', 3, 4})) {
-                return read(origin, file, memory);
-            }
-        }
-        Path folder = Files.createTempDirectory("tweetstorm-model");
-        try (FileSystem zip = FileSystems.newFileSystem(file)) {
-            PathUtils.copyDirectory(zip.getPath("/"), folder);
-            return read(origin, folder, memory);
-        } finally {
-            PathUtils.deleteDirectory(folder);
-        }
+        return Parcels.unpack(file, path -> read(ModelSpec.of(origin, memory), path));
     }
 }

@@ -3,8 +3,6 @@ package dev.tweetstorm.models.lstm;
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.text.TokenIds;
 import dev.tweetstorm.tweets.Features;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** An engine for {@link LstmModel}s, which sees a whole window as one run of token ids. */
@@ -27,13 +25,6 @@ public abstract class LstmEngine implements Engine {
         if (tweets.size() > 0) {
             score(tweets, all);
         }
-        List<float[]> each = new ArrayList<>(parts.size());
-        int at = 0;
-        for (Features part : parts) {
-            int end = at + part.size() * weights.classes();
-            each.add(Arrays.copyOfRange(all, at, end));
-            at = end;
-        }
-        return each;
+        return TokenIds.split(all, parts);
     }
 }

@@ -6,6 +6,7 @@ import dev.tweetstorm.models.EngineChoice;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.text.ModelCard;
 import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.models.text.TokenRules;
 import dev.tweetstorm.models.text.Tokenizer;
 import dev.tweetstorm.models.text.Vocabulary;
 import dev.tweetstorm.tweets.Sentiment;
@@ -17,6 +18,17 @@ public record LstmModel(String id, ModelCard card, Vocabulary vocabulary, LstmWe
     @Override
     public List<Sentiment> labels() {
         return card.labels();
+    }
+
+    @Override
+    public List<String> languages() {
+        return card.languages();
+    }
+
+    /** The thesis's rules are kept as the thesis had them. */
+    @Override
+    public Tweets withLanguages(Tweets tweets) {
+        return card.tokenizer() == TokenRules.THESIS ? tweets : Model.super.withLanguages(tweets);
     }
 
     @Override

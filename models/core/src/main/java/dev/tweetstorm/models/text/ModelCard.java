@@ -1,10 +1,9 @@
 package dev.tweetstorm.models.text;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.tweets.Languages;
 import dev.tweetstorm.tweets.Sentiment;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 
 /**
  * What a model file says of itself.
@@ -20,9 +19,6 @@ public record ModelCard(
         TokenRules tokenizer,
         int maxLength,
         String training) {
-    /** Twitter's and ISO's codes for a post whose language is not known, or that has only mentions, tags or emoji. */
-    private static final Set<String> NO_LANGUAGE =
-            Set.of("", "und", "zxx", "mul", "art", "qam", "qct", "qht", "qme", "qst", "nan");
 
     public ModelCard withTraining(String how) {
         return new ModelCard(name, labels, languages, tokenizer, maxLength, how);
@@ -33,23 +29,7 @@ public record ModelCard(
         return info.put("training", training).put("tokenizer", tokenizer.word()).put("maxLength", maxLength);
     }
 
-    /** False only for a tag that clearly names another language, such as {@code pt-BR}. */
     public boolean covers(String languageTag) {
-        int end = 0;
-        while (end < languageTag.length() && Character.isLetter(languageTag.charAt(end))) {
-            end++;
-        }
-        String code = languageTag.substring(0, end).toLowerCase(Locale.ROOT);
-        return languages.isEmpty()
-                || languages.contains(code)
-                || NO_LANGUAGE.contains(code)
-                || languages.stream().anyMatch(known -> isOtherNameOf(code, Locale.forLanguageTag(known)));
-    }
-
-    private static boolean isOtherNameOf(String name, Locale language) {
-        return name.length() > 2
-                && language.getDisplayLanguage(Locale.ENGLISH)
-                        .toLowerCase(Locale.ROOT)
-                        .startsWith(name);
+        return Languages.covers(languages, languageTag);
     }
 }

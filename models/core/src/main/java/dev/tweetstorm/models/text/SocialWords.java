@@ -178,7 +178,11 @@ final class SocialWords extends Words {
         return judgeable ? next : first;
     }
 
-    private boolean isHashtag() {
-        return sign == null && telling && wordStart > start && text[wordStart - 1] == '#';
+    boolean isWord() {
+        return sign == null && telling;
+    }
+
+    boolean isHashtag() {
+        return isWord() && wordStart > start && text[wordStart - 1] == '#';
     }
 }

@@ -3,10 +3,12 @@ package dev.tweetstorm.models.text;
 import dev.tweetstorm.tweets.Features;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
- * The features of an LSTM model: each tweet's token ids, end to end, without padding. A tweet that the model cannot
+ * The features of an LSTM or a transformer: each tweet's token ids, end to end, without padding. A tweet that the model cannot
  * judge has none.
  *
  * @param offsets where each tweet starts in {@code ids}, and last where they all end
@@ -27,6 +29,18 @@ public record TokenIds(int[] ids, int[] offsets) implements Features {
         ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * (offsets.length + ids.length));
         bytes.order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().put(offsets).put(ids);
         return bytes.array();
+    }
+
+    public static TokenIds of(List<int[]> tweets) {
+        int[] offsets = new int[tweets.size() + 1];
+        for (int row = 0; row < tweets.size(); row++) {
+            offsets[row + 1] = offsets[row] + tweets.get(row).length;
+        }
+        int[] ids = new int[offsets[tweets.size()]];
+        for (int row = 0; row < tweets.size(); row++) {
+            System.arraycopy(tweets.get(row), 0, ids, offsets[row], tweets.get(row).length);
+        }
+        return new TokenIds(ids, offsets);
     }
 
     public static TokenIds fromBytes(int tweets, byte[] bytes) {
@@ -61,6 +75,20 @@ public record TokenIds(int[] ids, int[] offsets) implements Features {
             }
         }
         return new TokenIds(ids, offsets);
+    }
+
+    /** Cuts values for joined tweets, equally many for each, into those of the parts. */
+    public static List<float[]> split(float[] all, List<? extends Features> parts) {
+        int width =
+                all.length / Math.max(1, parts.stream().mapToInt(Features::size).sum());
+        List<float[]> each = new ArrayList<>(parts.size());
+        int at = 0;
+        for (Features part : parts) {
+            int end = at + part.size() * width;
+            each.add(Arrays.copyOfRange(all, at, end));
+            at = end;
+        }
+        return each;
     }
 
     /** Fills {@code order} with the rows from {@code from} up to {@code to}, shortest first, by a counting sort. */

@@ -48,6 +48,10 @@ public final class Vocabulary {
         return idOf(WordHash.of(word));
     }
 
+    public int idOf(String text, int from, int to) {
+        return idOf(WordHash.of(text, from, to));
+    }
+
     int idOf(long hash) {
         return (int) (table[slotOf(hash)] & ID_BITS);
     }

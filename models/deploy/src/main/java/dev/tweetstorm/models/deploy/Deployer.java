@@ -1,10 +1,11 @@
 package dev.tweetstorm.models.deploy;
 
 import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.load.ModelFamily;
 import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.tweets.ModelSpec;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /** Changes a topology's plan, and waits for its workers to follow. */
 public record Deployer(ModelRegistry registry, Duration patience) {
@@ -38,22 +40,32 @@ public record Deployer(ModelRegistry registry, Duration patience) {
         RegistryJson.write(registry, Plan.KEY, Plan.first(tasks, model));
     }
 
-    /** Checks a model and puts it in the registry. Returns its id. */
-    public static String upload(ModelRegistry registry, String nameOrPath) throws IOException {
-        try (Model model = Models.load(nameOrPath, 0);
-                InputStream file = Models.open(nameOrPath)) {
-            registry.write(Plan.keyOf(model.id()), file);
-            return model.id();
+    /** A model in the registry. */
+    public record Upload(String id, long bytes) {}
+
+    /** Checks a model and puts it in the registry. */
+    public static Upload upload(ModelRegistry registry, ModelSpec spec, ModelFamily.Listener listener)
+            throws IOException {
+        try (Model model = Models.load(spec.withMemory(0), listener)) {
+            return upload(registry, spec, model.id());
         }
     }
 
-    public Status deploy(String nameOrPath) throws IOException, InterruptedException {
-        String id = upload(registry, nameOrPath);
+    /** For one that has been checked. */
+    public static Upload upload(ModelRegistry registry, ModelSpec spec, String id) throws IOException {
+        try (BoundedInputStream file =
+                BoundedInputStream.builder().setInputStream(Models.open(spec)).get()) {
+            registry.write(Plan.keyOf(id), file);
+            return new Upload(id, file.getCount());
+        }
+    }
+
+    /** Of a model that has been uploaded. */
+    public Status deploy(String id) throws IOException, InterruptedException {
         return change(plan -> plan.deploying(id));
     }
 
-    public Status shadow(String nameOrPath, double share) throws IOException, InterruptedException {
-        String id = upload(registry, nameOrPath);
+    public Status shadow(String id, double share) throws IOException, InterruptedException {
         return change(plan -> plan.shadowing(id, share));
     }
 

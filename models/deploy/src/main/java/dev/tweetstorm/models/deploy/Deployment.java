@@ -1,28 +1,37 @@
 package dev.tweetstorm.models.deploy;
 
 import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.load.ModelFamily;
 import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.tweets.ModelSpec;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a worker which model a topology starts with, and where later ones appear. Without a registry there are none. */
-public record Deployment(String location, String id, ModelRegistry.@Nullable Address registry) implements Serializable {
-    /** Of a model that this JVM has loaded from there. It stays open for as long as the JVM lasts. */
+public record Deployment(ModelSpec spec, String id, double secondsPerPost, ModelRegistry.@Nullable Address registry)
+        implements Serializable {
     public static Deployment of(String location, Model model) {
+        return of(ModelSpec.of(location, 0), model);
+    }
+
+    /** Of a model that this JVM has loaded from there. It stays open for as long as the JVM lasts. */
+    public static Deployment of(ModelSpec spec, Model model) {
         return new Deployment(
-                location,
+                spec,
                 ModelLease.find(model.id())
                         .orElseGet(() -> ModelLease.of(model))
                         .model
                         .id(),
+                model.secondsPerPost(),
                 null);
     }
 
     public Deployment on(ModelRegistry.Address address) {
-        return new Deployment(location, id, address);
+        return new Deployment(spec, id, secondsPerPost, address);
     }
 
     /** Finds a model in this JVM, in the registry or, if it is the first, where that came from. */
@@ -37,7 +46,12 @@ public record Deployment(String location, String id, ModelRegistry.@Nullable Add
         if (kept.isEmpty() && !wanted.equals(id)) {
             throw new UserException("model " + wanted + " is no longer kept");
         }
-        Model model = kept.orElseGet(() -> Models.load(location, memory));
+        if (kept.isEmpty()
+                && Stream.of(spec.name(), spec.escalate()).anyMatch(name -> name.startsWith(ModelSpec.HUB))) {
+            throw new UserException(
+                    "model " + wanted + " cannot be had from Nimbus now, and a worker does not ask the hub");
+        }
+        Model model = kept.orElseGet(() -> Models.load(spec.withMemory(memory), ModelFamily.Listener.SILENT));
         if (!model.id().equals(wanted)) {
             model.close();
             throw new UserException("the file of model " + wanted + " has changed, and is now " + model.id());

@@ -75,6 +75,17 @@ public final class LiveModel {
         }
     }
 
+    /** What a post costs the run's model in this worker. */
+    public static double secondsPerPost(Deployment first, String run, boolean onStream) {
+        LiveModel live;
+        synchronized (BY_RUN) {
+            live = BY_RUN.get(run);
+        }
+        return live == null
+                ? first.secondsPerPost()
+                : onStream ? live.current.model.leastSecondsPerPost() : live.current.model.secondsPerPost();
+    }
+
     /** A worker that starts again while Nimbus is away takes the first model, so that tweets flow, and catches up later. */
     private ModelLease first() {
         try (LeasedScorer trial = open(

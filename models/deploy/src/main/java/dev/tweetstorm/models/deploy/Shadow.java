@@ -7,9 +7,15 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Scores a sample of the traffic with both the live model and a candidate, on a thread that nothing waits for. */
 final class Shadow implements AutoCloseable {
+    /** A slow model gets this much work at a time, and a fifth of the time in all, as it takes every core. */
+    private static final double SLICE_SECONDS = 0.25;
+
+    private static final int REST = 5;
+
     private final LeasedScorer live;
     private final LeasedScorer candidate;
     private final double share;
@@ -22,6 +28,7 @@ final class Shadow implements AutoCloseable {
     private boolean failed;
     private long seen;
     private long sampled;
+    private long restUntil = System.nanoTime();
     private volatile Comparison comparison = Comparison.NONE;
 
     /** It closes both scorers. */
@@ -33,9 +40,17 @@ final class Shadow implements AutoCloseable {
     }
 
     synchronized void offer(Tweets tweets) {
-        if (sampled <= share * seen && !thread.isShutdown() && room.tryAcquire()) {
-            sampled += tweets.size();
-            thread.execute(() -> compare(tweets));
+        if (sampled <= share * seen
+                && !thread.isShutdown()
+                && System.nanoTime() - restUntil >= 0
+                && room.tryAcquire()) {
+            double each = Math.max(
+                    live.lease().model.secondsPerPost(), candidate.lease().model.secondsPerPost());
+            int size = (int) Math.min(tweets.size(), 1 + SLICE_SECONDS / each);
+            Tweets sample = tweets.select(IntStream.range(0, size).toArray());
+            restUntil = System.nanoTime() + (long) (REST * size * each * 1e9);
+            sampled += size;
+            thread.execute(() -> compare(sample));
         }
         seen += tweets.size();
     }

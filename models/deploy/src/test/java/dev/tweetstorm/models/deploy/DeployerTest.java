@@ -6,8 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.TestModels;
+import dev.tweetstorm.models.load.ModelFamily;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.models.lstm.ModelFile;
+import dev.tweetstorm.tweets.ModelSpec;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
@@ -78,11 +80,16 @@ class DeployerTest {
         return file.toString();
     }
 
+    private String uploaded(String name) throws IOException {
+        return Deployer.upload(registry, ModelSpec.of(name, 0), ModelFamily.Listener.SILENT)
+                .id();
+    }
+
     @Test
     void rollingBackGoesThroughTheEarlierModelsEvenWhenTheirFilesAreGone() throws Exception {
-        String second = deployer.deploy(file(1)).plan().model();
+        String second = deployer.deploy(uploaded(file(1))).plan().model();
         assertThat(idOf(live)).isEqualTo(second).startsWith("random@");
-        deployer.deploy(file(2));
+        deployer.deploy(uploaded(file(2)));
         Files.delete(Path.of(file(1)));
         deployer.rollBack();
         assertThat(idOf(live)).isEqualTo(second);
@@ -97,14 +104,14 @@ class DeployerTest {
         byte[] bytes = Files.readAllBytes(file);
         bytes[bytes.length - 3] ^= 1;
         Files.write(file, bytes);
-        assertThatThrownBy(() -> deployer.deploy(file.toString())).hasMessageContaining("checksum");
+        assertThatThrownBy(() -> deployer.deploy(uploaded(file.toString()))).hasMessageContaining("checksum");
         assertThat(deployer.status().plan().model()).isEqualTo(FIRST.id());
     }
 
     @Test
     void aChangeThatNotEveryTaskTakesIsUndone() throws Exception {
         Deployer.begin(registry, FIRST.id(), 3);
-        assertThatThrownBy(() -> new Deployer(registry, Duration.ofSeconds(2)).deploy(file(1)))
+        assertThatThrownBy(() -> new Deployer(registry, Duration.ofSeconds(2)).deploy(uploaded(file(1))))
                 .hasMessageContaining("of 3 tasks answered")
                 .hasMessageEndingWith(FIRST.id() + " goes on");
         await().until(() -> idOf(live).equals(FIRST.id()));
@@ -114,14 +121,14 @@ class DeployerTest {
     void aWorkerThatCannotRunAModelRefusesItForAll() throws Exception {
         Deployer.begin(registry, FIRST.id(), 3);
         LiveModel other = join("other", "cuda", 3);
-        assertThatThrownBy(() -> deployer.deploy(file(1))).hasMessageContaining("a worker refused it");
+        assertThatThrownBy(() -> deployer.deploy(uploaded(file(1)))).hasMessageContaining("a worker refused it");
         other.leave(3);
         await().until(() -> idOf(live).equals(FIRST.id()));
     }
 
     @Test
     void aWorkerThatStartsLateTakesTheDeployedModel() throws Exception {
-        deployer.deploy(file(1));
+        deployer.deploy(uploaded(file(1)));
         LiveModel late = join("late", "scalar", 3);
         assertThat(idOf(late)).isEqualTo(idOf(live)).startsWith("random@");
         late.leave(3);
@@ -129,7 +136,7 @@ class DeployerTest {
 
     @Test
     void aShadowIsComparedOnItsShareAndChangesNothing() throws Exception {
-        deployer.shadow("default", 0.5);
+        deployer.shadow(uploaded("default"), 0.5);
         Tweets tweets = Samples.chunk("I love it", "I hate it", "The council meets on Tuesday at 10am")
                 .tweets();
         for (int i = 0; i < 8; i++) {
@@ -147,7 +154,7 @@ class DeployerTest {
 
     @Test
     void aModelCanBeAFolderAndIsClosedWhenItsLastUserLetsGo() throws Exception {
-        deployer.deploy(FolderFamily.write(folder, "shelved"));
+        deployer.deploy(uploaded(FolderFamily.write(folder, "shelved")));
         LeasedScorer scoring = live.open("shelved@0");
         deployer.rollBack();
 
@@ -158,16 +165,16 @@ class DeployerTest {
 
     @Test
     void anErrorInLoadingIsARefusalAndTheNextModelIsTaken() throws Exception {
-        assertThatThrownBy(() -> deployer.deploy(FolderFamily.write(folder, FolderFamily.UNLINKED)))
+        assertThatThrownBy(() -> deployer.deploy(uploaded(FolderFamily.write(folder, FolderFamily.UNLINKED))))
                 .hasMessageContaining("no native library");
 
-        deployer.deploy(file(1));
+        deployer.deploy(uploaded(file(1)));
         assertThat(idOf(live)).startsWith("random@");
     }
 
     @Test
     void aShadowThatThrowsSaysSoOnceAndGoesOn() throws Exception {
-        deployer.shadow(FolderFamily.write(folder, "brittle"), 1);
+        deployer.shadow(uploaded(FolderFamily.write(folder, "brittle")), 1);
 
         Stream.of("poison", "poison", "love it")
                 .forEach(text -> live.offer(Samples.chunk(text).tweets()));
@@ -179,9 +186,9 @@ class DeployerTest {
     @Test
     void aHundredSwapsLeaveNoModelOrThreadBehindAndTenFiles() throws Exception {
         List<WeakReference<Model>> used = new ArrayList<>();
-        deployer.shadow(file(0), 1);
+        deployer.shadow(uploaded(file(0)), 1);
         for (int seed = 1; seed <= 100; seed++) {
-            String id = Deployer.upload(registry, file(seed));
+            String id = uploaded(file(seed));
             RegistryJson.write(registry, Plan.KEY, RegistryJson.plan(registry).deploying(id));
             live.lookNow();
             await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(2)).until(() -> idOf(live)

@@ -3,6 +3,7 @@ package dev.tweetstorm.models.deploy;
 import dev.tweetstorm.models.BrittleModel;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.load.ModelFamily;
+import dev.tweetstorm.tweets.ModelSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,9 +29,9 @@ public final class FolderFamily implements ModelFamily {
     }
 
     @Override
-    public Model open(String origin, Path folder, long memory) throws IOException {
+    public Model open(ModelSpec spec, Path folder) throws IOException {
         String name = Files.readString(folder.resolve("parts/name"));
-        if (name.equals(UNLINKED) && memory > 0) {
+        if (name.equals(UNLINKED) && spec.memory() > 0) {
             throw new UnsatisfiedLinkError("no native library");
         }
         OPEN.add(name);

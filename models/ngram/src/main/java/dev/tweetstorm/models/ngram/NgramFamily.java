@@ -3,6 +3,7 @@ package dev.tweetstorm.models.ngram;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tweetstorm.models.load.ModelFamily;
+import dev.tweetstorm.tweets.ModelSpec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -20,6 +21,10 @@ public final class NgramFamily implements ModelFamily {
     }
 
     @Override
+    public NgramModel open(ModelSpec spec, Path path) throws IOException {
+        return open(spec.name(), path, spec.memory());
+    }
+
     public NgramModel open(String origin, Path path, long memory) throws IOException {
         // A channel would be closed for every thread when one of them is interrupted.
         RandomAccessFile file = new RandomAccessFile(path.toFile(), "r");

@@ -82,6 +82,11 @@ public final class NgramModel implements Model {
         return card().labels();
     }
 
+    @Override
+    public List<String> languages() {
+        return card().languages();
+    }
+
     public ModelCard card() {
         return header.card();
     }

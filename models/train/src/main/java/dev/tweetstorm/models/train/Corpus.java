@@ -1,16 +1,22 @@
 package dev.tweetstorm.models.train;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tweetstorm.models.text.ModelCard;
 import dev.tweetstorm.models.text.TokenIds;
 import dev.tweetstorm.models.text.TokenRules;
 import dev.tweetstorm.models.text.Tokenizer;
 import dev.tweetstorm.models.text.Vocabulary;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Languages;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.UserException;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Labelled tweets as token ids, sorted by what their labels can teach. Any thread may read it. */
@@ -31,7 +37,12 @@ final class Corpus {
     final int[] polar;
 
     private final int[] labels;
-    private final int[] counts;
+
+    /** Rows × classes: a teacher's probabilities, or for a label that is certain its weight, with which every class counts the same in all. */
+    private final float[] targets;
+
+    private final BitSet taught = new BitSet();
+    private final int[] languages;
 
     Corpus(ModelCard card, Vocabulary vocabulary, List<Labelled> files) {
         classes = card.labels().size();
@@ -57,8 +68,40 @@ final class Corpus {
             throw new UserException("training needs at least " + MIN_TWEETS
                     + " labelled tweets with words that recur, and there are " + full.length);
         }
-        counts = new int[classes];
-        Arrays.stream(full).forEach(row -> counts[labels[row]]++);
+        languages = texts(files).stream()
+                .flatMapToInt(tweets -> IntStream.range(0, tweets.size()).map(row -> languageOf(tweets, row)))
+                .toArray();
+        targets = new float[labels.length * classes];
+        aim(files, card.labels());
+    }
+
+    /** Classes are balanced within each language, as one may be all complaints and another all praise. */
+    private void aim(List<Labelled> files, List<Sentiment> order) {
+        int first = 0;
+        for (Labelled file : files) {
+            for (int row = 0; file.isTaught() && row < file.labels().size(); row++) {
+                taught.set(first + row);
+                for (int k = 0; k < classes; k++) {
+                    targets[(first + row) * classes + k] =
+                            file.shares()[3 * row + order.get(k).ordinal()];
+                }
+            }
+            first += file.labels().size();
+        }
+        Map<Integer, int[]> counts = new HashMap<>();
+        int[] certain = Arrays.stream(full).filter(row -> !taught.get(row)).toArray();
+        Arrays.stream(certain)
+                .forEach(row -> counts.computeIfAbsent(languages[row], language -> new int[classes])[labels[row]]++);
+        for (int row : certain) {
+            int[] own = requireNonNull(counts.get(languages[row]));
+            targets[row * classes + labels[row]] = (float) Arrays.stream(own).sum() / classes / own[labels[row]];
+        }
+    }
+
+    /** A post with none counts as English. */
+    private static int languageOf(Tweets tweets, int row) {
+        return (tweets.column(Field.LANG).length(row) == 0 ? "en" : Languages.codeOf(tweets.get(Field.LANG, row)))
+                .hashCode();
     }
 
     private static boolean isPolar(Labelled file) {
@@ -84,9 +127,20 @@ final class Corpus {
         return labels[row];
     }
 
-    /** The weight of a full row with which every class counts the same in all. */
-    float balance(int row) {
-        return (float) full.length / classes / counts[labels[row]];
+    /** For a full row. With {@code balance} 1 every class of certain labels counts the same, and with 0 every tweet. */
+    float target(int row, int k, double balance) {
+        float target = targets[row * classes + k];
+        return taught.get(row) || target == 0 ? target : (float) Math.pow(target, balance);
+    }
+
+    /** For a polar row: the probability that it leans to the positive. */
+    float leaning(int row) {
+        return taught.get(row) ? targets[(row + 1) * classes - 1] : Integer.signum(labels[row]);
+    }
+
+    /** Equal for rows of one language. */
+    int language(int row) {
+        return languages[row];
     }
 
     int size() {

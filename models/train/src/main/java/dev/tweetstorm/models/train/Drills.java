@@ -1,9 +1,15 @@
 package dev.tweetstorm.models.train;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /** Draws tweets from a corpus, each time changed a little so that none is learned by heart. For one thread. */
 final class Drills {
@@ -13,6 +19,9 @@ final class Drills {
     private static final double DROPOUT = 0.1;
     private static final double SPLICED = 0.7;
 
+    /** A language with less than this share of the full rows is drawn twice as often. */
+    private static final double RARE = 0.05;
+
     private final Corpus corpus;
     private final SplittableRandom random;
     private final Deck full;
@@ -21,34 +30,48 @@ final class Drills {
     Drills(Corpus corpus, SplittableRandom random) {
         this.corpus = corpus;
         this.random = random;
-        full = new Deck(corpus.full, random);
+        Map<Integer, Long> rows = Arrays.stream(corpus.full).boxed().collect(groupingBy(corpus::language, counting()));
+        full = new Deck(
+                Arrays.stream(corpus.full)
+                        .flatMap(row -> IntStream.generate(() -> row)
+                                .limit(rows.getOrDefault(corpus.language(row), 0L) < RARE * corpus.full.length ? 2 : 1))
+                        .toArray(),
+                random);
         polar = new Deck(corpus.polar, random);
     }
 
-    /** Full rows with their labels. With {@code balance} 1 every class counts the same, and with 0 every tweet. */
+    /** Full rows with their labels. See {@link Corpus#target}. */
     Lesson full(int size, double balance) {
         int[] rows = full.draw(size);
         Lesson lesson = Lesson.of(thinned(rows, DROPOUT), corpus.classes);
         for (int i = 0; i < size; i++) {
-            lesson.classes()[i * corpus.classes + corpus.label(rows[i])] =
-                    (float) Math.pow(corpus.balance(rows[i]), balance);
+            for (int k = 0; k < corpus.classes; k++) {
+                lesson.classes()[i * corpus.classes + k] = corpus.target(rows[i], k, balance);
+            }
         }
         return lesson;
     }
 
     /** Polar rows with their labels. */
-    Lesson polar(int size) {
+    Lesson polar(int size, float weight) {
         int[] rows = polar.draw(size);
         Lesson lesson = Lesson.of(thinned(rows, DROPOUT), corpus.classes);
         for (int i = 0; i < size; i++) {
-            lesson.polarity()[2 * i + Integer.signum(corpus.label(rows[i]))] = 1;
+            lesson.polarity()[2 * i] = weight * (1 - corpus.leaning(rows[i]));
+            lesson.polarity()[2 * i + 1] = weight * corpus.leaning(rows[i]);
         }
         return lesson;
     }
 
-    /** New tweets in the style of the full rows, for teachers to label: most are the start of one and the end of another. */
+    /** New tweets in the style of the full rows, for teachers to label: most are the start of one and the end of another in its language. */
     List<int[]> invented(int size) {
-        List<int[]> tweets = thinned(full.draw(size), DROPOUT);
+        List<int[]> tweets = thinned(
+                Arrays.stream(full.draw(size))
+                        .boxed()
+                        .sorted(Comparator.comparing(corpus::language))
+                        .mapToInt(Integer::intValue)
+                        .toArray(),
+                DROPOUT);
         for (int i = 0; i + 1 < size; i += 2) {
             if (random.nextDouble() < SPLICED) {
                 int[] one = tweets.get(i);

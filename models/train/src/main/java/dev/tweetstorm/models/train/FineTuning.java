@@ -88,7 +88,9 @@ public final class FineTuning {
                 .probabilities(List.of(tweets))
                 .get(0);
         return IntStream.range(0, rows.length)
-                .mapToDouble(i -> -Math.log(probabilities[i * corpus.classes + corpus.label(rows[i])] + 1e-6))
+                .flatMap(i -> IntStream.range(i * corpus.classes, (i + 1) * corpus.classes))
+                .mapToDouble(at -> -corpus.target(rows[at / corpus.classes], at % corpus.classes, 0)
+                        * Math.log(probabilities[at] + 1e-6))
                 .sum();
     }
 
@@ -121,7 +123,7 @@ public final class FineTuning {
 
     private static Lesson lesson(int size, Corpus corpus, Drills drills) {
         int polar = (int) ((long) size * corpus.polar.length / corpus.size());
-        return Lesson.join(List.of(drills.polar(polar), drills.full(size - polar, BALANCE)));
+        return Lesson.join(List.of(drills.polar(polar, 1), drills.full(size - polar, BALANCE)));
     }
 
     /** A new word starts as the token that stood in for it, and a new class as the mean of the others. */

@@ -7,8 +7,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** The tweets of one file, with one label each. Those labelled unknown are not learned from. */
-public record Labelled(List<Tweets> tweets, List<Sentiment> labels) {
+/**
+ * The tweets of one file, with one label each. Those labelled unknown are not learned from.
+ *
+ * @param shares tweets × (negative, neutral, positive): the probabilities that a teacher gave. Of length zero for labels that are certain
+ */
+public record Labelled(List<Tweets> tweets, List<Sentiment> labels, float[] shares) {
+    public Labelled(List<Tweets> tweets, List<Sentiment> labels) {
+        this(tweets, labels, new float[0]);
+    }
+
+    public boolean hasLabels() {
+        return labels.stream().anyMatch(label -> label != Sentiment.UNKNOWN);
+    }
+
+    boolean isTaught() {
+        return shares.length > 0;
+    }
+
     /**
      * The same tweets, with the labels of about {@code share} of them kept, or of all the others. Equal texts fall on the same side, so
      * a repeated tweet is never both learned from and tested on.
@@ -21,7 +37,7 @@ public record Labelled(List<Tweets> tweets, List<Sentiment> labels) {
                 kept.add(drawn != others ? labels.get(kept.size()) : Sentiment.UNKNOWN);
             }
         }
-        return new Labelled(tweets, kept);
+        return new Labelled(tweets, kept, shares);
     }
 
     public static boolean isDrawn(String text, double share, long seed) {

@@ -17,15 +17,7 @@ public record Lesson(TokenIds tokens, float[] classes, float[] polarity) {
 
     /** With no targets yet. */
     static Lesson of(List<int[]> tweets, int classes) {
-        int[] offsets = new int[tweets.size() + 1];
-        for (int row = 0; row < tweets.size(); row++) {
-            offsets[row + 1] = offsets[row] + tweets.get(row).length;
-        }
-        int[] ids = new int[offsets[tweets.size()]];
-        for (int row = 0; row < tweets.size(); row++) {
-            System.arraycopy(tweets.get(row), 0, ids, offsets[row], tweets.get(row).length);
-        }
-        return new Lesson(new TokenIds(ids, offsets), new float[tweets.size() * classes], new float[tweets.size() * 2]);
+        return new Lesson(TokenIds.of(tweets), new float[tweets.size() * classes], new float[tweets.size() * 2]);
     }
 
     static Lesson join(List<Lesson> parts) {

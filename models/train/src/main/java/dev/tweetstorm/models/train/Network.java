@@ -21,7 +21,7 @@ public final class Network implements Learner {
      */
     public record Rates(float dense, float words, float prior) {}
 
-    private final Rates rates;
+    private Rates rates;
     private final int maxLength;
     private final LstmWeights weights;
     private final LstmWeights gradient;
@@ -96,6 +96,17 @@ public final class Network implements Learner {
 
     public LstmWeights weights() {
         return copy(weights, words.table());
+    }
+
+    /** Goes on as if no word had been seen yet. */
+    void restart(Rates next) {
+        rates = next;
+        words.restart(next.prior);
+    }
+
+    /** See {@link WordVectors#guess}. */
+    void guess(float[][] pretrained) {
+        words.guess(pretrained);
     }
 
     /** Takes one step for each block of the lesson. */

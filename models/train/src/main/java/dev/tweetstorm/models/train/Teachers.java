@@ -18,14 +18,14 @@ final class Teachers {
         this.regression = regression;
     }
 
-    /** Makes their probabilities the lesson's targets, with this weight. */
-    Lesson label(Lesson lesson, float weight) {
+    /** Makes their probabilities the lesson's targets. */
+Lesson label(Lesson lesson) {
         float[] targets = lesson.classes();
-        add(regression.probabilities(lesson.tokens()), weight * LINEAR, targets);
+        add(regression.probabilities(lesson.tokens()), LINEAR, targets);
         for (Engine network : networks) {
             add(
                     network.probabilities(List.of(lesson.tokens())).get(0),
-                    weight * (1 - LINEAR) / networks.size(),
+                    (1 - LINEAR) / networks.size(),
                     targets);
         }
         return lesson;

@@ -13,6 +13,13 @@ final class WordVectors {
     private final float[] squares;
     private final int[] standIns;
     private final float[] vector;
+    private float prior;
+
+    /** What pretrained vectors suggest for each token. It is added to the token's vector alone, and not to those that it stands in for. */
+    private final float[] guesses;
+
+    /** The regression's latest table. */
+    private float[] fitted;
 
     /** {@code standIns} gives each token's, or the padding for none. */
     WordVectors(float[] table, int size, int[] standIns, float prior) {
@@ -27,6 +34,9 @@ final class WordVectors {
         squares = new float[standIns.length];
         Arrays.fill(squares, prior);
         vector = new float[size];
+        this.prior = prior;
+        guesses = new float[rows.length];
+        fitted = new float[rows.length];
     }
 
     /** Writes the token's vector to {@code out}, its values {@code stride} apart. */
@@ -38,7 +48,7 @@ final class WordVectors {
             }
         }
         for (int k = 0; k < size; k++) {
-            out[first + k * stride] = vector[k];
+            out[first + k * stride] = vector[k] + guesses[token * size + k];
         }
     }
 
@@ -55,6 +65,25 @@ final class WordVectors {
                 rows[row * size + k] -= step * vector[k];
             }
         }
+    }
+
+    void restart(float next) {
+        prior = next;
+        Arrays.fill(squares, next);
+    }
+
+    /** Guesses afresh from what has been learned so far. A token moves with its guess as far as it has been seen little. */
+    void guess(float[][] pretrained) {
+        float[] table = table();
+        float[] trust = new float[squares.length];
+        for (int token = 0; token < trust.length; token++) {
+            trust[token] = 1 - (float) Math.sqrt(prior / squares[token]);
+        }
+        float[] fresh = Pretrained.guesses(pretrained, table, trust);
+        for (int at = 0; at < fresh.length; at++) {
+            guesses[at] += (1 - trust[at / size]) * (fresh[at] - fitted[at]);
+        }
+        fitted = fresh;
     }
 
     float[] table() {

@@ -2,6 +2,7 @@ package dev.tweetstorm.models.train;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Scorer;
@@ -10,12 +11,17 @@ import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -54,10 +60,66 @@ class TrainingTest {
     @Test
     void learnsWordOrderAndNeutralFromFilesOfTwoAndThreeClassesAndRepeatsItself() {
         Distillation recipe = new Distillation(
-                "m", List.of(), List.of(file(900, Sentiment.classes(2), 1), file(600, Sentiment.classes(3), 2)));
+                "m",
+                List.of(),
+                List.of(file(900, Sentiment.classes(2), 1), file(600, Sentiment.classes(3), 2)),
+                Pretrained.NONE);
         LstmModel model = recipe.train(2, 1, done -> {});
         assertThat(accuracy(model, file(300, Sentiment.classes(3), 3))).isGreaterThan(0.97);
         assertThat(recipe.train(2, 1, done -> {}).id()).isEqualTo(model.id());
+    }
+
+    @Test
+    void aWordThatNoTweetHasIsJudgedLikeThoseWithVectorsNearItsOwn(@TempDir Path folder) throws IOException {
+        Path vectors = Files.writeString(folder.resolve("words.vec"), """
+                11 3
+                vile -1 0 0.1
+                grim -1 0.1 0
+                dire -1 0 0
+                table 0 1 0
+                noon 0 1 0.1
+                street 0.1 1 0
+                lovely 1 0 0
+                grand 1 0.1 0
+                sweet 1 0 0.1
+                Affreux -1 0.05 0
+                ravissant 1 0.05 0
+                """);
+        LstmModel model = new Distillation(
+                        "m", List.of(), List.of(file(900, Sentiment.classes(3), 1)), Pretrained.read(vectors))
+                .train(2, 1, done -> {});
+        assertThat(accuracy(
+                        model,
+                        labelled(
+                                List.of("it is f1 affreux f2", "it is f1 ravissant f2", "it is f1 not ravissant f2"),
+                                List.of(Sentiment.NEGATIVE, Sentiment.POSITIVE, Sentiment.NEGATIVE))))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aTeachersDoubtIsLearnedAndNotOnlyItsLabel() {
+        List<String> texts = IntStream.range(0, 400)
+                .mapToObj(i -> i % 2 == 0 ? "the batch is zorped" : "the batch is blivvy")
+                .toList();
+        float[] shares = new float[3 * 400];
+        IntStream.range(0, 400)
+                .forEach(i -> System.arraycopy(
+                        i % 2 == 0 ? new float[] {0.6f, 0, 0.4f} : new float[] {0.1f, 0, 0.9f}, 0, shares, 3 * i, 3));
+        Labelled certain = labelled(
+                texts,
+                IntStream.range(0, 400).mapToObj(i -> Sentiment.at(i % 2 * 2)).toList());
+        LstmModel student = new FineTuning(
+                        Models.lstm("default"),
+                        "m",
+                        List.of(),
+                        List.of(new Labelled(certain.tweets(), certain.labels(), shares)))
+                .train(8, 1, done -> {});
+        assertThat(Arrays.copyOf(
+                        Scorer.open(student, "scalar")
+                                .score(certain.tweets().get(0))
+                                .scores(),
+                        2))
+                .containsExactly(new float[] {-0.2f, 0.8f}, within(0.1f));
     }
 
     @ParameterizedTest
@@ -112,9 +174,11 @@ class TrainingTest {
 
     @Test
     void tooFewTweetsOrOneClassIsRefused() {
-        assertThatThrownBy(() -> new Distillation("m", List.of(), List.of(file(10, Sentiment.classes(2), 1))))
+        assertThatThrownBy(() ->
+                        new Distillation("m", List.of(), List.of(file(10, Sentiment.classes(2), 1)), Pretrained.NONE))
                 .hasMessageContaining("at least 20");
-        assertThatThrownBy(() -> new Distillation("m", List.of(), List.of(file(100, List.of(Sentiment.POSITIVE), 1))))
+        assertThatThrownBy(() -> new Distillation(
+                        "m", List.of(), List.of(file(100, List.of(Sentiment.POSITIVE), 1)), Pretrained.NONE))
                 .hasMessageContaining("both negative and positive");
     }
 }

@@ -1,0 +1,67 @@
+package dev.tweetstorm.cli.common;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.tweets.Labelling;
+import dev.tweetstorm.tweets.Languages;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Tells of the posts that a model's languages left without a label, and of those that were escalated. */
+public record LabellingNotes(Labelling counts, Model model) {
+    private static final int SHOWN = 8;
+    private static final String MULTILINGUAL = "lxyuan/distilbert-base-multilingual-cased-sentiments-student";
+
+    private Map<String, Long> lacking() {
+        Map<String, Long> lacking = new LinkedHashMap<>();
+        counts.unknownByLanguage.entrySet().stream()
+                .filter(entry -> !Languages.covers(model.languages(), entry.getKey()))
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .forEach(entry -> lacking.put(entry.getKey(), entry.getValue()));
+        return lacking;
+    }
+
+    public List<String> lines() {
+        List<String> lines = new ArrayList<>();
+        Map<String, Long> lacking = lacking();
+        if (!lacking.isEmpty()) {
+            lines.add(Terminal.oneLine("Unknown, as the model lacks their language: "
+                    + lacking.entrySet().stream()
+                            .limit(SHOWN)
+                            .map(entry -> Terminal.format("%,d %s", entry.getValue(), nameOf(entry.getKey())))
+                            .collect(joining(", "))
+                    + (lacking.size() > SHOWN ? " and others" : "") + ". Try --model " + better(lacking.keySet())));
+        }
+        if (!counts.byModel.isEmpty()) {
+            lines.add(Terminal.oneLine(counts.byModel.entrySet().stream()
+                    .map(entry -> Terminal.format("%,d by %s", entry.getValue(), entry.getKey()))
+                    .collect(joining(", ", "Labelled: ", ""))));
+        }
+        return lines;
+    }
+
+    private static String nameOf(String code) {
+        String name = Locale.forLanguageTag(code).getDisplayLanguage(Locale.ENGLISH);
+        return name.isEmpty() || name.equals(code) ? code : name + " (" + code + ")";
+    }
+
+    private static String better(Set<String> languages) {
+        return Models.lstm("default").languages().contains(languages.iterator().next())
+                ? "default"
+                : "hf:" + MULTILINGUAL;
+    }
+
+    public void addTo(ObjectNode result) {
+        lacking().forEach((language, posts) -> result.withObjectProperty("lackingLanguages")
+                .put(language, posts));
+        counts.byModel.forEach(
+                (id, posts) -> result.withObjectProperty("labelledBy").put(id, posts));
+    }
+}

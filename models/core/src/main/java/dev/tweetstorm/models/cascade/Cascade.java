@@ -1,0 +1,119 @@
+package dev.tweetstorm.models.cascade;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.models.EngineChoice;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.tweets.Digest;
+import dev.tweetstorm.tweets.Features;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Tweets;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** It owns both models. Its features are the first's; the second tokenizes only the posts that it gets. */
+public record Cascade(Model first, Model second, double share) implements Model {
+    @Override
+    public String id() {
+        return nameOf(first) + "+" + nameOf(second) + "@"
+                + new Digest()
+                        .add(first.id())
+                        .add(second.id())
+                        .add(Double.toString(share))
+                        .finish()
+                        .substring(0, 12);
+    }
+
+    private static String nameOf(Model model) {
+        return StringUtils.substringBeforeLast(model.id(), "@");
+    }
+
+    @Override
+    public String labeller() {
+        return first.id();
+    }
+
+    @Override
+    public List<Sentiment> labels() {
+        return Sentiment.classes(Math.max(first.labels().size(), second.labels().size()));
+    }
+
+    /** The first's, as the second gets only a share of the posts in any other. */
+    @Override
+    public List<String> languages() {
+        return first.languages();
+    }
+
+    @Override
+    public Tweets withLanguages(Tweets tweets) {
+        return first.withLanguages(tweets);
+    }
+
+    @Override
+    public double secondsPerPost() {
+        return first.secondsPerPost() + share * second.secondsPerPost();
+    }
+
+    @Override
+    public double leastSecondsPerPost() {
+        return first.secondsPerPost();
+    }
+
+    @Override
+    public Features encode(Tweets tweets) {
+        return first.encode(tweets);
+    }
+
+    @Override
+    public Features decode(Tweets tweets, byte[] features) {
+        return first.decode(tweets, features);
+    }
+
+    @Override
+    public List<String> engines() {
+        return Stream.concat(first.engines().stream(), second.engines().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The name goes to whichever model has such an engine. */
+    @Override
+    public EngineChoice open(String engine) {
+        return open(model -> model.open(model.engineOrAuto(engine)));
+    }
+
+    @Override
+    public EngineChoice openOnCpu() {
+        return open(Model::openOnCpu);
+    }
+
+    private EngineChoice open(Function<Model, EngineChoice> opener) {
+        EngineChoice one = opener.apply(first);
+        try {
+            EngineChoice other = opener.apply(second);
+            return new EngineChoice(
+                    new CascadeEngine(this, new Scorer(first, one), new Scorer(second, other), InstantSource.system()),
+                    one.detail() + "; " + other.detail(),
+                    one.passedOver(),
+                    one.isFallback() || other.isFallback());
+        } catch (RuntimeException e) {
+            one.engine().close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void describe(ObjectNode info) {
+        info.put("first", first.id()).put("escalate", second.id()).put("share", share);
+    }
+
+    @Override
+    public void close() {
+        try (first) {
+            second.close();
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.tweetstorm.models.transformer;
+
+import ai.onnxruntime.OrtEnvironment;
+import ai.onnxruntime.OrtException;
+import ai.onnxruntime.OrtLoggingLevel;
+import ai.onnxruntime.OrtProvider;
+import ai.onnxruntime.OrtSession;
+import dev.tweetstorm.models.EngineUnavailableException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.lang3.reflect.FieldUtils;
+
+/**
+ * A model in ONNX Runtime: on the CPU, and on a GPU too if that works.
+ *
+ * @param whyNoGpu if there is none
+ */
+record Sessions(OrtSession cpu, Optional<OrtSession> gpu, EngineUnavailableException whyNoGpu)
+        implements AutoCloseable {
+    /** A command ends by halting, so the libraries that ONNX Runtime has unpacked and loaded would stay in the temporary folder. The GPU's are loaded later. */
+    private static synchronized OrtEnvironment environment() throws OrtException {
+        OrtEnvironment environment = OrtEnvironment.getEnvironment();
+        environment.setTelemetry(false);
+        try {
+            if (!hasGpuBuild()
+                    && FieldUtils.readStaticField(Class.forName("ai.onnxruntime.OnnxRuntime"), "tempDirectory", true)
+                            instanceof Path unpacked) {
+                FileUtils.deleteQuietly(unpacked.toFile());
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("this is another version of ONNX Runtime", e);
+        }
+        return environment;
+    }
+
+    private static boolean hasGpuBuild() {
+        return OrtEnvironment.getAvailableProviders().contains(OrtProvider.CUDA);
+    }
+
+    static Sessions open(Path folder, ModelFiles files, Config config, boolean int8) throws IOException {
+        Path work = Files.createTempDirectory("tweetstorm-onnx");
+        try {
+            return open(
+                    files.isOnnx()
+                            ? folder.resolve(files.weights().get(0))
+                            : EncoderGraph.write(
+                                    config,
+                                    new Tensors(
+                                            config,
+                                            files.weights().stream()
+                                                    .map(folder::resolve)
+                                                    .toList()),
+                                    int8,
+                                    work),
+                    int8);
+        } catch (OrtException e) {
+            throw config.refusal("is refused by ONNX Runtime: " + e.getMessage());
+        } finally {
+            PathUtils.deleteDirectory(work);
+        }
+    }
+
+    private static Sessions open(Path file, boolean int8) throws OrtException {
+        OrtSession cpu = create(file, false);
+        if (!hasGpuBuild()) {
+            return new Sessions(
+                    cpu, Optional.empty(), EngineUnavailableException.absent("it needs the build -Ponnx-gpu"));
+        }
+        if (int8) {
+            return new Sessions(cpu, Optional.empty(), EngineUnavailableException.absent("--int8 is for CPUs"));
+        }
+        try {
+            return new Sessions(cpu, Optional.of(create(file, true)), EngineUnavailableException.absent(""));
+        } catch (OrtException e) {
+            return new Sessions(cpu, Optional.empty(), new EngineUnavailableException(String.valueOf(e.getMessage())));
+        }
+    }
+
+    /** A batch gets one thread, and the cores work on several batches. That wastes less than sharing out each small product. */
+    private static OrtSession create(Path file, boolean onGpu) throws OrtException {
+        OrtEnvironment environment = environment();
+        try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
+            options.setSessionLogLevel(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
+            options.setIntraOpNumThreads(1);
+            options.setMemoryPatternOptimization(false);
+            if (onGpu) {
+                options.addCUDA();
+            }
+            return environment.createSession(file.toString(), options);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (cpu) {
+            if (gpu.isPresent()) {
+                gpu.get().close();
+            }
+        } catch (OrtException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

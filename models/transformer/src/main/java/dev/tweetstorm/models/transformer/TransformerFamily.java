@@ -1,0 +1,100 @@
+package dev.tweetstorm.models.transformer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.hub.HubSettings;
+import dev.tweetstorm.models.hub.Repository;
+import dev.tweetstorm.models.hub.Snapshot;
+import dev.tweetstorm.models.load.ModelFamily;
+import dev.tweetstorm.tweets.Digest;
+import dev.tweetstorm.tweets.ModelSpec;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.commons.io.function.IOSupplier;
+
+/** Opens folders that have a config.json, and fetches those that are named on the hub. */
+public final class TransformerFamily implements ModelFamily {
+    @Override
+    public Optional<Path> fetch(ModelSpec spec, Listener listener) throws IOException {
+        return spec.name().startsWith(ModelSpec.HUB)
+                ? Optional.of(fetch(spec, HubSettings.of(System.getenv()), listener))
+                : Optional.empty();
+    }
+
+    /** A model that will be refused is refused before its weights are downloaded. */
+    static Path fetch(ModelSpec spec, HubSettings settings, Listener listener) throws IOException {
+        Snapshot snapshot = new Snapshot(Repository.named(spec.name()), Config.FILE, settings, listener);
+        Config config = Config.read(spec.name(), snapshot.get(Config.FILE));
+        var unused = LabelMap.of(config, spec.labels());
+        ModelFiles files = ModelFiles.choose(
+                config,
+                spec.int8(),
+                snapshot.isOffline() ? "its cached copy" : "it",
+                file -> snapshot.has(file),
+                snapshot::get);
+        for (String file : files.all()) {
+            snapshot.get(file);
+        }
+        snapshot.remember();
+        return snapshot.folder();
+    }
+
+    @Override
+    public boolean owns(Path path) {
+        return Files.isRegularFile(path.resolve(Config.FILE));
+    }
+
+    @Override
+    public Model open(ModelSpec spec, Path folder) throws IOException {
+        Config config = Config.read(spec.name(), folder.resolve(Config.FILE));
+        Options options = Options.of(spec, folder, config);
+        LabelMap labels = LabelMap.of(config, options.labels());
+        ModelFiles files = filesIn(folder, config, options);
+        MessageDigest hash = Digest.sha256();
+        List<String> languages = CardLanguages.in(folder);
+        hash.update((labels.outputs() + " " + languages + " " + options.int8() + " " + options.mask()).getBytes(UTF_8));
+        for (String file : files.all().stream()
+                .filter(name -> !name.equals(CardLanguages.FILE))
+                .toList()) {
+            Digest.update(hash, folder.resolve(file));
+        }
+        String id = options.name()
+                + (options.int8() ? "-int8@" : "@")
+                + HexFormat.of().formatHex(hash.digest(), 0, 6);
+        Subwords subwords = new Subwords(folder, config, options.mask());
+        try {
+            return new TransformerModel(
+                    id, config, labels, languages, subwords, Sessions.open(folder, files, config, options.int8()));
+        } catch (IOException | RuntimeException e) {
+            subwords.close();
+            throw e;
+        }
+    }
+
+    private static ModelFiles filesIn(Path folder, Config config, Options options) throws IOException {
+        return ModelFiles.choose(
+                config, options.int8(), "it", file -> Files.isRegularFile(folder.resolve(file)), folder::resolve);
+    }
+
+    @Override
+    public Map<String, IOSupplier<InputStream>> parts(ModelSpec spec, Path folder) throws IOException {
+        Config config = Config.read(spec.name(), folder.resolve(Config.FILE));
+        Options options = Options.of(spec, folder, config);
+        Map<String, IOSupplier<InputStream>> parts = new TreeMap<>();
+        filesIn(folder, config, options)
+                .all()
+                .forEach(file -> parts.put(file, () -> Files.newInputStream(folder.resolve(file))));
+        parts.put(Options.FILE, () -> new ByteArrayInputStream(Config.JSON.writeValueAsBytes(options)));
+        return parts;
+    }
+}
