@@ -29,6 +29,7 @@
     <module>models/cuda</module>
     <module>models/dl4j</module>
     <module>asterixdb/client</module>
+    <module>asterixdb/intake</module>
     <module>store</module>
     <module>asterixdb/server</module>
     <module>asterixdb/udf</module>
@@ -51,6 +52,7 @@
     <maven.compiler.target>17</maven.compiler.target>
 
     <asterixdb.version>0.9.8</asterixdb.version>
+    <hyracks.version>0.3.8</hyracks.version>
     <jackson.version>2.21.4</jackson.version>
     <kafka.version>4.1.1</kafka.version>
     <onnxruntime>onnxruntime</onnxruntime>
@@ -238,6 +240,7 @@
             <argLine>${test.jvm}</argLine>
             <systemPropertyVariables>
               <tweetstorm.root>${maven.multiModuleProjectDirectory}</tweetstorm.root>
+              <tweetstorm.nd4j>${nd4j.backend}</tweetstorm.nd4j>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>

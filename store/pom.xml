@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-asterixdb-intake</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-asterixdb-client</artifactId>
       <version>${project.version}</version>
     </dependency>

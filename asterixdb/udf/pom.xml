@@ -14,7 +14,6 @@
   <description>The functions that score inside AsterixDB</description>
 
   <properties>
-    <hyracks.version>0.3.8</hyracks.version>
     <shaded.jar>${project.build.directory}/tweetstorm-udf.jar</shaded.jar>
   </properties>
 

@@ -15,13 +15,14 @@
 
 namespace {
 
-enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NO_DEVICE = 100, ILLEGAL_ADDRESS = 700 };
+enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NO_DEVICE = 100, NOT_READY = 600, ILLEGAL_ADDRESS = 700 };
 enum Kind { MEMORY, PINNED, STREAM, MODULE };
 using Handle = uint64_t;
 
 struct Gpu {
     int major = 9, retained = 0, lostWith = 0;
     size_t free = 1 << 30;
+    bool hung = false;
 };
 
 struct Object {
@@ -153,6 +154,8 @@ void doubleReset(int count, size_t memory) {
 
 void doubleSetMajor(int gpu, int major) { gpus[gpu].major = major; }
 
+void doubleHang(int gpu) { gpus[gpu].hung = true; }
+
 // A status of 700 or more loses the device, as it does a real one.
 void doubleFail(const char* name, int gpu, int after, int status) { failures[name] = {gpu, after, status}; }
 
@@ -210,12 +213,15 @@ int cuCtxSetCurrent(Handle context) {
 
 int cuCtxSynchronize() { return inContext(__func__, [] { return 0; }); }
 
-int cuModuleLoadData(Handle* module, const char* ptx) {
-    return inContext(__func__, [=] {
+int cuModuleLoadDataEx(Handle* module, const char* ptx, unsigned count, int* options, void** values) {
+    int status = inContext(__func__, [=] {
+        require(count == 2 && options[0] == 5 && options[1] == 6, "not the error log and its size");
         std::string parameter = "score_param_0[" + std::to_string(sizeof(Job)) + "]";
         require(strstr(ptx, parameter.c_str()), "the PTX does not take this Job");
         return create(module, MODULE, 1);
     });
+    if (status) strncpy((char*) values[0], "ptxas fatal: as the test has asked", size_t(values[1]));
+    return status;
 }
 
 int cuModuleGetFunction(Handle* function, Handle module, const char* name) {
@@ -248,11 +254,16 @@ int cuMemcpyDtoHAsync_v2(Handle to, Handle from, size_t bytes, Handle stream) {
 
 int cuStreamCreate(Handle* stream, unsigned) { return inContext(__func__, [=] { return create(stream, STREAM, 1); }); }
 
-int cuStreamSynchronize(Handle stream) {
-    return inContext(__func__, [=] {
-        auto queue = std::move(holding(stream, 1, STREAM).queue);
-        for (auto& work : queue) work();
-        return 0;
+// Each question lets one piece of the stream's work be done.
+int cuStreamQuery(Handle stream) {
+    return inContext(__func__, [=]() -> int {
+        auto& queue = holding(stream, 1, STREAM).queue;
+        if (!queue.empty() && !gpus[current].hung) {
+            auto work = queue.front();
+            queue.erase(queue.begin());
+            work();
+        }
+        return queue.empty() ? 0 : NOT_READY;
     });
 }
 

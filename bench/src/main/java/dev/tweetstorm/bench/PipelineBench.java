@@ -34,7 +34,7 @@ public record PipelineBench(Rig rig, Workload workload, long count, int rounds) 
         Map<String, Contender> contenders = new LinkedHashMap<>();
         contenders.put("bare feed", () -> feed(bare));
         Keys.Writer chosen = rig.settings().get(Keys.WRITER);
-        for (String writer : List.of("feed", "http")) {
+        for (String writer : List.of("feed", "json", "http")) {
             if (chosen == Keys.Writer.AUTO || chosen.name().equalsIgnoreCase(writer)) {
                 contenders.put(writer, () -> store(file, writer));
             }

@@ -58,8 +58,7 @@ public final class Rig implements AutoCloseable {
         String name = "Bench" + ++dataverses;
         Settings own = settings.with(Keys.URL, client().url())
                 .with(Keys.DATAVERSE, name)
-                .with(Keys.FEED_SOCKET, "127.0.0.1:0")
-                .with(Keys.WRITER, settings.get(Keys.WRITER) == Keys.Writer.HTTP ? "http" : "feed");
+                .with(Keys.FEED_SOCKET, "127.0.0.1:0");
         try (Store store = new Store(own)) {
             store.migrate();
         }

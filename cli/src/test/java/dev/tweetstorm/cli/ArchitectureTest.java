@@ -39,7 +39,7 @@ class ArchitectureTest {
         "tweets, tweets",
         "config, tweets",
         "models, tweets config access",
-        "store, tweets config access asterixdb.client",
+        "store, tweets config access asterixdb.client asterixdb.intake",
         "overload, tweets config access",
         "pipeline, tweets config metrics",
         "spouts, tweets config metrics pipeline overload",

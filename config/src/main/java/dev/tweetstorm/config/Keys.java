@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Every setting. docs/settings.md says what each does, and a test holds the two together. */
 public final class Keys {
@@ -106,8 +107,10 @@ public final class Keys {
     public static final Setting<Integer> TWEETS_PER_RECORD =
             add("asterixdb.tweets-per-record", "100", Parsers.integer(1, Chunk.MAX_RECORDS));
     public static final Setting<Writer> WRITER = add("asterixdb.writer", "auto", Parsers.oneOf(Writer.class));
-    public static final Setting<Optional<InetSocketAddress>> FEED_SOCKET =
-            add("asterixdb.feed-socket", "auto", Parsers.orAuto(Parsers::socket));
+    public static final Setting<Optional<List<InetSocketAddress>>> FEED_SOCKET =
+            add("asterixdb.feed-socket", "auto", Parsers.orAuto(text -> Stream.of(text.split(",", -1))
+                    .map(socket -> Parsers.socket(socket.strip()))
+                    .toList()));
     public static final Setting<Integer> WRITERS = add("asterixdb.writers", "2", Parsers.integer(1, 64));
     public static final Setting<Duration> WRITE_TIMEOUT = add("asterixdb.write-timeout", "60s", Parsers::duration);
     public static final Setting<Long> SERVER_HEAP = add("asterixdb.embedded-heap", "2GiB", Parsers::bytes);
@@ -115,11 +118,12 @@ public final class Keys {
     public static final Setting<Optional<InetSocketAddress>> PROMETHEUS = add(
             "metrics.prometheus", "", text -> text.isEmpty() ? Optional.empty() : Optional.of(Parsers.socket(text)));
 
-    /** {@code AUTO} is the feed for the embedded server, and HTTP for anyone else's. */
+    /** {@code AUTO} is a feed where there is a socket for one, and else HTTP. {@code FEED} is the binary one if the server has it, and else that for {@code JSON}. */
     public enum Writer {
         AUTO,
         HTTP,
-        FEED
+        FEED,
+        JSON
     }
 
     /** How the mood is estimated, if at all. */

@@ -38,11 +38,11 @@ public record Limits(long pendingBytes, Duration messageTimeout, List<Duration> 
             errors.add("topology.message-timeout must outlast a window's wait: raise it to "
                     + (leastTimeout.toMillis() + 999) / 1000 + "s, or lower batch.max-wait");
         }
-        if (settings.get(Keys.WRITER) == Keys.Writer.FEED
+        if (List.of(Keys.Writer.FEED, Keys.Writer.JSON).contains(settings.get(Keys.WRITER))
                 && !settings.get(Keys.URL).isEmpty()
                 && settings.get(Keys.FEED_SOCKET).isEmpty()) {
             errors.add(
-                    "the feed writer needs a port on a node of your AsterixDB: set asterixdb.feed-socket to HOST:PORT");
+                    "the feed writer needs a port on each node of your AsterixDB: set asterixdb.feed-socket to HOST:PORT");
         }
         var unused = Topic.all(settings);
         if (!errors.isEmpty()) {

@@ -65,19 +65,23 @@ public final class AsterixSink implements Sink {
         Dataverse dataverse = new Store(settings).dataverse;
         RecordWriter http = new HttpWriter(dataverse, settings);
         Duration lookUpsApart = Collections.min(List.of(spacing(settings).multipliedBy(3), Duration.ofMillis(100)));
-        boolean fed = settings.get(Keys.WRITER) == Keys.Writer.FEED
-                && settings.get(Keys.FEED_SOCKET).isPresent();
+
         return new AsterixSink(
-                fed ? new FeedWriter(dataverse, settings, lookUpsApart, http, notices) : http,
+                isFed(settings) ? new FeedWriter(dataverse, settings, lookUpsApart, http, notices) : http,
                 settings,
                 run,
                 retry,
                 new Views(dataverse).permit(settings.get(Keys.CORPUS)));
     }
 
+    private static boolean isFed(Settings settings) {
+        return settings.get(Keys.WRITER) != Keys.Writer.HTTP
+                && settings.get(Keys.FEED_SOCKET).isPresent();
+    }
+
     /** The small windows of priority classes spend their time waiting for a look-up, which any number of writes through a feed can share. */
     private static Duration spacing(Settings settings) {
-        boolean small = !PriorityClass.all(settings).isEmpty() && settings.get(Keys.WRITER) == Keys.Writer.FEED;
+        boolean small = !PriorityClass.all(settings).isEmpty() && isFed(settings);
         return small ? Collections.max(Limits.of(settings).windowWaits()) : Duration.ZERO;
     }
 

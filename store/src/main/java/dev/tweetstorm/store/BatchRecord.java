@@ -1,5 +1,6 @@
 package dev.tweetstorm.store;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.Field;
@@ -74,23 +75,15 @@ record BatchRecord(String id, Stamp stamp, ScoredChunk scored, int from, int to)
 
     private void write(JsonBytes json, long storedAt) {
         Chunk chunk = scored.chunk();
-        LongSummaryStatistics times =
-                IntStream.range(from, to).mapToLong(chunk::timeOf).summaryStatistics();
+        LongSummaryStatistics times = times();
         json.raw("{\"id\":").string(id).raw(",\"window\":").string(scored.window());
         json.raw(",\"corpus\":").string(stamp.corpus).raw(",\"model\":").string(scored.model());
         json.raw(",\"storedAt\":").time(storedAt).raw(",\"arrivedAt\":").time(chunk.arrivedAt());
         json.raw(",\"earliest\":").time(times.getMin()).raw(",\"latest\":").time(times.getMax());
-        json.raw(",\"writer\":").string(stamp.run).raw(",\"tagging\":").string(stamp.tagging);
-        json.raw(",\"span\":")
-                .string(chunk.origin()
-                        .span()
-                        .part(chunk.tweets().positions(), from, to)
-                        .text());
-        writeKeysAndVerdicts(json, times.getMin());
-        if (IntStream.range(from, Math.min(to, scored.scores().models().length))
-                .anyMatch(row -> !ownModel(row).isEmpty())) {
-            json.raw(",\"mixed\":true");
-        }
+        notes(times.getMin()).forEachEntry((name, value) -> {
+            json.raw(',').string(name).raw(':');
+            var unused = value.isTextual() ? json.string(value.textValue()) : json.raw(value.toString());
+        });
         json.raw(",\"tweets\":[");
         TweetJson tweets = new TweetJson(chunk.tweets(), json);
         for (int row = from; row < to; row++) {
@@ -107,12 +100,27 @@ record BatchRecord(String id, Stamp stamp, ScoredChunk scored, int from, int to)
     }
 
     /** Empty if it is the record's. */
-    private String ownModel(int row) {
+    String ownModel(int row) {
         String model = scored.scores().model(row, "");
         return model.equals(scored.model()) ? "" : model;
     }
 
-    private void writeKeysAndVerdicts(JsonBytes json, long earliest) {
+    LongSummaryStatistics times() {
+        LongSummaryStatistics times = new LongSummaryStatistics();
+        for (int row = from; row < to; row++) {
+            times.accept(scored.chunk().timeOf(row));
+        }
+        return times;
+    }
+
+    /** Whether any post has a model of its own. */
+    boolean isMixed() {
+        return IntStream.range(from, Math.min(to, scored.scores().models().length))
+                .anyMatch(row -> !ownModel(row).isEmpty());
+    }
+
+    /** The fields that its type does not declare. */
+    ObjectNode notes(long earliest) {
         Tweets tweets = scored.chunk().tweets();
         TextColumn ids = tweets.column(Field.ID);
         TextColumn texts = tweets.column(Field.TEXT);
@@ -130,10 +138,19 @@ record BatchRecord(String id, Stamp stamp, ScoredChunk scored, int from, int to)
                     topics.length(row) == 0 ? "" : StringUtils.replaceChars(topics.get(row), ",[]\"", " "),
                     ownModel(row));
         }
-        json.raw(",\"keys\":\"")
-                .raw(keys.toString())
-                .raw("\",\"verdicts\":\"")
-                .raw(verdicts.toString())
-                .raw('"');
+        ObjectNode notes = Dataverse.JSON
+                .createObjectNode()
+                .put("writer", stamp.run)
+                .put("tagging", stamp.tagging)
+                .put(
+                        "span",
+                        scored.chunk()
+                                .origin()
+                                .span()
+                                .part(tweets.positions(), from, to)
+                                .text())
+                .put("keys", keys.toString())
+                .put("verdicts", verdicts.toString());
+        return isMixed() ? notes.put("mixed", true) : notes;
     }
 }

@@ -1,7 +1,6 @@
 package dev.tweetstorm.store;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.tweetstorm.asterixdb.intake.Protocol;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.tweets.DeadLetter;
@@ -11,54 +10,24 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
-/**
- * Writes through a feed, which costs the server a third of what an UPSERT does but gives no receipt and drops records
- * silently. So each record is then looked up, and what is not there is written over HTTP.
- *
- * <p>A record that a query finds is durable: its lock is held until its commit is in the log on disk.
- */
+/** Writes through the best feed that the server has, and over HTTP whatever that does not store. */
 final class FeedWriter implements RecordWriter {
-    /** The window tells this write of a record from an earlier one, which another model may have scored. */
-    private static final String FIND = """
-            SELECT VALUE [b.id, b.`window`] FROM parse_json($p) wanted, TweetBatches b
-            WHERE to_string(wanted) /*+ indexnl */ = b.id;""";
-
-    private static final Retry POLLS = Retry.FOREVER.pausing(Duration.ofMillis(10), Duration.ofMillis(500));
-
-    /** Records are given up for lost when this many look-ups in a row, over about two seconds, find none of them. */
-    private static final int FRUITLESS_POLLS = 9;
-
     /** How long HTTP alone is used after the feed has failed. */
     private static final Retry RESTS = Retry.FOREVER.pausing(Duration.ofSeconds(1), Duration.ofMinutes(5));
 
-    private final Dataverse dataverse;
-    private final Settings settings;
-    private final Duration lookUpsApart;
-    private final Feed feed;
+    /** Starting and stopping a feed takes longer than upserting this many posts, which may be all that a run has. */
+    private static final int FEW_POSTS = 2_000;
+
+    private final Feed json;
     private final RecordWriter http;
-
     private final Consumer<String> notices;
-    /** The writes that have been sent, and lack some records. One look-up serves them all, and there is one at a time. */
-    private final Set<Unconfirmed> waiting = ConcurrentHashMap.newKeySet();
-
-    private final ReentrantLock looking = new ReentrantLock(true);
-
-    private long nextLookUpAt = System.nanoTime();
-
-    private static final class Unconfirmed {
-        /** Of two records with one id, the later overwrites the earlier. */
-        final Map<String, BatchRecord> missing = new ConcurrentHashMap<>();
-
-        /** When the latest look-up that had its records began. Guarded by {@code looking}. */
-        long lookedAt = System.nanoTime();
-    }
-
+    private final AtomicBoolean mayBeShort;
+    private volatile Feed feed;
     private int failures;
     private Instant restsUntil = Instant.MIN;
 
@@ -68,90 +37,56 @@ final class FeedWriter implements RecordWriter {
             Duration lookUpsApart,
             RecordWriter http,
             Consumer<String> notices) {
-        this.dataverse = dataverse;
-        this.settings = settings;
-        this.lookUpsApart = lookUpsApart;
-        this.feed = new Feed(
+        Function<String, FeedControl> control = name -> new FeedControl(
                 dataverse,
+                name,
                 settings.get(Keys.WRITE_TIMEOUT),
                 settings.get(Keys.FEED_SOCKET).orElseThrow());
+        json = new JsonFeed(control.apply(Schema.FEED), lookUpsApart);
+        feed = settings.get(Keys.WRITER) == Keys.Writer.JSON ? json : new BinaryFeed(control.apply(Schema.BINARY_FEED));
+        mayBeShort = new AtomicBoolean(settings.get(Keys.WRITER) == Keys.Writer.AUTO);
         this.http = http;
         this.notices = notices;
     }
 
     @Override
     public void write(List<BatchRecord> records) throws IOException {
-        List<BatchRecord> missing = isResting() ? records : throughFeed(records);
-        if (!missing.isEmpty()) {
-            http.write(missing);
-        }
-    }
-
-    /** Returns the records that the feed did not store. */
-    private List<BatchRecord> throughFeed(List<BatchRecord> records) throws IOException {
-        Unconfirmed own = new Unconfirmed();
-        Map<String, BatchRecord> missing = own.missing;
+        // Of two records with one id, the later overwrites the earlier.
+        Map<String, BatchRecord> missing = new ConcurrentHashMap<>();
         records.forEach(record -> missing.put(record.id(), record));
+        boolean isShort = mayBeShort.getAndSet(false)
+                && records.stream().mapToInt(BatchRecord::size).sum() < FEW_POSTS;
+        if (!isShort && !isResting()) {
+            throughFeed(feed, missing);
+        }
+        List<BatchRecord> left = records.stream()
+                .filter(record -> missing.remove(record.id(), record))
+                .toList();
+        if (!left.isEmpty()) {
+            http.write(left);
+        }
+    }
+
+    private void throughFeed(Feed used, Map<String, BatchRecord> missing) {
         try {
-            feed.send(BatchRecord.array(records));
-            long sentAt = System.nanoTime();
-            waiting.add(own);
-            for (int fruitless = 1; !missing.isEmpty() && fruitless <= FRUITLESS_POLLS; ) {
-                int before = missing.size();
-                LockSupport.parkNanos(POLLS.pauseAfter(fruitless).toNanos());
-                lookUp(own);
-                fruitless = missing.size() < before ? 1 : fruitless + 1;
-            }
-            if (missing.isEmpty()) {
-                feed.proved(sentAt);
-                worked();
-            } else {
-                failed("it lost " + missing.size() + " of " + records.size() + " records");
-            }
+            used.store(missing);
+            worked();
         } catch (IOException e) {
-            failed(String.valueOf(e.getMessage()));
-        }
-        waiting.remove(own);
-        return missing.isEmpty()
-                ? List.of()
-                : records.stream()
-                        .filter(record -> missing.remove(record.id(), record))
-                        .toList();
-    }
-
-    /** Returns when a look-up that began after this call has ended. */
-    private void lookUp(Unconfirmed own) throws IOException {
-        long askedAt = System.nanoTime();
-        looking.lock();
-        try {
-            if (isResting()) {
-                throw new IOException("it has failed for another write");
+            if (FeedControl.isRefusal(e) && !used.equals(json)) {
+                takeJson(String.valueOf(e.getMessage()));
+                throughFeed(json, missing);
+            } else {
+                failed(String.valueOf(e.getMessage()));
             }
-            if (own.lookedAt - askedAt < 0 && !own.missing.isEmpty()) {
-                LockSupport.parkNanos(nextLookUpAt - System.nanoTime());
-                long start = System.nanoTime();
-                nextLookUpAt = start + lookUpsApart.toNanos();
-                List<Unconfirmed> all = List.copyOf(waiting);
-                removeFound(all);
-                all.forEach(each -> each.lookedAt = start);
-            }
-        } finally {
-            looking.unlock();
         }
     }
 
-    private void removeFound(List<Unconfirmed> writes) throws IOException {
-        String ids = writes.stream()
-                .flatMap(write -> write.missing.keySet().stream())
-                .collect(joining("\",\"", "[\"", "\"]"));
-        dataverse.run(
-                FIND,
-                Map.of("p", ids),
-                settings.get(Keys.WRITE_TIMEOUT),
-                found -> writes.forEach(write -> write.missing.computeIfPresent(
-                        found.path(0).asText(),
-                        (id, record) ->
-                                record.scored().window().equals(found.path(1).asText()) ? null : record)));
+    /** A server that lacks the jar is no fault, but one that has it in vain is. */
+    private synchronized void takeJson(String why) {
+        if (!feed.equals(json) && why.contains(Protocol.REFUSAL)) {
+            notices.accept(why.substring(why.indexOf(Protocol.REFUSAL)) + "; writing JSON, which is slower");
+        }
+        feed = json;
     }
 
     private synchronized boolean isResting() {

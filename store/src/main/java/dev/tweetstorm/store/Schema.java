@@ -19,8 +19,10 @@ import org.apache.commons.io.function.IOConsumer;
 
 /** The dataverse's layout: created when it is missing, upgraded when it is an earlier release's, and never dropped. */
 public final class Schema {
-    /** The feed through which we write. */
+    /** The feed through which we write JSON. */
     public static final String FEED = "TweetstormFeed";
+
+    static final String BINARY_FEED = "TweetstormBinaryFeed";
 
     /** Of the types, datasets and views. */
     public static final Set<String> NAMES = Set.of(

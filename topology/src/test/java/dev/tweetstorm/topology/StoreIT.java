@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.store.AsterixSink;
@@ -16,7 +21,9 @@ import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Retry;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.ScoredChunk;
+import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sink;
+import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.Utf8;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -29,20 +36,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Both writers and deletion, against a real AsterixDB. */
+/** Every writer, and deletion, against a real AsterixDB. */
 @Timeout(180)
 class StoreIT {
     private final TestDatabase db = new TestDatabase();
     private final List<String> notices = new ArrayList<>();
 
-    private Sink open(boolean feed, String corpus) {
-        Settings settings =
-                db.settings(feed ? "feed" : "http").with(Keys.CORPUS, corpus).with(Keys.TWEETS_PER_RECORD, "100");
+    private Sink open(String feed, String corpus) {
+        Settings settings = db.settings(feed).with(Keys.CORPUS, corpus).with(Keys.TWEETS_PER_RECORD, "100");
         return AsterixSink.open(
                 settings,
                 "run",
@@ -71,8 +78,8 @@ class StoreIT {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void anyTextComesBackExactly(boolean feed) throws IOException {
+    @ValueSource(strings = {"http", "json", "feed"})
+    void anyTextComesBackExactly(String feed) throws IOException {
         Random random = new Random(1);
         List<String> texts = new ArrayList<>(List.of(
                 "\"'`",
@@ -98,8 +105,8 @@ class StoreIT {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void timesAreDatetimesAndSpansAreHalfOpen(boolean feed) throws Exception {
+    @ValueSource(strings = {"http", "json", "feed"})
+    void timesAreDatetimesAndSpansAreHalfOpen(String feed) throws Exception {
         long noon = Instant.parse("2024-05-01T12:00:00Z").toEpochMilli();
         try (Sink store = open(feed, "c")) {
             store.write(window(chunksOf(
@@ -126,10 +133,118 @@ class StoreIT {
         assertThat(notices).isEmpty();
     }
 
+    private static JsonNode anyValue(Random random, int depth) {
+        JsonNodeFactory make = JsonNodeFactory.instance;
+        return switch (random.nextInt(depth > 2 ? 6 : 8)) {
+            case 0 -> make.nullNode();
+            case 1 -> make.booleanNode(random.nextBoolean());
+            case 2 -> make.numberNode(random.nextLong() >> random.nextInt(64));
+            case 3 -> make.numberNode(random.nextGaussian() * Math.pow(10, random.nextInt(-30, 30)));
+            case 4, 5 -> make.textNode(anyText(random));
+            case 6 ->
+                make.arrayNode()
+                        .addAll(Stream.generate(() -> anyValue(random, depth + 1))
+                                .limit(random.nextInt(4))
+                                .toList());
+            default -> anyObject(random, depth + 1);
+        };
+    }
+
+    /** "Aa" and "BB" have one hash. */
+    private static ObjectNode anyObject(Random random, int depth) {
+        ObjectNode object = JsonNodeFactory.instance.objectNode();
+        for (int i = random.nextInt(6); i > 0; i--) {
+            object.set(
+                    random.nextBoolean()
+                            ? "k" + anyText(random)
+                            : List.of("Aa", "BB", "a_long_name_whose_hash_overflows")
+                                    .get(i % 3),
+                    anyValue(random, depth));
+        }
+        return object;
+    }
+
+    private static String anyText(Random random) {
+        int[] points = random.ints(
+                        random.nextInt(8) == 0 ? 200 : random.nextInt(12),
+                        0,
+                        List.of(0x80, 0x900, 0x20000).get(random.nextInt(3)))
+                .toArray();
+        return Utf8.wellFormed(new String(points, 0, points.length));
+    }
+
+    @Test
+    void everyPathStoresTheSameValues() throws IOException {
+        Random random = new Random(1);
+        Draft[] tweets = new Draft[450];
+        for (int i = 0; i < tweets.length; i++) {
+            tweets[i] = tweet("t" + anyText(random))
+                    .set(Field.ID, i + ":" + anyText(random))
+                    .createdAt(random.nextBoolean() ? Tweets.NO_TIME : random.nextLong(-1L << 40, 1L << 42));
+            for (Field field : List.of(Field.LANG, Field.AUTHOR, Field.RETWEET_OF, Field.TOPICS, Field.EXTRA)) {
+                if (random.nextBoolean()) {
+                    tweets[i].set(
+                            field,
+                            field == Field.TOPICS
+                                    ? "[\"a\",\"b-" + i % 3 + "\"]"
+                                    : field == Field.EXTRA
+                                            ? JsonMapper.builder()
+                                                    .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                                                    .build()
+                                                    .writeValueAsString(anyObject(random, 0))
+                                            : anyText(random));
+                }
+            }
+        }
+        Scores scores = new Scores(new byte[tweets.length], new float[tweets.length], new String[tweets.length]);
+        for (int i = 0; i < tweets.length; i++) {
+            scores.sentiments()[i] = (byte) random.nextInt(4);
+            scores.scores()[i] = random.nextFloat(-1, 1);
+            scores.models()[i] = i > 200 && random.nextBoolean() ? "second é@1" : "model@0";
+        }
+        List<List<JsonNode>> stored = new ArrayList<>();
+        for (String writer : List.of("http", "json", "feed")) {
+            try (Sink store = open(writer, writer)) {
+                store.write(List.of(new ScoredChunk(chunksOf(tweets).get(0), "w", "model@0", "scalar", scores)));
+            }
+            String ofCorpus = " WHERE b.corpus = '" + writer + "' ORDER BY ";
+            stored.add(db.query(
+                    "SELECT object_remove(object_remove(object_remove(b, 'id'), 'corpus'), 'storedAt') AS whole, b.writer, b.tagging, b.span, b.keys, b.verdicts, b.mixed,"
+                            + " (SELECT t.id, t.text, t.sentiment, t.score, t.createdAt, t.lang, t.author, t.retweetOf, t.topics[1] AS topic, t.model, t.extra.Aa, t.extra.BB, t.extra.a_long_name_whose_hash_overflows FROM b.tweets t) AS byName"
+                            + " FROM TweetBatches b" + ofCorpus + "b.span"));
+        }
+        assertThat(stored.get(0)).hasSize(5);
+        assertThat(stored.get(1)).isEqualTo(stored.get(0));
+        assertThat(stored.get(2)).isEqualTo(stored.get(0));
+        assertThat(db.strings("SELECT VALUE f.FeedName FROM Metadata.`Feed` f WHERE f.DataverseName = '" + db.dataverse
+                        + "'"))
+                .hasSize(2);
+        assertThat(notices).isEmpty();
+    }
+
+    @Test
+    void whatTheBinaryFeedHasConfirmedSurvivesAKillAndWritersShareIt() throws IOException {
+        try (Sink store = open("feed", "c")) {
+            try (Sink other = open("feed", "c")) {
+                store.write(window(chunksOf(tweet("a"))));
+                other.write(window(chunksOf(tweet("b"))));
+            }
+            // It takes more than a page of the log.
+            store.write(window(chunksOf(tweet("c").set(Field.TEXT, "\0".repeat(2_500_000)))));
+            store.write(window(Samples.chunks(Samples.numbered("post ", 20_000))));
+            assertThat(notices).isEmpty();
+            TestDatabase.kill();
+            TestDatabase.revive();
+            assertThat(db.count("TweetLog")).isEqualTo(20_003);
+            store.write(window(chunksOf(tweet("d"))));
+        }
+        assertThat(db.count("TweetLog")).isEqualTo(20_004);
+    }
+
     @Test
     void aWriteThatIsTriedAgainOverwritesItselfAndTweetsShowsARepeatOnce() throws IOException {
-        try (Sink store = open(true, "c");
-                Sink other = open(false, "other")) {
+        try (Sink store = open("feed", "c");
+                Sink other = open("http", "other")) {
             List<ScoredChunk> window = window(chunksOf(tweet("a"), tweet("b")));
             store.write(window);
             store.write(window);
@@ -144,8 +259,8 @@ class StoreIT {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aTweetThatTheServerAlwaysRefusesBecomesADeadLetter(boolean feed) throws IOException {
+    @ValueSource(strings = {"http", "json", "feed"})
+    void aTweetThatTheServerAlwaysRefusesBecomesADeadLetter(String feed) throws IOException {
         Draft poison = tweet("poison").set(Field.EXTRA, "{\"pastBigint\":99999999999999999999}");
         try (Sink store = open(feed, "c")) {
             assertThat(store.write(window(chunksOf(tweet("a"), tweet("b"), poison, tweet("c"))))
@@ -162,7 +277,7 @@ class StoreIT {
 
     @Test
     void whatAFeedLosesIsRepairedEvenWhenAnOlderWriteIsThere() throws Exception {
-        try (Sink store = open(true, "c")) {
+        try (Sink store = open("json", "c")) {
             store.write(window(chunksOf(tweet("a"))));
             String socket = db.strings(
                             "SELECT VALUE c.`Value` FROM Metadata.`Feed` f, f.AdapterConfiguration c WHERE f.DataverseName = '"
@@ -215,8 +330,8 @@ class StoreIT {
                 .set(Field.TEXT, "refused")
                 .set(Field.AUTHOR, "Bo")
                 .set(Field.EXTRA, "{\"n\":99999999999999999999}");
-        try (Sink store = open(false, "c");
-                Sink other = open(false, "other")) {
+        try (Sink store = open("http", "c");
+                Sink other = open("http", "other")) {
             store.write(window(chunksOf(tweet(odd), tweet("b").set(Field.AUTHOR, "@Ann"), tweet("c"))));
             store.write(window(chunksOf(tweet(odd))));
             store.write(window(chunksOf(refused)));

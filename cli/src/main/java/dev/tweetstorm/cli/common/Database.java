@@ -114,8 +114,7 @@ public final class Database implements AutoCloseable {
 
     private static Settings forEmbedded(Settings settings, String url) {
         Settings local = settings.with(Keys.URL, url);
-        local = settings.get(Keys.FEED_SOCKET).isEmpty() ? local.with(Keys.FEED_SOCKET, "127.0.0.1:0") : local;
-        return settings.get(Keys.WRITER) == Keys.Writer.AUTO ? local.with(Keys.WRITER, "feed") : local;
+        return settings.get(Keys.FEED_SOCKET).isEmpty() ? local.with(Keys.FEED_SOCKET, "127.0.0.1:0") : local;
     }
 
     /** Starts the embedded server again if it has died. */

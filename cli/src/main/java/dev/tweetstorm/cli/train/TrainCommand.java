@@ -344,6 +344,7 @@ public final class TrainCommand implements Runnable {
     }
 
     private LstmModel thesis(LabelledTweets data) {
+        Engines.provider("dl4j").probe();
         int passes = requireNonNullElse(epochs, THESIS_EPOCHS);
         List<Tweets> texts = data.chunks().stream().map(Chunk::tweets).toList();
         return new Trainer(

@@ -69,7 +69,7 @@ class ClusterFaultsIT {
                             .isLessThan(fault == Fault.KILL_WORKER ? 1_000 : 20);
                 }
                 script.assertAllStored(topic.sent());
-                assertThat(link.fed.get() > 0).isEqualTo(writer.equals("feed"));
+                assertThat(link.fed.get() > 0).isEqualTo(!writer.equals("http"));
             } finally {
                 cluster.awaitNimbus();
                 cluster.kill(name, 0);

@@ -37,7 +37,7 @@ enum Fault {
     static final int TIMEOUT_SECONDS = COUNT == null ? 8 : 15;
 
     static Stream<String> writers(String ofShortPass) {
-        return COUNT == null ? Stream.of(ofShortPass) : Stream.of("feed", "http");
+        return COUNT == null ? Stream.of(ofShortPass) : Stream.of("feed", "json", "http");
     }
 
     /** Every kind comes before any comes again. */

@@ -4,7 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.tweetstorm.asterixdb.intake.Protocol;
 import dev.tweetstorm.topology.TestKafka;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -21,7 +25,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Stands between the sinks and AsterixDB, on both write paths, and goes wrong on demand. It always refuses a poisoned tweet. */
+/** Stands between the sinks and AsterixDB, on every write path, and goes wrong on demand. It always refuses a poisoned tweet. */
 final class Link implements AutoCloseable {
     enum Mode {
         HEALTHY,
@@ -51,6 +55,7 @@ final class Link implements AutoCloseable {
     private final HttpServer http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 50);
     private final URI server;
     private final Random random;
+    private volatile boolean binary;
 
     Link(String serverUrl, long seed) throws IOException {
         server = URI.create(serverUrl + "/query/service");
@@ -61,13 +66,20 @@ final class Link implements AutoCloseable {
         threads.execute(() -> quietly(feed, () -> {
             while (!feed.isClosed()) {
                 Socket writer = feed.accept();
-                threads.execute(() -> quietly(writer, () -> relay(writer)));
+                threads.execute(() -> quietly(writer, () -> {
+                    if (binary) {
+                        relayBinary(writer);
+                    } else {
+                        relay(writer);
+                    }
+                }));
             }
         }));
     }
 
     /** The flags with which a topology writes through it. */
     List<String> flags(String writer) {
+        binary = writer.equals("feed");
         return List.of(
                 "--asterixdb",
                 "http://127.0.0.1:" + http.getAddress().getPort(),
@@ -142,6 +154,32 @@ final class Link implements AutoCloseable {
             real.setSoTimeout(20_000);
             real.getInputStream().readAllBytes();
             fed.addAndGet(now == Mode.HEALTHY ? 1 : 0);
+        }
+    }
+
+    /** Passes receipts back as they come, and each write on once it is whole. A lie is to take a write and never pass it on. */
+    private void relayBinary(Socket writer) throws IOException, InterruptedException {
+        try (Socket real = new Socket(InetAddress.getLoopbackAddress(), realFeedPort)) {
+            threads.execute(() -> quietly(writer, () -> real.getInputStream().transferTo(writer.getOutputStream())));
+            DataInputStream in = new DataInputStream(writer.getInputStream());
+            real.getOutputStream().write(in.readNBytes(Protocol.HALF_SECRET + Integer.BYTES));
+            while (true) {
+                ByteArrayOutputStream write = new ByteArrayOutputStream();
+                for (int length = -1; length != 0; write.write(in.readNBytes(length))) {
+                    length = in.readInt();
+                    new DataOutputStream(write).writeInt(length);
+                }
+                Mode now = meet(true);
+                if (now == Mode.AWAY || write.toString(UTF_8).contains(Script.POISON)) {
+                    return;
+                } else if (now == Mode.CUTTING) {
+                    real.getOutputStream().write(write.toByteArray(), 0, random.nextInt(write.size()));
+                    return;
+                } else if (now != Mode.LYING) {
+                    write.writeTo(real.getOutputStream());
+                    fed.incrementAndGet();
+                }
+            }
         }
     }
 

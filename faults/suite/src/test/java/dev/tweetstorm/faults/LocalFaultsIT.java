@@ -31,7 +31,7 @@ class LocalFaultsIT {
     Path folder;
 
     static Stream<String> writers() {
-        return Fault.writers("http");
+        return Fault.writers("feed");
     }
 
     @ParameterizedTest
@@ -90,7 +90,7 @@ class LocalFaultsIT {
             }
             script.assertAllStored(count);
             assertThat(script.query("SELECT VALUE c FROM SourceCursors c")).isEmpty();
-            assertThat(link.fed.get() > 0).isEqualTo(writer.equals("feed"));
+            assertThat(link.fed.get() > 0).isEqualTo(!writer.equals("http"));
         }
     }
 

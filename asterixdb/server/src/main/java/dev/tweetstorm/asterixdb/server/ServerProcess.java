@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tweetstorm.access.Peers;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.intake.Protocol;
 import dev.tweetstorm.asterixdb.server.guard.Agent;
 import dev.tweetstorm.tweets.UserException;
 import java.io.File;
@@ -201,7 +202,7 @@ final class ServerProcess {
     }
 
     private List<String> command(long heapBytes, int clusterPort) {
-        String own = Stream.of(ServerMain.class, Peers.class, ClassReader.class)
+        String own = Stream.of(ServerMain.class, Peers.class, ClassReader.class, Protocol.class)
                 .map(type -> Path.of(URI.create(type.getProtectionDomain()
                                 .getCodeSource()
                                 .getLocation()

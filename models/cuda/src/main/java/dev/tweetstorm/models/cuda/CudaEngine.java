@@ -29,10 +29,14 @@ final class CudaEngine implements Engine {
     private @Nullable String fault;
 
     CudaEngine(DeviceManager manager, LstmModel model) {
+        this(manager, model, Allotment.ofThisProcess());
+    }
+
+    CudaEngine(DeviceManager manager, LstmModel model, Allotment allotment) {
         this.manager = manager;
         this.model = model;
         packed = new PackedModel(this.model);
-        weights = manager.load(packed, this);
+        weights = manager.load(packed, this, allotment);
     }
 
     @Override
@@ -123,8 +127,13 @@ final class CudaEngine implements Engine {
     }
 
     private void failed(Lane lane, CudaException e) {
-        lane.device.fail(e);
-        fault = lane.device.failure();
+        if (e.isOutOfMemory()) {
+            // Another program may give its memory back, and the context is unharmed.
+            fault = lane.device.name + " is out of memory for now: " + e.getMessage();
+        } else {
+            lane.device.fail(e);
+            fault = lane.device.failure();
+        }
     }
 
     @Override

@@ -15,9 +15,13 @@ final class CudaException extends RuntimeException {
         }
     }
 
-    private CudaException(String message, int status) {
+    CudaException(String message, int status) {
         super(message);
         this.status = status;
+    }
+
+    CudaException with(String detail) {
+        return detail.isBlank() ? this : new CudaException(getMessage() + ": " + detail.strip(), status);
     }
 
     boolean isOutOfMemory() {

@@ -2,6 +2,9 @@ package dev.tweetstorm.models.cuda;
 
 import static dev.tweetstorm.models.cuda.CudaException.check;
 
+import com.sun.jna.Memory;
+import com.sun.jna.Pointer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,35 +22,68 @@ final class Device {
     /** With this many, one slice is packed while others are copied in, scored and copied out. */
     static final int LANES = 4;
 
+    private static final int LOG_BYTES = 2_048;
+
     private record Resident(long[] addresses, Set<Object> users, Undo undo) {}
 
     final Driver driver;
     final String name;
-    final long function;
-    private final long context;
+    final Duration patience;
+    private final int handle;
+    private volatile long function;
+    private volatile long context;
     private final List<Lane> lanes = new ArrayList<>();
     private final Map<String, Resident> models = new HashMap<>();
     private final Undo undo = new Undo();
     private volatile @Nullable String failure;
 
-    /** @throws CudaException if it cannot be used */
-    Device(Driver driver, int handle, String name) {
+    /** @param patience how long a slice may take before the device counts as hung */
+    Device(Driver driver, int handle, String name, Duration patience) {
         this.driver = driver;
+        this.handle = handle;
         this.name = name;
+        this.patience = patience;
+    }
+
+    /** A context takes some hundreds of MB of the card, so there is none until a model is put there. */
+    private void open() {
         try {
             long[] result = new long[1];
             check(driver, "cuDevicePrimaryCtxRetain", driver.cuDevicePrimaryCtxRetain(result, handle));
             context = result[0];
             undo.add(() -> check(driver, "cuDevicePrimaryCtxRelease", driver.cuDevicePrimaryCtxRelease(handle)));
             enter();
-            check(driver, "cuModuleLoadData", driver.cuModuleLoadData(result, Kernel.ptx()));
-            long module = result[0];
+            long module = compile();
             undo.add(() -> check(driver, "cuModuleUnload", driver.cuModuleUnload(module)));
             check(driver, "cuModuleGetFunction", driver.cuModuleGetFunction(result, module, Kernel.NAME));
             function = result[0];
         } catch (CudaException e) {
+            context = 0;
             throw undo.after(e);
         }
+    }
+
+    private long compile() {
+        long[] module = new long[1];
+        try (Memory log = new Memory(LOG_BYTES)) {
+            log.clear();
+            int status = driver.cuModuleLoadDataEx(
+                    module,
+                    Kernel.ptx(),
+                    2,
+                    new int[] {Driver.JIT_ERROR_LOG_BUFFER, Driver.JIT_ERROR_LOG_BUFFER_SIZE_BYTES},
+                    new long[] {Pointer.nativeValue(log), LOG_BYTES - 1});
+            try {
+                check(driver, "cuModuleLoadDataEx", status);
+            } catch (CudaException e) {
+                throw e.with(log.getString(0));
+            }
+        }
+        return module[0];
+    }
+
+    long function() {
+        return function;
     }
 
     /** Makes its context the calling thread's. */
@@ -66,6 +102,9 @@ final class Device {
     synchronized long[] load(PackedModel model, Supplier<List<float[]>> arrays, Object user) {
         Resident resident = models.get(model.id);
         if (resident == null) {
+            if (context == 0) {
+                open();
+            }
             enter();
             Undo weights = new Undo();
             try {
@@ -142,7 +181,7 @@ final class Device {
     /** A failed device may still be using its memory, so that is left to the end of the process. */
     private void free(Undo allocations) {
         try {
-            if (failure == null) {
+            if (failure == null && context != 0) {
                 enter();
                 allocations.run();
             }

@@ -4,6 +4,7 @@ import static dev.tweetstorm.models.cuda.CudaException.check;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.models.EngineUnavailableException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,8 +23,12 @@ final class DeviceManager implements AutoCloseable {
     private final String version;
     private int turn;
 
-    /** @throws EngineUnavailableException if no GPU can be used */
     DeviceManager(Driver driver) {
+        this(driver, Duration.ofSeconds(30));
+    }
+
+    /** @throws EngineUnavailableException if no GPU can be used */
+    DeviceManager(Driver driver, Duration patience) {
         int[] number = new int[1];
         try {
             check(driver, "cuInit", driver.cuInit(0));
@@ -34,14 +39,14 @@ final class DeviceManager implements AutoCloseable {
             throw new EngineUnavailableException(e.getMessage() + "; check nvidia-smi and CUDA_VISIBLE_DEVICES", e);
         }
         for (int ordinal = 0; ordinal < number[0]; ordinal++) {
-            open(driver, ordinal);
+            find(driver, ordinal, patience);
         }
         if (devices.isEmpty()) {
             throw new EngineUnavailableException("no GPU can be used: " + describe());
         }
     }
 
-    private void open(Driver driver, int ordinal) {
+    private void find(Driver driver, int ordinal, Duration patience) {
         String name = "GPU " + ordinal;
         try {
             int[] handle = new int[1];
@@ -57,7 +62,7 @@ final class DeviceManager implements AutoCloseable {
             if (major < Kernel.LEAST_COMPUTE_CAPABILITY) {
                 unusable.add(name + " is older than the P100");
             } else {
-                devices.add(new Device(driver, handle[0], name));
+                devices.add(new Device(driver, handle[0], name, patience));
             }
         } catch (CudaException e) {
             unusable.add(name + " failed: " + e.getMessage());
@@ -79,11 +84,11 @@ final class DeviceManager implements AutoCloseable {
     }
 
     /**
-     * Puts a model on every GPU that has room for it, and returns the addresses of its weights on each.
+     * Puts a model on every GPU that has room for it, or on as many as this process is allotted, and returns the addresses of its weights on each.
      *
      * @throws EngineUnavailableException if none has
      */
-    Map<Device, long[]> load(PackedModel model, Object user) {
+    Map<Device, long[]> load(PackedModel model, Object user, Allotment allotment) {
         Map<Device, long[]> loaded = new LinkedHashMap<>();
         List<String> refusals = new ArrayList<>();
         List<float[]> packed = new ArrayList<>();
@@ -93,7 +98,10 @@ final class DeviceManager implements AutoCloseable {
             }
             return packed;
         };
-        for (Device device : devices) {
+        for (Device device : allotment.order(devices)) {
+            if (loaded.size() == allotment.count()) {
+                break;
+            }
             try {
                 if (device.failure() == null) {
                     loaded.put(device, device.load(model, once, user));

@@ -11,6 +11,9 @@ interface Driver extends Library {
     int COMPUTE_CAPABILITY_MAJOR = 75;
     int COMPUTE_CAPABILITY_MINOR = 76;
     int STREAM_NON_BLOCKING = 1;
+    int NOT_READY = 600;
+    int JIT_ERROR_LOG_BUFFER = 5;
+    int JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6;
 
     int cuGetErrorName(int status, Pointer[] name);
 
@@ -36,7 +39,7 @@ interface Driver extends Library {
 
     int cuCtxSynchronize();
 
-    int cuModuleLoadData(long[] module, byte[] image);
+    int cuModuleLoadDataEx(long[] module, byte[] image, int count, int[] options, long[] values);
 
     int cuModuleGetFunction(long[] function, long module, String name);
 
@@ -58,7 +61,7 @@ interface Driver extends Library {
 
     int cuStreamCreate(long[] stream, int flags);
 
-    int cuStreamSynchronize(long stream);
+    int cuStreamQuery(long stream);
 
     int cuStreamDestroy_v2(long stream);
 

@@ -11,6 +11,7 @@ import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * A stream, with a pinned buffer and a device buffer of one fixed size, which scores one slice of a window at a time. Only
@@ -22,6 +23,7 @@ final class Lane {
     static final int LEAST_TWEETS = 64;
 
     private static final int TOKENS_PER_TWEET = 32;
+    private static final long SPIN_NANOS = 1_000_000;
     /** Sorting by length halves the kernel's work, which for fewer units than this is less than the sort's. */
     private static final int SORTED_FROM_UNITS = 24;
     /** The kernel's one parameter and the pointer to it lie first in the pinned buffer. */
@@ -130,7 +132,7 @@ final class Lane {
                 driver,
                 "cuLaunchKernel",
                 driver.cuLaunchKernel(
-                        device.function,
+                        device.function(),
                         blocks,
                         1,
                         1,
@@ -149,13 +151,29 @@ final class Lane {
 
     /** Waits for the slice, and puts each part's probabilities in their place. */
     void finish(int classes) {
-        device.enter();
-        check(driver, "cuStreamSynchronize", driver.cuStreamSynchronize(stream));
+        await();
         int at = outputAt / Float.BYTES;
         for (Run run : runs) {
             floats.get(at, run.results, run.firstRow * classes, run.rows * classes);
             at += run.rows * classes;
         }
+    }
+
+    /** The driver's own wait spins a core, and for ever if the card hangs. This spins only as long as a slice usually takes. */
+    void await() {
+        device.enter();
+        long start = System.nanoTime();
+        int status;
+        while ((status = driver.cuStreamQuery(stream)) == Driver.NOT_READY) {
+            long waited = System.nanoTime() - start;
+            if (waited > device.patience.toNanos()) {
+                throw new CudaException("it has not answered for " + device.patience.toSeconds() + " s", status);
+            }
+            if (waited > SPIN_NANOS) {
+                LockSupport.parkNanos(waited / 16);
+            }
+        }
+        check(driver, "cuStreamQuery", status);
     }
 
     void close() {

@@ -9,6 +9,7 @@ import dev.tweetstorm.models.TestModels;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.text.TokenIds;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -175,7 +176,7 @@ class CudaEngineTest {
                 "cuMemcpyHtoDAsync_v2",
                 "cuLaunchKernel",
                 "cuMemcpyDtoHAsync_v2",
-                "cuStreamSynchronize"
+                "cuStreamQuery"
             })
     void aWindowOnALostGpuIsScoredOnTheCpuAndTheNextOnTheGpuThatIsLeft(String call) {
         try (DeviceManager manager = gpus(2, PLENTY);
@@ -200,7 +201,7 @@ class CudaEngineTest {
                 "cuDeviceTotalMem_v2",
                 "cuDeviceGetAttribute",
                 "cuDevicePrimaryCtxRetain",
-                "cuModuleLoadData",
+                "cuModuleLoadDataEx",
                 "cuModuleGetFunction",
                 "cuMemAlloc_v2",
                 "cuMemcpyHtoD_v2",
@@ -217,6 +218,48 @@ class CudaEngineTest {
             assertThat(manager.describe())
                     .contains("CUDA 12.4", call.replace("_v2", "") + " gave error 3", "GPU 1 (Test double");
             assertThat(driver.doubleCount("cuLaunchKernel on 0")).isZero();
+        }
+    }
+
+    @Test
+    void aWorkerOpensOnlyTheGpusThatItIsAllotted() {
+        try (DeviceManager manager = gpus(4, PLENTY);
+                Engine engine = new CudaEngine(manager, SMALL, new Allotment(2, 1))) {
+            assertScores(engine, "cuda", SMALL, WINDOW);
+            assertThat(IntStream.range(0, 4).mapToLong(gpu -> driver.doubleCount("cuDevicePrimaryCtxRetain on " + gpu)))
+                    .containsExactly(0L, 0L, 1L, 1L);
+        }
+        assertThat(driver.doubleLive()).isZero();
+    }
+
+    @Test
+    void aHungGpuIsGivenUpWithoutSpinning() {
+        driver.doubleReset(1, PLENTY);
+        try (DeviceManager manager = new DeviceManager(driver, Duration.ofSeconds(1));
+                Engine engine = new CudaEngine(manager, SMALL)) {
+            driver.doubleHang(0);
+            assertScores(engine, "simd", SMALL, WINDOW);
+            assertThat(engine.fault().orElseThrow()).contains("has not answered for 1 s");
+            assertThat(driver.doubleCount("cuStreamQuery")).isLessThan(5_000);
+        }
+    }
+
+    @Test
+    void aPassingLackOfMemoryCostsOneWindow() {
+        try (DeviceManager manager = gpus(1, PLENTY);
+                Engine engine = new CudaEngine(manager, SMALL)) {
+            driver.doubleFail("cuLaunchKernel", 0, 1, Driver.OUT_OF_MEMORY);
+            assertScores(engine, "simd", SMALL, WINDOW);
+            assertScores(engine, "cuda", SMALL, WINDOW);
+        }
+        assertThat(driver.doubleLive()).isZero();
+    }
+
+    @Test
+    void aKernelThatDoesNotLoadGivesTheCompilersLog() {
+        try (DeviceManager manager = gpus(1, PLENTY)) {
+            driver.doubleFail("cuModuleLoadDataEx", 0, 0, 218);
+            assertThatThrownBy(() -> new CudaEngine(manager, SMALL)).hasMessageContaining("error 218: ptxas fatal");
         }
     }
 

@@ -52,6 +52,8 @@ public interface DriverDouble extends Driver {
 
     void doubleSetMajor(int gpu, int major);
 
+    void doubleHang(int gpu);
+
     void doubleFail(String call, int gpu, int after, int status);
 
     long doubleCount(String what);

@@ -4,6 +4,7 @@ import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.EngineUnavailableException;
 import dev.tweetstorm.models.lstm.EngineProvider;
 import dev.tweetstorm.models.lstm.LstmModel;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.nd4j.linalg.factory.Nd4j;
 
 /** Offers DL4J, on whichever ND4J back end the build holds. */
@@ -17,16 +18,17 @@ public final class Dl4jProvider implements EngineProvider {
 
     @Override
     public String probe() {
+        CudaBuild.onClassPath().flatMap(CudaBuild::lack).ifPresent(lack -> {
+            throw new EngineUnavailableException(lack);
+        });
         try {
             return "ND4J on "
                     + Nd4j.getExecutioner().getEnvironmentInformation().getProperty("backend");
         } catch (LinkageError e) {
-            Throwable root = e;
-            while (root.getCause() != null) {
-                root = root.getCause();
-            }
             throw new EngineUnavailableException(
-                    "ND4J's native libraries do not load here (" + root.getMessage() + ")", e);
+                    "ND4J's native libraries do not load here ("
+                            + ExceptionUtils.getRootCause(e).getMessage() + ")",
+                    e);
         }
     }
 

@@ -1,0 +1,70 @@
+package dev.tweetstorm.asterixdb.intake;
+
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.asterix.common.transactions.ILogManager;
+import org.apache.asterix.common.transactions.ILogReader;
+import org.apache.asterix.common.transactions.ILogRecord;
+import org.apache.asterix.common.transactions.LogRecord;
+import org.apache.asterix.common.transactions.LogSource;
+import org.apache.asterix.common.transactions.LogType;
+import org.apache.hyracks.dataflow.common.data.accessors.ITupleReference;
+
+/**
+ * Follows a node's transaction log. Its reader goes only as far as the log has been forced to the disk, and recovery redoes every record whose
+ * commit lies there. So a commit that is seen here is durable.
+ */
+final class Commits {
+    interface Listener {
+        /** The key is in the server's form. */
+        void committed(int dataset, byte[] key);
+    }
+
+    private final ILogManager log;
+    private long next;
+
+    /** It will see all that is logged from now on. */
+    Commits(ILogManager log) {
+        this.log = log;
+        next = log.getAppendLSN();
+    }
+
+    /** Ends, by throwing, when the thread is interrupted. */
+    void follow(Listener listener) {
+        ILogReader reader = log.getLogReader(false);
+        try {
+            reader.setPosition(next);
+            while (!Thread.currentThread().isInterrupted()) {
+                step(reader, listener);
+            }
+        } finally {
+            reader.close();
+        }
+    }
+
+    private void step(ILogReader reader, Listener listener) {
+        ILogRecord record = reader.next();
+        if (record == null) {
+            // It has gone on to a new file, in which no whole record is yet.
+            LockSupport.parkNanos(1_000_000);
+            reader.setPosition(next);
+            return;
+        }
+        if (record.getLSN() != next) {
+            // On going to a new file it does not wait for the disk. Reading by position does.
+            record = reader.read(record.getLSN());
+        }
+        next = record.getLSN() + record.getLogSize();
+        if (record.getLogType() == LogType.ENTITY_COMMIT && record.getLogSource() == LogSource.LOCAL) {
+            ITupleReference key = ((LogRecord) record).getPKValue();
+            listener.committed(
+                    record.getDatasetId(),
+                    Arrays.copyOfRange(
+                            key.getFieldData(0), key.getFieldStart(0), key.getFieldStart(0) + key.getFieldLength(0)));
+        }
+        if (record.getLogSize() > log.getLogPageSize()) {
+            // It reads such a record into a buffer of its own, and leaves the usual one where it was.
+            reader.setPosition(next);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Runs inside AsterixDB: a feed that takes records in the server's own binary form on every node, and says when each is durable. */
+@NullMarked
+package dev.tweetstorm.asterixdb.intake;
+
+import org.jspecify.annotations.NullMarked;
