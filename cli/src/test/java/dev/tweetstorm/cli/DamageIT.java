@@ -135,6 +135,16 @@ class DamageIT {
         assertRefused(damage.message, "query", "SELECT VALUE count(*) FROM Tweets");
     }
 
+    /** The merging of repeats changes records like this, and none of their indexed times. */
+    @Test
+    void aFlushThatLeavesAnIndexAsItWasIsNoDamage() throws Exception {
+        command("query", "UPSERT INTO TweetBatches (SELECT VALUE object_put(b, 'window', 'other') FROM TweetBatches b)")
+                .ok();
+        assertThat(matching(BATCHES + "1_1_b")).hasSize(1);
+        assertThat(matching("**/ByLatest/*_b")).hasSize(1);
+        assertThat(count()).isEqualTo("20");
+    }
+
     @Test
     void aChangedByteIsFoundByEveryCommand() throws Exception {
         try (RandomAccessFile tree =

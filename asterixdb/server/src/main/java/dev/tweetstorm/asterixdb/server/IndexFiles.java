@@ -11,10 +11,11 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 
 /**
  * The folder of one index in one partition. Each flush of its memory writes a file with the next number, a merge writes one for a
@@ -82,24 +83,32 @@ record IndexFiles(Path folder, JsonNode checkpoint) {
         if (!kind.path("@type").asText().equals("LSMBTreeLocalResource")) {
             return Optional.empty();
         }
-        NavigableMap<Long, Long> ranges = new TreeMap<>();
+        NavigableMap<Long, Long> whole = new TreeMap<>();
+        NavigableMap<Long, Long> torn = new TreeMap<>();
         for (Path tree : trees()) {
             String[] range = tree.getFileName().toString().split("_", -1);
-            if (Long.parseLong(range[1]) <= lastNumber()
-                    && isWhole(tree, kind.path("hasBloomFilter").asBoolean())) {
-                ranges.merge(Long.valueOf(range[0]), Long.valueOf(range[1]), Math::max);
+            if (Long.parseLong(range[1]) <= lastNumber()) {
+                (isWhole(tree, kind.path("hasBloomFilter").asBoolean()) ? whole : torn)
+                        .merge(Long.valueOf(range[0]), Long.valueOf(range[1]), Math::max);
             }
         }
-        // Loading nothing uses up the number 0, and leaves no file. That is how a secondary index of an empty dataset
-        // begins.
-        long next = kind.path("isPrimary").asBoolean() && isOurs() ? 0 : 1;
-        for (Map.Entry<Long, Long> range : ranges.entrySet()) {
-            next = range.getKey() <= next ? Math.max(next, range.getValue() + 1) : next;
-        }
-        boolean tornLoad = lastNumber() >= 0 && !ranges.containsKey(0L) && Files.exists(folder.resolve("0_0_b"));
-        return next > lastNumber() && !tornLoad
-                ? Optional.empty()
-                : Optional.of("has a file " + (tornLoad ? 0 : next) + "_* that is missing or cut short");
+        // A flush that has nothing for a secondary index uses up a number and leaves no file. So does loading nothing,
+        // with the number 0.
+        boolean primary = kind.path("isPrimary").asBoolean();
+        long first = primary && isOurs() ? 0 : 1;
+        OptionalLong lost = LongStream.rangeClosed(0, lastNumber())
+                .filter(number -> !covers(whole, number) && ((primary && number >= first) || torn.containsKey(number)))
+                .filter(number -> primary
+                        || whole.subMap(number, true, torn.getOrDefault(number, number), true)
+                                .isEmpty())
+                .findFirst();
+        return lost.stream()
+                .mapToObj(number -> "has a file " + number + "_* that is missing or cut short")
+                .findFirst();
+    }
+
+    private static boolean covers(NavigableMap<Long, Long> ranges, long number) {
+        return ranges.headMap(number, true).values().stream().anyMatch(last -> last >= number);
     }
 
     private boolean isOurs() {
