@@ -165,7 +165,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.1.0</version>
         <executions>
           <execution>
             <phase>package</phase>
@@ -175,14 +174,11 @@
             <configuration>
               <target>
                 <copy file="../asterixdb/udf/target/tweetstorm-udf.jar" todir="${project.build.directory}"/>
-                <!-- The classes of a short run, ready parsed, save a third of a second. A JVM that cannot use them ignores them. -->
+                <!-- The classes of a short run, ready parsed; see src/classes.sh. A JVM that cannot use them ignores them. -->
+                <gunzip src="src/main/classes.list.gz" dest="${project.build.directory}/classes.list"/>
                 <exec executable="${java.home}/bin/java" dir="${project.build.directory}" outputproperty="unused">
-                  <arg value="-XX:+UseParallelGC"/>
-                  <arg value="-XX:ArchiveClassesAtExit=classes.jsa"/>
-                  <arg value="-jar"/>
+                  <arg line="-Xshare:dump -XX:SharedClassListFile=classes.list -XX:SharedArchiveFile=classes.jsa -cp"/>
                   <arg value="${project.build.directory}/tweetstorm.jar"/>
-                  <arg value="classify"/>
-                  <arg value="${maven.multiModuleProjectDirectory}/examples/tweets.jsonl"/>
                 </exec>
                 <!-- The launcher compares this file's time with the sources'. A jar that has not changed keeps its old time. -->
                 <touch file="${project.build.directory}/built"/>

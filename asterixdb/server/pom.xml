@@ -73,7 +73,33 @@
                 </artifactItem>
               </artifactItems>
               <includes>*/repo/*.jar,*/LICENSE,*/NOTICE</includes>
+              <!-- The agent brings a newer one. -->
+              <excludes>*/repo/asm-*.jar</excludes>
               <outputDirectory>${project.build.directory}/asterixdb</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <!-- The classes of a start, ready parsed; see cli/src/classes.sh. It is done again only when the list is newer. -->
+                <gunzip src="src/main/classes.list.gz" dest="${project.build.directory}/classes.list"/>
+                <apply executable="${java.home}/bin/java" dir="${project.build.directory}" dest="${project.build.directory}/asterixdb"
+                       addsourcefile="false" outputproperty="unused">
+                  <arg line="-Xshare:dump -XX:SharedClassListFile=classes.list -XX:SharedArchiveFile=asterixdb/classes.jsa -cp"/>
+                  <arg value="${project.build.directory}/asterixdb/*"/>
+                  <fileset file="src/main/classes.list.gz"/>
+                  <mergemapper to="classes.jsa"/>
+                </apply>
+              </target>
             </configuration>
           </execution>
         </executions>

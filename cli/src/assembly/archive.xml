@@ -39,6 +39,10 @@
     <fileSet>
       <directory>${asterixdb.home}</directory>
       <outputDirectory>asterixdb</outputDirectory>
+      <!-- It holds only where it was made. -->
+      <excludes>
+        <exclude>classes.jsa</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>

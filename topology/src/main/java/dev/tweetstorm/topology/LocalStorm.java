@@ -72,7 +72,10 @@ public final class LocalStorm implements AutoCloseable {
         config.put(Config.STORM_ZOOKEEPER_SESSION_TIMEOUT, PATIENCE_SECONDS * 1_000);
         config.put(Config.STORM_LOCAL_HOSTNAME, "localhost");
         config.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, true);
-        config.put(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 1);
+        config.put(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 0);
+        // A topology waits for the next round of each.
+        config.put(DaemonConfig.NIMBUS_MONITOR_FREQ_SECS, 1);
+        config.put(DaemonConfig.SUPERVISOR_MONITOR_FREQUENCY_SECS, 1);
         config.put(DaemonConfig.STORM_METRIC_STORE_CLASS, NoOpMetricStore.class.getName());
         config.put(DaemonConfig.STORM_DAEMON_METRICS_REPORTER_PLUGINS, List.of());
         config.put(DaemonConfig.NIMBUS_TASK_TIMEOUT_SECS, PATIENCE_SECONDS);

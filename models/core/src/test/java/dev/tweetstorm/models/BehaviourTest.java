@@ -55,9 +55,29 @@ class BehaviourTest {
                                 "can't wait for tomorrow",
                                 "no problem, glad to help",
                                 "I couldn't be happier")),
-                Arguments.of("praise in other languages", Sentiment.POSITIVE, List.of("Me encanta este teléfono, es genial", "Quelle soirée magnifique, merci", "Das war ein wunderbarer Abend", "Che bella giornata, grazie", "Adorei, muito bom", "يوم جميل ورائع", "आज का दिन बहुत अच्छा था")),
-Arguments.of("complaint in other languages", Sentiment.NEGATIVE, List.of("Odio este servicio, es horrible", "C'est nul, quelle honte", "Das ist eine Frechheit, einfach schrecklich", "Che schifo, una vergogna", "Que serviço péssimo, odeio", "خدمة سيئة جدا", "यह फिल्म बहुत खराब है")),
-Arguments.of(
+                Arguments.of(
+                        "praise in other languages",
+                        Sentiment.POSITIVE,
+                        List.of(
+                                "Me encanta este teléfono, es genial",
+                                "Quelle soirée magnifique, merci",
+                                "Das war ein wunderbarer Abend",
+                                "Che bella giornata, grazie",
+                                "Adorei, muito bom",
+                                "يوم جميل ورائع",
+                                "आज का दिन बहुत अच्छा था")),
+                Arguments.of(
+                        "complaint in other languages",
+                        Sentiment.NEGATIVE,
+                        List.of(
+                                "Odio este servicio, es horrible",
+                                "C'est nul, quelle honte",
+                                "Das ist eine Frechheit, einfach schrecklich",
+                                "Che schifo, una vergogna",
+                                "Que serviço péssimo, odeio",
+                                "خدمة سيئة جدا",
+                                "यह फिल्म बहुत खराब है")),
+                Arguments.of(
                         "glad emoji",
                         Sentiment.POSITIVE,
                         List.of("😍", "🥰", "👍🏽", "🎉🎉", "❤️", ":)", "new phone 😍")),

@@ -45,6 +45,9 @@ final class ServerProcess {
     /** Long, because after a crash the server first replays its log. */
     private static final Duration START_TIMEOUT = Duration.ofMinutes(10);
 
+    /** The classes of a start, ready parsed. The build makes it, and a JVM that cannot use it ignores it. */
+    private static final String CLASSES = "classes.jsa";
+
     private static final String HOME_PROPERTY = "tweetstorm.asterixdb";
 
     /** By default the JIT compiler takes half of a new server's CPU time. These keep it to the code that is really hot. */
@@ -220,6 +223,9 @@ final class ServerProcess {
                 "-Duser.language=en",
                 "-Duser.country=US"));
         command.addAll(TUNING);
+        if (Files.exists(home().resolve(CLASSES))) {
+            command.add("-XX:SharedArchiveFile=" + home().resolve(CLASSES));
+        }
         command.addAll(VECTORS);
         for (String open : List.of(
                 "java.base/java.net",
@@ -233,7 +239,8 @@ final class ServerProcess {
         }
         command.addAll(List.of(
                 "-cp",
-                own + File.pathSeparator + home().resolve("*"),
+                // The archive of classes holds only for a class path that starts as it did when that was made.
+                home().resolve("*") + File.pathSeparator + own,
                 ServerMain.class.getName(),
                 Integer.toString(clusterPort)));
         return command;

@@ -136,8 +136,7 @@ public final class Distillation {
         return Lesson.join(List.of(
                 corpus.polar.length > 0 ? drills.polar(own, POLAR) : drills.full(own, 1),
                 drills.full(real, 1),
-                teachers.label(
-                        Lesson.of(drills.invented(Math.max(1, size - own - moody - real)), corpus.classes)),
+                teachers.label(Lesson.of(drills.invented(Math.max(1, size - own - moody - real)), corpus.classes)),
                 moods.addTo(teachers.label(Lesson.of(drills.invented(moody), corpus.classes)), random)));
     }
 

@@ -19,14 +19,11 @@ final class Teachers {
     }
 
     /** Makes their probabilities the lesson's targets. */
-Lesson label(Lesson lesson) {
+    Lesson label(Lesson lesson) {
         float[] targets = lesson.classes();
         add(regression.probabilities(lesson.tokens()), LINEAR, targets);
         for (Engine network : networks) {
-            add(
-                    network.probabilities(List.of(lesson.tokens())).get(0),
-                    (1 - LINEAR) / networks.size(),
-                    targets);
+            add(network.probabilities(List.of(lesson.tokens())).get(0), (1 - LINEAR) / networks.size(), targets);
         }
         return lesson;
     }

@@ -28,6 +28,11 @@ public final class Agent {
                     "getChannelInitializer",
                     Hook.RESULT,
                     RequestGuard.class),
+            new Hook(
+                    "io.netty.util.concurrent.MultithreadEventExecutorGroup",
+                    "shutdownGracefully",
+                    3,
+                    PromptStop.class),
             new Hook(FEED_LOG, "logRecord", 1, LogGuard.FeedLog.class),
             new Hook(FEED_LOG, "logRecord", 2, LogGuard.FeedLog.class),
             new Hook(FEED_LOG, "logError", 1, LogGuard.FeedLog.class),

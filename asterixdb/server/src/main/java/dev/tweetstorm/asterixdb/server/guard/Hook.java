@@ -1,5 +1,6 @@
 package dev.tweetstorm.asterixdb.server.guard;
 
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BinaryOperator;
 import org.objectweb.asm.ClassReader;
@@ -63,9 +64,14 @@ record Hook(String className, String method, int argument, Class<? extends Binar
         public void visitCode() {
             super.visitCode();
             if (argument != RESULT) {
-                mv.visitVarInsn(Opcodes.ALOAD, argument);
-                pass(Type.getArgumentTypes(descriptor)[argument - 1]);
-                mv.visitVarInsn(Opcodes.ASTORE, argument);
+                Type[] types = Type.getArgumentTypes(descriptor);
+                int slot = 1
+                        + Arrays.stream(types, 0, argument - 1)
+                                .mapToInt(Type::getSize)
+                                .sum();
+                mv.visitVarInsn(Opcodes.ALOAD, slot);
+                pass(types[argument - 1]);
+                mv.visitVarInsn(Opcodes.ASTORE, slot);
             }
         }
 
