@@ -9,3 +9,8 @@ python3 "$here/split.py" "$1"
 TWEETSTORM_JAVA_OPTS=-Xmx3g "$here/../../../tweetstorm" train "$1/sentiment140-train.csv.gz" semeval-early.csv "$1/umsab-train.csv.gz" \
   posts.csv parts.csv --teacher teacher --int8 --vectors vectors.txt --epochs 2 --hold-out 0 \
   --languages ar,de,en,es,fr,hi,it,pt --out default.safetensors
+
+# The table that finds languages.
+mvn -q dependency:copy -Dartifact=com.optimaize.languagedetector:language-detector:0.6 -DoutputDirectory=.
+java -cp "$here/../../../cli/target/tweetstorm.jar" dev.tweetstorm.models.train.language.LanguageTraining languages.bin \
+  language-detector-0.6.jar "$1/umsab-train.csv.gz" semeval-early.csv posts.csv

@@ -64,7 +64,11 @@ public record PipelineBench(Rig rig, Workload workload, long count, int rounds) 
         try (job) {
             job.awaitSource();
             CpuMeter meter = new CpuMeter(rig);
-            return new Round(job.await(count, meter::sample).tweetsPerSecond(), meter.perMillion(count));
+            long start = System.nanoTime();
+            job.await(count, meter::sample);
+            // With the merging of repeats and the trends.
+            job.finish(count);
+            return new Round(count * 1e9 / (double) (System.nanoTime() - start), meter.perMillion(count));
         }
     }
 

@@ -17,13 +17,12 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Questions and changes on a dated corpus, each beside one plain scan of the stored records that asks the same. */
+/** Questions and changes on a dated corpus, beside one plain scan of the stored records that counts by sentiment. */
 public record QueriesBench(Rig rig, Workload workload, long count, int rounds) {
     private static final Duration APART = Duration.ofMillis(60);
     private static final String SCAN = "TweetBatches b UNNEST b.tweets t";
@@ -43,17 +42,13 @@ public record QueriesBench(Rig rig, Workload workload, long count, int rounds) {
         rig.settle();
         rig.requireStored(count);
         Report report = new Report(workload.title(String.format(Locale.ROOT, "Seconds on %,d stored tweets", count)));
-        Map<String, Double> scans = new HashMap<>();
+        double scan = median(() -> ask(requireNonNull(QUESTIONS.get("count by sentiment")), SCAN));
+        add(report, "a plain scan", scan, scan);
         for (var question : QUESTIONS.entrySet()) {
-            scans.put(question.getKey(), median(() -> ask(question.getValue(), SCAN)));
-            add(
-                    report,
-                    question.getKey(),
-                    median(() -> ask(question.getValue(), "Tweets t")),
-                    requireNonNull(scans.get(question.getKey())));
+            add(report, question.getKey(), median(() -> ask(question.getValue(), "Tweets t")), scan);
         }
         try (Store store = new Store(settings)) {
-            commands(report, store, settings.get(Keys.CORPUS), requireNonNull(scans.get("count by sentiment")));
+            commands(report, store, settings.get(Keys.CORPUS), scan);
         }
         return report;
     }
@@ -110,13 +105,6 @@ public record QueriesBench(Rig rig, Workload workload, long count, int rounds) {
 
     private static void add(Report report, String what, double seconds, double scan) {
         report.add(
-                "question",
-                what,
-                "seconds",
-                Report.hundredths(seconds),
-                "scan",
-                Report.hundredths(scan),
-                "overScan",
-                Report.hundredths(seconds / scan));
+                "question", what, "seconds", Report.hundredths(seconds), "overScan", Report.hundredths(seconds / scan));
     }
 }

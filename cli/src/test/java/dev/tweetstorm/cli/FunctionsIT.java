@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.models.lstm.ModelFile;
+import dev.tweetstorm.store.Schema;
 import dev.tweetstorm.topology.TestKafka;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -45,7 +46,7 @@ class FunctionsIT {
 
     @BeforeAll
     static void install() throws Exception {
-        cluster = new TwoNodes(folder.resolve("cluster"));
+        cluster = new TwoNodes(folder.resolve("cluster"), false);
         List<String> words = List.of(
                 "love",
                 "HATE",
@@ -83,6 +84,24 @@ class FunctionsIT {
         ask("CREATE TYPE Post AS {id: bigint, text: string?}; CREATE TYPE Named AS {id: string};"
                 + "CREATE DATASET Posts(Post) PRIMARY KEY id; LOAD DATASET Posts USING localfs (('path' = 'one://"
                 + posts + "'), ('format' = 'json'))");
+    }
+
+    @Test
+    void aRunOnThisServerWhichLacksOurFeedWritesJsonWithoutAWord() throws Exception {
+        Launch.Ended run = Launch.ok(
+                folder,
+                "run",
+                Launch.EXAMPLE,
+                "--asterixdb",
+                cluster.url,
+                "--set=asterixdb.dataverse=Plain",
+                "--set=asterixdb.writer=feed",
+                "--set=asterixdb.feed-socket=127.0.0.1:" + TestKafka.freePort());
+        assertThat(run.out()).contains("20 stored");
+        assertThat(run.err()).doesNotContain("feed");
+        assertThat(cluster.client.list("SELECT VALUE FeedName FROM Metadata.`Feed` WHERE DataverseName = 'Plain';"))
+                .singleElement()
+                .hasToString("\"" + Schema.FEED + "\"");
     }
 
     @AfterAll

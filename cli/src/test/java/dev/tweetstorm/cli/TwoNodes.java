@@ -3,6 +3,7 @@ package dev.tweetstorm.cli;
 import static org.awaitility.Awaitility.await;
 
 import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.asterixdb.intake.Protocol;
 import dev.tweetstorm.asterixdb.server.Loopback;
 import dev.tweetstorm.topology.TestKafka;
 import java.io.IOException;
@@ -28,7 +29,10 @@ final class TwoNodes implements AutoCloseable {
     final List<Process> processes = new ArrayList<>();
     private final Path folder;
 
-    TwoNodes(Path folder) throws IOException {
+    private final boolean withIntake;
+
+    TwoNodes(Path folder, boolean withIntake) throws IOException {
+        this.withIntake = withIntake;
         this.folder = Files.createDirectories(folder);
         Object[] ports = new Object[9];
         for (int i = 0; i < ports.length; i++) {
@@ -92,7 +96,7 @@ final class TwoNodes implements AutoCloseable {
         command.addAll(List.of(
                 "-cp",
                 home(Confined.class) + ":" + home(Loopback.class) + ":" + System.getProperty("tweetstorm.asterixdb")
-                        + "/*",
+                        + "/*" + (withIntake ? ":" + home(Protocol.class) : ""),
                 Confined.class.getName(),
                 "org.apache.hyracks.control." + driver,
                 "-app-class",

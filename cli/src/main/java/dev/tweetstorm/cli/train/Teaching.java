@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 /** Has a teacher label the posts that have no label. */
 record Teaching(Model teacher, String engine, Path file) {
     /** The most work that a stop can lose. */
-    private static final double SECONDS_AT_ONCE = 10;
+    private static final double SECONDS_AT_ONCE = 3;
 
     /** Those posts, with the teacher's labels. */
     LabelledTweets label(LabelledTweets data) {

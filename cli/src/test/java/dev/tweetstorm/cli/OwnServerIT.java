@@ -1,0 +1,66 @@
+package dev.tweetstorm.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tweetstorm.topology.TestKafka;
+import dev.tweetstorm.tweets.Samples;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The binary feed on a user's own server of two nodes, which has its jar. */
+class OwnServerIT {
+    @TempDir
+    Path folder;
+
+    private String run(TwoNodes cluster, String dataverse, int sockets) throws Exception {
+        List<String> addresses = new ArrayList<>();
+        while (addresses.size() < sockets) {
+            addresses.add("127.0.0.1:" + TestKafka.freePort());
+        }
+        Launch.Ended ended = Launch.start(
+                        folder,
+                        Launch.QUICK,
+                        "run",
+                        "posts.csv",
+                        "--model",
+                        "thesis",
+                        "--engine",
+                        "scalar",
+                        "--asterixdb",
+                        cluster.url,
+                        "--set=batch.size=3000",
+                        "--set=asterixdb.dataverse=" + dataverse,
+                        "--set=asterixdb.feed-socket=" + String.join(",", addresses))
+                .end()
+                .ok();
+        assertThat(cluster.client
+                        .list("SELECT VALUE count(*) FROM " + dataverse + ".TweetLog;")
+                        .get(0)
+                        .asInt())
+                .isEqualTo(12_000);
+        return ended.err()
+                + cluster.client.list(
+                        "SELECT VALUE FeedName FROM Metadata.`Feed` WHERE DataverseName = '" + dataverse + "';");
+    }
+
+    @Test
+    void everyNodeNeedsASocket() throws Exception {
+        Files.write(
+                folder.resolve("posts.csv"),
+                Stream.concat(
+                                Stream.of("id,text"),
+                                Samples.numbered("", 12_000).stream().map(id -> id + ",a good day"))
+                        .toList());
+        try (TwoNodes cluster = new TwoNodes(folder.resolve("cluster"), true)) {
+            assertThat(run(cluster, "Both", 2)).isEqualTo("[\"TweetstormBinaryFeed\"]");
+            assertThat(run(cluster, "One", 1))
+                    .contains("a socket on each of its 2 nodes", "writing JSON")
+                    .endsWith("[\"TweetstormFeed\"]");
+        }
+    }
+}
