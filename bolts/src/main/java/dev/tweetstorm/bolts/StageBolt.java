@@ -1,5 +1,7 @@
 package dev.tweetstorm.bolts;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.deploy.Deployment;
@@ -60,7 +62,8 @@ abstract class StageBolt extends BaseRichBolt {
         int gpus = task.settings.get(Keys.GPUS);
         if (gpus > 0) {
             TopologyContext context = task.context;
-            Map<Integer, NodeInfo> places = context.getTaskToNodePort().get();
+            Map<Integer, NodeInfo> places =
+                    requireNonNullElse(context.getTaskToNodePort().get(), Map.of());
             long place = context.getComponentTasks(InferenceBolt.COMPONENT).stream()
                     .map(places::get)
                     .filter(Objects::nonNull)

@@ -146,6 +146,18 @@ class DamageIT {
     }
 
     @Test
+    void aLoadThatLeavesAPartitionEmptyIsNoDamage() throws Exception {
+        Path row = Files.writeString(folder.resolve("row.json"), "{\"id\":\"one\"}");
+        command(
+                        "query",
+                        "CREATE DATAVERSE Mine; USE Mine; CREATE TYPE T AS {id: string}; CREATE DATASET Tweets(T) PRIMARY KEY id;"
+                                + " LOAD DATASET Tweets USING localfs (('path' = 'nc1://" + row
+                                + "'), ('format' = 'json'))")
+                .ok();
+        assertThat(count()).isEqualTo("20");
+    }
+
+    @Test
     void aChangedByteIsFoundByEveryCommand() throws Exception {
         try (RandomAccessFile tree =
                 new RandomAccessFile(matching(BATCHES + "*_b").get(0).toFile(), "rw")) {

@@ -48,6 +48,7 @@ final class BinaryFeed implements Feed {
 
     private synchronized FeedLinks links() throws IOException {
         if (links == null || links.isClosed()) {
+            started = true;
             FeedControl.Running feed = control.start(Map.of(
                     "adapter-name",
                     Protocol.READER,
@@ -61,7 +62,6 @@ final class BinaryFeed implements Feed {
                     BinaryRecords.LAYOUT,
                     Protocol.SECRET,
                     UUID.randomUUID().toString().replace("-", "")));
-            started = true;
             List<Integer> dataset = control.dataverse()
                     .list(
                             "SELECT VALUE d.DatasetId FROM Metadata.`Dataset` d WHERE d.DataverseName = $dataverse AND d.DatasetName = 'TweetBatches';",

@@ -1,5 +1,6 @@
 package dev.tweetstorm.store;
 
+import dev.tweetstorm.asterixdb.client.StatementException;
 import dev.tweetstorm.asterixdb.intake.Protocol;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
@@ -24,6 +25,10 @@ final class FeedWriter implements RecordWriter {
     private static final int FEW_POSTS = 2_000;
 
     private final Feed json;
+
+    /** The feed that is not wanted. A run that was killed may have left it on the same ports. */
+    private final FeedControl other;
+
     private final RecordWriter http;
     private final Consumer<String> notices;
     private final AtomicBoolean mayBeShort;
@@ -42,6 +47,7 @@ final class FeedWriter implements RecordWriter {
                 name,
                 settings.get(Keys.WRITE_TIMEOUT),
                 settings.get(Keys.FEED_SOCKET).orElseThrow());
+        other = control.apply(settings.get(Keys.WRITER) == Keys.Writer.JSON ? Schema.BINARY_FEED : Schema.FEED);
         json = new JsonFeed(control.apply(Schema.FEED), lookUpsApart);
         feed = settings.get(Keys.WRITER) == Keys.Writer.JSON ? json : new BinaryFeed(control.apply(Schema.BINARY_FEED));
         mayBeShort = new AtomicBoolean(settings.get(Keys.WRITER) == Keys.Writer.AUTO);
@@ -76,6 +82,9 @@ final class FeedWriter implements RecordWriter {
                 takeJson(String.valueOf(e.getMessage()));
                 throughFeed(json, missing);
             } else {
+                if (e instanceof StatementException) {
+                    other.stop();
+                }
                 failed(String.valueOf(e.getMessage()));
             }
         }

@@ -97,7 +97,7 @@ final class Connection {
     private void sendReceipts() {
         try (socket) {
             OutputStream out = new BufferedOutputStream(socket.getOutputStream());
-            for (byte[] key; (key = receipts.take()).length > 0; ) {
+            for (byte[] key = receipts.take(); key.length > 0; key = receipts.take()) {
                 out.write(key.length);
                 out.write(key);
                 if (receipts.isEmpty()) {

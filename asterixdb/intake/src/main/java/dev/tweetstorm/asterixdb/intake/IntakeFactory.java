@@ -55,7 +55,8 @@ public final class IntakeFactory implements IRecordReaderFactory<byte[]> {
         }
     }
 
-    private static AlgebricksException refusal(String why) {
+    @SuppressWarnings("deprecation") // The other constructors take only the server's own error codes.
+    static AlgebricksException refusal(String why) {
         return new AlgebricksException(Protocol.REFUSAL + why);
     }
 
@@ -70,10 +71,13 @@ public final class IntakeFactory implements IRecordReaderFactory<byte[]> {
         INcApplicationContext node = (INcApplicationContext)
                 task.getJobletContext().getServiceContext().getApplicationContext();
         try {
-            return new Intake(
+            Intake intake = new Intake(
                     sockets.get(partition),
                     secret,
                     node.getTransactionSubsystem().getLogManager());
+            // AsterixDB does not close a reader whose job ends before it has begun, as when another node cannot listen.
+            task.getJobletContext().registerDeallocatable(intake::close);
+            return intake;
         } catch (IOException e) {
             throw HyracksDataException.create(e);
         }

@@ -43,7 +43,7 @@ public final class PassThrough implements IRecordDataParserFactory<byte[]> {
     @Override
     public void configure(Map<String, String> feed) throws AlgebricksException {
         if (!layout.equals(feed.get(Protocol.LAYOUT))) {
-            throw new AlgebricksException(Protocol.REFUSAL + "the records have the type " + layout);
+            throw IntakeFactory.refusal("the records have the type " + layout);
         }
     }
 

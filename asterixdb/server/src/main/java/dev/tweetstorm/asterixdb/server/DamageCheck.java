@@ -90,7 +90,13 @@ record DamageCheck(ServerFolder folder) {
         }
         // A checkpoint that cannot be read does no harm: the server then replays all of the log.
         JsonNode checkpoint = IndexFiles.latest(checkpoints());
-        long replayFrom = checkpoint.path("minMCTFirstLsn").asLong(-1);
+        // The latest can name a file that an earlier one has let go, if a feed's partition has been idle.
+        long replayFrom = -1;
+        for (Path each : checkpoints()) {
+            replayFrom = Math.max(
+                    replayFrom,
+                    IndexFiles.latest(List.of(each)).path("minMCTFirstLsn").asLong(-1));
+        }
         long reached = Collections.max(List.of(
                 log.noted(), flushedUpTo, checkpoint.path("checkpointLsn").asLong()));
         long first = replayFrom > 0 ? Math.min(files.firstKey(), replayFrom / LogEnd.FILE_BYTES) : files.firstKey();
@@ -103,7 +109,7 @@ record DamageCheck(ServerFolder folder) {
         }
     }
 
-    /** Every dataset but the catalogue is in all partitions. A crash can leave one in some only, while it is being made. */
+    /** Every dataset but the catalogue is in all partitions. A crash can leave one in some only, while it is being made or dropped. */
     private void checkTwins(List<Map<Path, IndexFiles>> partitions, int partition, List<String> faults)
             throws IOException {
         Map<Path, IndexFiles> lacking = new TreeMap<>();
@@ -117,7 +123,7 @@ record DamageCheck(ServerFolder folder) {
                         .count()
                 > 1;
         for (Map.Entry<Path, IndexFiles> each : lacking.entrySet()) {
-            if (several || each.getValue().flushedUpTo() > 0) {
+            if (each.getValue().isOurs() && (several || each.getValue().flushedUpTo() > 0)) {
                 faults.add(nameOf(storage(partition).resolve(each.getKey())) + " is missing");
             }
         }

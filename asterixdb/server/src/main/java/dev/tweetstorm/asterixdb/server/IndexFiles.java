@@ -92,15 +92,15 @@ record IndexFiles(Path folder, JsonNode checkpoint) {
                         .merge(Long.valueOf(range[0]), Long.valueOf(range[1]), Math::max);
             }
         }
-        // A flush that has nothing for a secondary index uses up a number and leaves no file. So does loading nothing,
-        // with the number 0.
-        boolean primary = kind.path("isPrimary").asBoolean();
-        long first = primary && isOurs() ? 0 : 1;
+        // A flush that has nothing for a secondary index uses up a number and leaves no file. So does a load that is
+        // empty or fails, and we never load.
+        boolean gapless = isOurs();
         OptionalLong lost = LongStream.rangeClosed(0, lastNumber())
-                .filter(number -> !covers(whole, number) && ((primary && number >= first) || torn.containsKey(number)))
-                .filter(number -> primary
-                        || whole.subMap(number, true, torn.getOrDefault(number, number), true)
-                                .isEmpty())
+                .filter(number -> !covers(whole, number))
+                .filter(number -> gapless
+                        || (torn.containsKey(number)
+                                && whole.subMap(number, true, torn.getOrDefault(number, number), true)
+                                        .isEmpty()))
                 .findFirst();
         return lost.stream()
                 .mapToObj(number -> "has a file " + number + "_* that is missing or cut short")
@@ -111,9 +111,14 @@ record IndexFiles(Path folder, JsonNode checkpoint) {
         return ranges.headMap(number, true).values().stream().anyMatch(last -> last >= number);
     }
 
-    private boolean isOurs() {
-        return Schema.NAMES.contains(folder.getFileName().toString())
-                || folder.getName(folder.getNameCount() - 4).toString().equals("Metadata");
+    /** Whether it is the primary index of a dataset of the catalogue, or of one of ours that is never dropped. An upgrade drops Trends. */
+    boolean isOurs() {
+        String name = folder.getFileName().toString();
+        Path dataverse = folder.resolve("../../..").normalize();
+        return dataverse.endsWith("Metadata")
+                || (Schema.NAMES.contains(name)
+                        && !name.equals("Trends")
+                        && Files.isDirectory(dataverse.resolve("FormatVersion")));
     }
 
     private static boolean isWhole(Path tree, boolean hasFilter) throws IOException {
