@@ -27,7 +27,6 @@ import org.slf4j.LoggerFactory;
 
 /** Scores each window in one call of an engine, with the model that tokenized it. There is one in each worker, and it picks its engine there. */
 public final class InferenceBolt extends StageBolt {
-    public static final String COMPONENT = "score";
 
     private static final Logger LOG = LoggerFactory.getLogger(InferenceBolt.class);
 

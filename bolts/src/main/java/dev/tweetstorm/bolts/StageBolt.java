@@ -1,7 +1,5 @@
 package dev.tweetstorm.bolts;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.deploy.Deployment;
@@ -10,8 +8,6 @@ import dev.tweetstorm.pipeline.Run;
 import dev.tweetstorm.pipeline.Task;
 import java.io.IOException;
 import java.util.Map;
-import java.util.Objects;
-import org.apache.storm.generated.NodeInfo;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.base.BaseRichBolt;
@@ -57,27 +53,8 @@ abstract class StageBolt extends BaseRichBolt {
         }
     }
 
-    /** The scheduler counts GPUs and does not say which. Each worker goes by its place among those of this topology that score on its machine. */
-    private void allotGpus() {
-        int gpus = task.settings.get(Keys.GPUS);
-        if (gpus > 0) {
-            TopologyContext context = task.context;
-            Map<Integer, NodeInfo> places =
-                    requireNonNullElse(context.getTaskToNodePort().get(), Map.of());
-            long place = context.getComponentTasks(InferenceBolt.COMPONENT).stream()
-                    .map(places::get)
-                    .filter(Objects::nonNull)
-                    .filter(other -> other.get_node().equals(context.getAssignmentId())
-                            && other.get_port().iterator().next() < context.getThisWorkerPort())
-                    .distinct()
-                    .count();
-            System.setProperty(Engine.GPUS_PROPERTY, Integer.toString(gpus));
-            System.setProperty(Engine.PLACE_PROPERTY, Long.toString(place));
-        }
-    }
-
     final LiveModel join(Deployment deployment, Map<String, Object> storm) {
-        allotGpus();
+        System.setProperty(Engine.GPUS_PROPERTY, task.settings.get(Keys.GPUS).toString());
         return LiveModel.join(
                 deployment,
                 run.id(),

@@ -38,7 +38,7 @@ record Wiring(StormTopology topology, Config configuration, Deployment model, in
     static final String SPOUT = "read";
     static final String TOKENIZER = "tokenize";
     static final String BATCHER = "batch";
-    static final String INFERENCE = InferenceBolt.COMPONENT;
+    static final String INFERENCE = "score";
     static final String SINK = SideFeature.SINK;
 
     /** The spouts' budgets bound the bytes. This is enough for a deactivated spout, which cannot wait for room, to find it. */

@@ -11,10 +11,8 @@ public interface Engine extends AutoCloseable {
     /** In place of an engine's name: the fastest that works. */
     String AUTO = "auto";
 
-    /** System properties: how many GPUs this process is to use, where 0 is all, and its place among the workers of its machine. */
+    /** The system property that says how many GPUs this process is to use, where 0 is all. */
     String GPUS_PROPERTY = "tweetstorm.gpus";
-
-    String PLACE_PROPERTY = "tweetstorm.place";
 
     /** What computed the latest result. */
     String name();

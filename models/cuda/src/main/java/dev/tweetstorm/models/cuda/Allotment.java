@@ -1,21 +1,57 @@
 package dev.tweetstorm.models.cuda;
 
 import dev.tweetstorm.models.Engine;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 
 /**
- * The GPUs that a process is to use.
+ * The GPUs that a process is to use. Storm's scheduler counts them and does not say which, so the workers of a machine take places by locking files.
  *
- * @param place among the workers of its machine, from 0
+ * @param place from 0
  */
 record Allotment(int count, int place) {
-    static final Allotment ALL = new Allotment(Integer.MAX_VALUE, 0);
+    private static final int MOST_PLACES = 64;
 
-    static Allotment ofThisProcess() {
+    /** A lock lasts as long as its channel is open. */
+    private static final List<FileChannel> HELD = new CopyOnWriteArrayList<>();
+
+    private static int ownPlace = -1;
+
+    static synchronized Allotment ofThisProcess() {
         int count = Integer.getInteger(Engine.GPUS_PROPERTY, 0);
-        return count == 0 ? ALL : new Allotment(count, Integer.getInteger(Engine.PLACE_PROPERTY, 0));
+        if (count > 0 && ownPlace < 0) {
+            // Each worker has a temporary folder of its own.
+            ownPlace = claim(Path.of("/tmp"));
+        }
+        return count == 0 ? new Allotment(Integer.MAX_VALUE, 0) : new Allotment(count, ownPlace);
+    }
+
+    /** Takes the first free place, until this process ends. */
+    static int claim(Path folder) {
+        return IntStream.range(0, MOST_PLACES)
+                .filter(place -> lock(folder.resolve("tweetstorm-gpu-" + place + ".lock")))
+                .findFirst()
+                .orElse(0);
+    }
+
+    private static boolean lock(Path file) {
+        try {
+            FileChannel channel = FileChannel.open(
+                    file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
+            HELD.add(channel);
+            return channel.tryLock() != null;
+        } catch (IOException | OverlappingFileLockException taken) {
+            return false;
+        }
     }
 
     /** Its own first, and then the others, in case those fail. */

@@ -9,6 +9,7 @@ import dev.tweetstorm.models.TestModels;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.text.TokenIds;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -222,9 +224,10 @@ class CudaEngineTest {
     }
 
     @Test
-    void aWorkerOpensOnlyTheGpusThatItIsAllotted() {
+    void aWorkerOpensOnlyTheGpusThatItIsAllotted(@TempDir Path machine) {
+        assertThat(Allotment.claim(machine)).isZero();
         try (DeviceManager manager = gpus(4, PLENTY);
-                Engine engine = new CudaEngine(manager, SMALL, new Allotment(2, 1))) {
+                Engine engine = new CudaEngine(manager, SMALL, new Allotment(2, Allotment.claim(machine)))) {
             assertScores(engine, "cuda", SMALL, WINDOW);
             assertThat(IntStream.range(0, 4).mapToLong(gpu -> driver.doubleCount("cuDevicePrimaryCtxRetain on " + gpu)))
                     .containsExactly(0L, 0L, 1L, 1L);
