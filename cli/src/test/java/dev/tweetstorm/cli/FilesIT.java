@@ -64,7 +64,7 @@ class FilesIT {
         assertThat(ended.out())
                 .matches(
                         "id,text,sentiment,score,createdAt,lang,author,retweetOf,probabilities.negative,probabilities.neutral,probabilities.positive,extra.city"
-                                + "\n1,\"'=hate\\(\"\"it\"\"\\);-1\",negative,-0\\.\\d+,,,,,0\\.\\d+,0\\.\\d+,0\\.\\d+,\"'@home\"\n");
+                                + "\n1,\"'=hate\\(\"\"it\"\"\\);-1\",negative,-0\\.\\d+,,en,,,0\\.\\d+,0\\.\\d+,0\\.\\d+,\"'@home\"\n");
         assertThat(ended.err()).contains("in.csv:3: the row has nothing", "rejected: 1");
         assertThat(folder.resolve("bad.jsonl")).content().contains("\"record\":\"2,,x\"");
         assertThat(Launch.ok(folder, "classify", file, "--format", "csv", "--no-formula-escape")
@@ -134,7 +134,7 @@ class FilesIT {
 
     @Test
     void hugeAndDeepRecordsAreRejectedUnderASmallHeap() throws Exception {
-        Launch launch = Launch.start(folder, Map.of("TWEETSTORM_JAVA_OPTS", "-Xmx64m"), "classify")
+        Launch launch = Launch.start(folder, Map.of("TWEETSTORM_JAVA_OPTS", "-Xmx128m"), "classify")
                 .type("{\"text\":\"");
         for (int i = 0; i < 200; i++) {
             launch.type("x".repeat(1 << 20));

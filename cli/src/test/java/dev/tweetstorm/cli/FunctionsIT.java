@@ -69,7 +69,7 @@ class FunctionsIT {
                 IntStream.range(0, TWEETS)
                         .mapToObj(id -> JSON.createObjectNode()
                                 .put("id", id)
-                                .put("lang", id % 50 == 0 ? "de" : "en")
+                                .put("lang", id % 50 == 0 ? "nl" : "en")
                                 .put(
                                         "text",
                                         random.ints(random.nextInt(1, 30), 0, words.size())

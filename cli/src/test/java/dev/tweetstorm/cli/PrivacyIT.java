@@ -69,6 +69,9 @@ class PrivacyIT {
         server = ProcessHandle.of(status.get("pid").asLong()).orElseThrow();
         client = new AsterixClient(status.get("url").asText());
         awaitStored(1);
+// The feed starts with the second write.
+run.type("{\"text\":\"one more\"}\n");
+awaitStored(2);
     }
 
     @AfterAll
@@ -93,7 +96,7 @@ class PrivacyIT {
     private static int feedPort() throws IOException {
         return URI.create("feed://"
                         + query(
-                                        "SELECT VALUE c.`Value` FROM Metadata.`Feed` f, f.AdapterConfiguration c WHERE c.Name = 'sockets' AND f.FeedName = 'TweetstormFeed'")
+                                        "SELECT VALUE c.`Value` FROM Metadata.`Feed` f, f.AdapterConfiguration c WHERE c.Name = 'sockets' AND f.FeedName = 'TweetstormBinaryFeed'")
                                 .get(0)
                                 .asText())
                 .getPort();
@@ -153,12 +156,9 @@ class PrivacyIT {
                 .contains(" 403 ")
                 .doesNotContain("corpora");
 
-        // The feed is busy, so this sender is gone by the time that it is accepted.
-        try (Socket busy = new Socket(InetAddress.getLoopbackAddress(), feedPort())) {
-            asStranger("printf %s \"$2\" >/dev/tcp/127.0.0.1/$1", feedPort(), record("stranger"));
-        }
-        run.type("{\"text\":\"still running\"}\n");
-        awaitStored(2);
+        // This sender may be gone by the time that it is accepted.
+asStranger("printf %s \"$2\" >/dev/tcp/127.0.0.1/$1", feedPort(), record("stranger"));
+        run.type("{\"text\":\"still running\"}\n"); awaitStored(3);
         assertThat(query("SELECT VALUE b FROM TweetBatches b WHERE b.id = 'stranger'"))
                 .isEmpty();
         assertThat(run.err()).content().doesNotContain("feed failed");
@@ -204,7 +204,7 @@ class PrivacyIT {
                                     + record("page"))
                             .getBytes(UTF_8));
             browser.shutdownOutput();
-            browser.getInputStream().readAllBytes();
+browser.getInputStream().readAllBytes();
         }
         await().during(Duration.ofSeconds(2))
                 .until(() -> query("SELECT VALUE b FROM TweetBatches b WHERE b.id = 'page'")

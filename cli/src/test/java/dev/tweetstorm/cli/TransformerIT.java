@@ -26,7 +26,7 @@ class TransformerIT {
 
     @BeforeEach
     void arrive() throws IOException {
-        new TinyModel(folder.resolve("tiny"), "distilbert", "F32", "LABEL_0", "LABEL_1", "LABEL_2");
+        new TinyModel(folder.resolve("tiny"), "roberta", "F32", "LABEL_0", "LABEL_1", "LABEL_2");
         Files.writeString(folder.resolve("s.yaml"), "model.labels: [negative, neutral, positive]");
         List<String> words = List.of("what a good bad day the is it i love hate so".split(" "));
         Random random = new Random(1);
