@@ -98,6 +98,13 @@
         <groupId>org.apache.storm</groupId>
         <artifactId>storm-server</artifactId>
         <version>${storm.version}</version>
+        <exclusions>
+          <!-- 70 MB for Nimbus's metric store, which local mode turns off. -->
+          <exclusion>
+            <groupId>org.rocksdb</groupId>
+            <artifactId>rocksdbjni</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
@@ -198,42 +205,45 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <outputFile>${shaded.jar}</outputFile>
+            <artifactSet>
+              <!-- Storm's workers have their own. -->
+              <excludes>
+                <exclude>org.slf4j:*</exclude>
+              </excludes>
+            </artifactSet>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>**/module-info.class</exclude>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/*.SF</exclude>
+                  <exclude>META-INF/*.DSA</exclude>
+                  <exclude>META-INF/*.RSA</exclude>
+                  <!-- Workers run on Linux. -->
+                  <exclude>ai/onnxruntime/native/osx-*/**</exclude>
+                  <exclude>ai/onnxruntime/native/win-*/**</exclude>
+                  <exclude>native/lib/osx-*/**</exclude>
+                  <exclude>native/lib/win-*/**</exclude>
+                  <exclude>%regex[(aix|darwin|freebsd|win)/.*zstd.*]</exclude>
+                  <exclude>%regex[linux/(?!amd64|aarch64).*zstd.*]</exclude>
+                  <exclude>%regex[org/xerial/snappy/native/(?!Linux/(x86_64|aarch64)/).*]</exclude>
+                </excludes>
+              </filter>
+            </filters>
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+            </transformers>
+          </configuration>
           <executions>
             <execution>
               <goals>
                 <goal>shade</goal>
               </goals>
-              <configuration>
-                <createDependencyReducedPom>false</createDependencyReducedPom>
-                <outputFile>${shaded.jar}</outputFile>
-                <artifactSet>
-                  <!-- Storm's workers have their own. -->
-                  <excludes>
-                    <exclude>org.slf4j:*</exclude>
-                  </excludes>
-                </artifactSet>
-                <filters>
-                  <filter>
-                    <artifact>*:*</artifact>
-                    <excludes>
-                      <exclude>**/module-info.class</exclude>
-                      <exclude>META-INF/MANIFEST.MF</exclude>
-                      <exclude>META-INF/*.SF</exclude>
-                      <exclude>META-INF/*.DSA</exclude>
-                      <exclude>META-INF/*.RSA</exclude>
-                      <!-- Workers run on Linux. -->
-                      <exclude>ai/onnxruntime/native/osx-*/**</exclude>
-                      <exclude>ai/onnxruntime/native/win-*/**</exclude>
-                      <exclude>native/lib/osx-*/**</exclude>
-                      <exclude>native/lib/win-*/**</exclude>
-                    </excludes>
-                  </filter>
-                </filters>
-                <transformers>
-                  <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                  <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
-                </transformers>
-              </configuration>
             </execution>
           </executions>
         </plugin>

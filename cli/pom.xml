@@ -36,13 +36,6 @@
     <dependency>
       <groupId>org.apache.storm</groupId>
       <artifactId>storm-server</artifactId>
-      <exclusions>
-        <!-- 70 MB for Nimbus's metric store, which local mode turns off. -->
-        <exclusion>
-          <groupId>org.rocksdb</groupId>
-          <artifactId>rocksdbjni</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
@@ -121,6 +114,8 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
+          <!-- Its class path changes with -Dlean, though no file does. -->
+          <forceCreation>true</forceCreation>
           <archive>
             <manifest>
               <mainClass>dev.tweetstorm.cli.Main</mainClass>
@@ -130,6 +125,8 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
+              <!-- The archive holds the largest libraries only once, in there. -->
+              <Class-Path>tweetstorm-topology.jar</Class-Path>
               <Add-Exports>java.base/jdk.internal.module</Add-Exports>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
@@ -201,6 +198,22 @@
                 <descriptor>src/assembly/archive.xml</descriptor>
               </descriptors>
               <finalName>tweetstorm-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+          <execution>
+            <id>dl4j</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/dl4j.xml</descriptor>
+              </descriptors>
+              <finalName>dl4j-for-tweetstorm-${project.version}</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
               <tarLongFileMode>posix</tarLongFileMode>

@@ -130,6 +130,17 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <filters combine.children="append">
+            <!-- udf install uploads the one model that is wanted. -->
+            <filter>
+              <artifact>dev.tweetstorm:tweetstorm-models-core</artifact>
+              <excludes>
+                <exclude>**/*.safetensors</exclude>
+              </excludes>
+            </filter>
+          </filters>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -43,29 +43,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>org.nd4j</groupId>
-      <artifactId>${nd4j.backend}</artifactId>
-      <version>${dl4j.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.nd4j</groupId>
-      <artifactId>${nd4j.backend}</artifactId>
-      <version>${dl4j.version}</version>
-      <classifier>${native.platform}</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>${nd4j.library}</artifactId>
-      <version>${nd4j.library.version}</version>
-      <classifier>${native.platform}</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>javacpp</artifactId>
-      <version>${javacpp.version}</version>
-      <classifier>${native.platform}</classifier>
-    </dependency>
-    <dependency>
       <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-models-simd</artifactId>
       <version>${project.version}</version>
@@ -102,6 +79,40 @@
   </properties>
 
   <profiles>
+    <!-- 100 MB of native libraries. The launcher leaves them out, with -Dlean, until a command needs them. -->
+    <profile>
+      <id>back-end</id>
+      <activation>
+        <property>
+          <name>!lean</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>${nd4j.backend}</artifactId>
+          <version>${dl4j.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>${nd4j.backend}</artifactId>
+          <version>${dl4j.version}</version>
+          <classifier>${native.platform}</classifier>
+        </dependency>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>${nd4j.library}</artifactId>
+          <version>${nd4j.library.version}</version>
+          <classifier>${native.platform}</classifier>
+        </dependency>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>javacpp</artifactId>
+          <version>${javacpp.version}</version>
+          <classifier>${native.platform}</classifier>
+        </dependency>
+      </dependencies>
+    </profile>
     <profile>
       <id>cuda-10.2</id>
       <dependencies>

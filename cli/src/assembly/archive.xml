@@ -21,6 +21,15 @@
       <source>../topology/target/tweetstorm-topology.jar</source>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>target/classes.list</source>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>../asterixdb/server/target/classes.list</source>
+      <outputDirectory>asterixdb</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -39,18 +48,45 @@
     <fileSet>
       <directory>${asterixdb.home}</directory>
       <outputDirectory>asterixdb</outputDirectory>
-      <!-- It holds only where it was made. -->
+      <!-- It holds only where it was made, so the launcher makes it again. -->
       <excludes>
         <exclude>classes.jsa</exclude>
       </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
-    <fileSet>
-      <directory>target/lib</directory>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
       <outputDirectory>lib</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
-    </fileSet>
-  </fileSets>
+      <excludes>
+        <!-- In dl4j.xml. -->
+        <exclude>org.deeplearning4j:*</exclude>
+        <exclude>org.nd4j:*</exclude>
+        <exclude>org.bytedeco:*</exclude>
+        <exclude>it.unimi.dsi:fastutil</exclude>
+        <exclude>com.github.oshi:*</exclude>
+        <exclude>net.java.dev.jna:jna-platform</exclude>
+        <!-- For TLS between Storm's daemons, which local mode does not use. -->
+        <exclude>org.bouncycastle:*</exclude>
+        <!-- In the topology jar. -->
+        <exclude>org.apache.commons:commons-math3</exclude>
+        <exclude>org.apache.commons:commons-compress</exclude>
+        <exclude>net.java.dev.jna:jna</exclude>
+        <exclude>com.google.protobuf:*</exclude>
+        <exclude>com.fasterxml.jackson.core:*</exclude>
+        <exclude>dev.tweetstorm:tweetstorm-models-core</exclude>
+        <exclude>com.microsoft.onnxruntime:*</exclude>
+        <exclude>ai.djl*:*</exclude>
+        <exclude>org.apache.kafka:*</exclude>
+        <exclude>com.github.luben:*</exclude>
+        <exclude>org.xerial.snappy:*</exclude>
+        <exclude>org.jetbrains.kotlin:*</exclude>
+      </excludes>
+    </dependencySet>
+  </dependencySets>
 </assembly>

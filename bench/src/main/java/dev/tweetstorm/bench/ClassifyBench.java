@@ -23,9 +23,9 @@ import java.util.stream.Stream;
 
 /** {@code classify} beside {@code fasttext predict}, each a whole process from file to file. */
 public record ClassifyBench(Rig rig, Workload workload, long count, int rounds) {
-    /** Its defaults, and its quickest model that still has a use: no n-grams, ten dimensions and a small vocabulary. */
-    private static final Map<String, String> FASTTEXT_MODELS =
-            new TreeMap<>(Map.of("fasttext, defaults", "", "fasttext, smallest", "-dim 10 -minCount 3 -bucket 0"));
+    /** A model as it is used for sentiment, and its quickest that still has a use: no n-grams, and a small vocabulary. */
+    private static final Map<String, String> FASTTEXT_MODELS = new TreeMap<>(Map.of(
+            "fasttext, bigrams", "-dim 10 -wordNgrams 2", "fasttext, smallest", "-dim 10 -minCount 3 -bucket 0"));
 
     /** @param launcher the command that runs Tweetstorm */
     public Report run(String launcher) throws IOException {

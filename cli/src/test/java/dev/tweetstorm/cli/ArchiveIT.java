@@ -2,6 +2,7 @@ package dev.tweetstorm.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tweetstorm.models.transformer.TinyModel;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,16 +20,8 @@ class ArchiveIT {
 
     @Test
     void itRunsFromAnyPathThroughALinkWithoutRootOrMaven() throws Exception {
-        Path archive = FileUtils.listFiles(new File("target"), new String[] {"tar.gz"}, false)
-                .iterator()
-                .next()
-                .toPath();
         Path place = Files.createDirectory(folder.resolve("my programs"));
-        assertThat(new ProcessBuilder("tar", "-xzf", archive.toString(), "--strip-components=1", "-C", place.toString())
-                        .inheritIO()
-                        .start()
-                        .waitFor())
-                .isZero();
+        assertThat(Files.size(unpack("tar.gz", place))).isLessThan(200_000_000);
         Path link = Files.createSymbolicLink(folder.resolve("ts"), Path.of("my programs/tweetstorm"));
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
         List<String> launcher = System.getProperty("user.name").equals("root")
@@ -42,6 +35,30 @@ class ArchiveIT {
         assertThat(Launch.start(launcher, folder, Map.of(), "--version").end().out())
                 .matches("tweetstorm \\d+\\.\\d+\\.\\d+.*\n");
         assertThat(place.resolve("tweetstorm-topology.jar")).exists();
+
+        TinyModel.of(folder.resolve("tiny"));
+        assertThat(Launch.start(launcher, folder, Map.of(), "doctor", "--model", "tiny")
+                        .end()
+                        .ok()
+                        .out())
+                .contains("onnx is what a run would use");
+        String[] export = {"model", "export", "thesis", "--out", "thesis.zip"};
+        assertThat(Launch.start(launcher, folder, Map.of(), export).end().err()).contains("unpack dl4j-for-tweetstorm");
+        unpack("tar", place);
+        Launch.start(launcher, folder, Map.of(), export).end().ok();
+        assertThat(folder.resolve("thesis.zip")).isNotEmptyFile();
+    }
+
+    private static Path unpack(String extension, Path place) throws Exception {
+        File archive = FileUtils.listFiles(new File("target"), new String[] {extension}, false)
+                .iterator()
+                .next();
+        assertThat(new ProcessBuilder("tar", "-xf", archive.toString(), "--strip-components=1", "-C", place.toString())
+                        .inheritIO()
+                        .start()
+                        .waitFor())
+                .isZero();
+        return archive.toPath();
     }
 
     @Test

@@ -69,9 +69,9 @@ class PrivacyIT {
         server = ProcessHandle.of(status.get("pid").asLong()).orElseThrow();
         client = new AsterixClient(status.get("url").asText());
         awaitStored(1);
-// The feed starts with the second write.
-run.type("{\"text\":\"one more\"}\n");
-awaitStored(2);
+        // The feed starts with the second write.
+        run.type("{\"text\":\"one more\"}\n");
+        awaitStored(2);
     }
 
     @AfterAll
@@ -157,8 +157,9 @@ awaitStored(2);
                 .doesNotContain("corpora");
 
         // This sender may be gone by the time that it is accepted.
-asStranger("printf %s \"$2\" >/dev/tcp/127.0.0.1/$1", feedPort(), record("stranger"));
-        run.type("{\"text\":\"still running\"}\n"); awaitStored(3);
+        asStranger("printf %s \"$2\" >/dev/tcp/127.0.0.1/$1", feedPort(), record("stranger"));
+        run.type("{\"text\":\"still running\"}\n");
+        awaitStored(3);
         assertThat(query("SELECT VALUE b FROM TweetBatches b WHERE b.id = 'stranger'"))
                 .isEmpty();
         assertThat(run.err()).content().doesNotContain("feed failed");
@@ -204,7 +205,7 @@ asStranger("printf %s \"$2\" >/dev/tcp/127.0.0.1/$1", feedPort(), record("strang
                                     + record("page"))
                             .getBytes(UTF_8));
             browser.shutdownOutput();
-browser.getInputStream().readAllBytes();
+            browser.getInputStream().readAllBytes();
         }
         await().during(Duration.ofSeconds(2))
                 .until(() -> query("SELECT VALUE b FROM TweetBatches b WHERE b.id = 'page'")

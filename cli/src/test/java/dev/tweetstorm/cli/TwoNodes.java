@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.intake.Protocol;
 import dev.tweetstorm.asterixdb.server.Loopback;
+import dev.tweetstorm.topology.Host;
 import dev.tweetstorm.topology.TestKafka;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,31 +18,35 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.mindrot.jbcrypt.BCrypt;
 
-/** A user's own AsterixDB, as in the thesis: a cluster controller and two node controllers, each a process on loopback. */
-final class TwoNodes implements AutoCloseable {
+/** A user's own AsterixDB, as in the thesis: a cluster controller and two node controllers, each a process. */
+public final class TwoNodes implements AutoCloseable {
     static final String PASSWORD = "open sesame";
 
     private static final List<String> QUICK = List.of("-XX:TieredStopAtLevel=1");
 
-    final String url;
+    public final String url;
     final String nodeUrl;
-    final AsterixClient client;
+    public final AsterixClient client;
     final List<Process> processes = new ArrayList<>();
     private final Path folder;
 
     private final boolean withIntake;
 
     TwoNodes(Path folder, boolean withIntake) throws IOException {
+        this(folder, withIntake, Host.LOOPBACK, Host.LOOPBACK);
+    }
+
+    /** The first host has the cluster controller too. */
+    public TwoNodes(Path folder, boolean withIntake, Host one, Host two) throws IOException {
         this.withIntake = withIntake;
         this.folder = Files.createDirectories(folder);
-        Object[] ports = new Object[9];
-        for (int i = 0; i < ports.length; i++) {
-            ports[i] = TestKafka.freePort();
-        }
+        Object[] ports = Stream.concat(
+                        Stream.generate(TestKafka::freePort).limit(9), Stream.of(one.address(), two.address()))
+                .toArray();
         Files.writeString(folder.resolve("credentials"), "admin:" + BCrypt.hashpw(PASSWORD, BCrypt.gensalt(4)));
         Files.writeString(folder.resolve("cc.conf"), """
                 [cc]
-                address=127.0.0.1
+                address=%10$s
                 api.port=%d
                 cluster.listen.port=%d
                 client.listen.port=%d
@@ -50,16 +55,17 @@ final class TwoNodes implements AutoCloseable {
                 active.port=%d
                 web.queryinterface.port=%d
                 [nc]
-                address=127.0.0.1
-                cluster.address=127.0.0.1
+                cluster.address=%10$s
                 cluster.port=%2$d
                 ncservice.port=-1
                 credential.file=credentials
                 [nc/one]
+                address=%10$s
                 nc.api.port=%d
                 iodevices=one
                 txn.log.dir=one-log
                 [nc/two]
+                address=%11$s
                 nc.api.port=%d
                 iodevices=two
                 txn.log.dir=two-log
@@ -68,20 +74,22 @@ final class TwoNodes implements AutoCloseable {
                 log.dir=logs
                 log.level=WARN
                 """.formatted(ports));
-        url = "http://127.0.0.1:" + ports[0];
-        nodeUrl = "http://127.0.0.1:" + ports[7];
+        url = "http://" + one.address() + ":" + ports[0];
+        nodeUrl = "http://" + one.address() + ":" + ports[7];
         client = new AsterixClient(url);
-        start("cc.CCDriver", "CCApplication", QUICK);
-        start("nc.NCDriver", "NCApplication", List.of("--add-modules=jdk.incubator.vector"), "-node-id", "one");
-        start("nc.NCDriver", "NCApplication", QUICK, "-node-id", "two");
+        start(one, "cc.CCDriver", "CCApplication", QUICK);
+        start(one, "nc.NCDriver", "NCApplication", List.of("--add-modules=jdk.incubator.vector"), "-node-id", "one");
+        start(two, "nc.NCDriver", "NCApplication", QUICK, "-node-id", "two");
         await().atMost(Launch.PATIENCE).pollInterval(Duration.ofSeconds(1)).until(client::isReady);
     }
 
-    private void start(String driver, String application, List<String> options, String... more) throws IOException {
+    private void start(Host host, String driver, String application, List<String> options, String... more)
+            throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx1g",
                 "-XX:+UseSerialGC",
+                "-Dloopback=" + host.equals(Host.LOOPBACK),
                 "-Djava.net.preferIPv4Stack=true"));
         Stream.of(
                         "java.base/java.net",
@@ -104,7 +112,7 @@ final class TwoNodes implements AutoCloseable {
                 "-config-file",
                 "cc.conf"));
         command.addAll(List.of(more));
-        processes.add(new ProcessBuilder(command)
+        processes.add(new ProcessBuilder(host.command(command))
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve(processes.size() + ".log").toFile())
@@ -115,10 +123,12 @@ final class TwoNodes implements AutoCloseable {
         return type.getProtectionDomain().getCodeSource().getLocation().getPath();
     }
 
-    /** Runs a controller on loopback, until the test's JVM ends. */
+    /** Runs a controller until the test's JVM ends. */
     static final class Confined {
         public static void main(String[] arguments) throws Exception {
-            Loopback.confine();
+            if (Boolean.getBoolean("loopback")) {
+                Loopback.confine();
+            }
             CompletableFuture<?> unused = ProcessHandle.current()
                     .parent()
                     .orElseThrow()

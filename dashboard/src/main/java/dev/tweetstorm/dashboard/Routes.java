@@ -42,7 +42,7 @@ final class Routes implements HttpHandler {
             "/icon.svg",
             "icon.svg",
             "/echarts.js",
-            "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js");
+            "echarts/echarts.min.js");
 
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");

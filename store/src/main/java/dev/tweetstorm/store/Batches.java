@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
 
@@ -27,6 +28,8 @@ import org.apache.commons.io.function.IORunnable;
 public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChange, LongConsumer touched) {
     /** How many records are read, changed and written at a time. */
     public static final int AT_ONCE = 300;
+
+    private static final int MOST_SECONDS_UNREAD = 100;
 
     private static final String WITH_MARKS = " FROM TweetBatches b LEFT JOIN MergedBatches m ON b.id = m.id WHERE ";
     private static final String IS_MERGED = "(if_missing(b.merged, false) OR m.id IS NOT MISSING)";
@@ -41,9 +44,17 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
      * @param changed whether it has been written since it was first stored
      */
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
-    public record Head(String id, String keys, boolean changed, String tagging, String storedAt, String arrivedAt) {
+    public record Head(
+            String id,
+            String keys,
+            boolean changed,
+            String tagging,
+            String storedAt,
+            String arrivedAt,
+            String earliest,
+            String latest) {
         private static final String FIELDS =
-                "[b.id, if_missing(b.keys, ''), b.merged IS NOT MISSING, if_missing(b.tagging, '?'), b.storedAt, b.arrivedAt]";
+                "[b.id, if_missing(b.keys, ''), b.merged IS NOT MISSING, if_missing(b.tagging, '?'), b.storedAt, b.arrivedAt, b.earliest, b.latest]";
 
         public static Head of(StoredBatch batch) {
             return new Head(
@@ -52,7 +63,13 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
                     true,
                     requireNonNullElse(batch.tagging, "?"),
                     batch.storedAt,
-                    batch.arrivedAt);
+                    batch.arrivedAt,
+                    batch.earliest,
+                    batch.latest);
+        }
+
+        public Head withoutKeys() {
+            return new Head(id, "", changed, tagging, storedAt, arrivedAt, earliest, latest);
         }
 
         /** Whether the two hold the same posts with the same values. */
@@ -111,8 +128,24 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
                 50_000);
     }
 
-    /** Tells {@code touched} of these records' posts. */
-    public void touch(List<String> ids) throws IOException {
+    /** Tells {@code touched} of these records' posts. One that spans little time is not read: each of its seconds is told instead. */
+    public void touch(Collection<Head> heads) throws IOException {
+        List<String> wide = new ArrayList<>();
+        for (Head head : heads) {
+            long first = Math.floorDiv(StoredPost.millis(head.earliest), 1_000);
+            long last = Math.floorDiv(StoredPost.millis(head.latest), 1_000);
+            if (last - first > MOST_SECONDS_UNREAD) {
+                wide.add(head.id);
+            } else {
+                LongStream.rangeClosed(first, last).forEach(second -> touched.accept(second * 1_000));
+            }
+        }
+        if (!wide.isEmpty()) {
+            readAndTouch(wide);
+        }
+    }
+
+    private void readAndTouch(List<String> ids) throws IOException {
         forEachVerdict(
                 BY_KEY, Map.of("p", Dataverse.JSON.writeValueAsString(ids)), verdict -> touched.accept(verdict.time()));
     }
@@ -251,7 +284,7 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
                 : mergedIds(filter.onRecord() + " AND b.mixed IS MISSING", filter.parameters());
         for (List<String> some : inGroups(whole, 50_000)) {
             beforeChange.run();
-            touch(some);
+            readAndTouch(some);
             dataverse.remove("TweetBatches", some);
             dataverse.remove("MergedBatches", some);
         }

@@ -37,8 +37,8 @@ import org.apache.kafka.common.utils.Time;
 public final class TestKafka implements AutoCloseable {
     public static final String PASSWORD = "test-only";
 
-    public final String plain = "127.0.0.1:" + freePort();
-    public final String secured = "127.0.0.1:" + freePort();
+    public final String plain;
+    public final String secured;
     public final Path keys;
     final Admin admin;
     private final Runnable stop;
@@ -50,7 +50,7 @@ public final class TestKafka implements AutoCloseable {
 
     /** In this JVM. */
     public TestKafka(Path folder) throws IOException, InterruptedException {
-        this(folder, file -> {
+        this(folder, Host.LOOPBACK, file -> {
             Properties properties = new Properties();
             properties.load(new StringReader(Files.readString(file)));
             KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(properties), Time.SYSTEM);
@@ -62,7 +62,9 @@ public final class TestKafka implements AutoCloseable {
         });
     }
 
-    public TestKafka(Path folder, Starter starter) throws IOException, InterruptedException {
+    public TestKafka(Path folder, Host host, Starter starter) throws IOException, InterruptedException {
+        plain = host.address() + ":" + freePort();
+        secured = host.address() + ":" + freePort();
         keys = folder.resolve("keys.p12");
         Process keytool = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "keytool")
@@ -80,7 +82,7 @@ public final class TestKafka implements AutoCloseable {
                         keys.toString())
                 .start();
         assertThat(keytool.waitFor()).isZero();
-        String controller = "127.0.0.1:" + freePort();
+        String controller = host.address() + ":" + freePort();
         Path file = Files.writeString(folder.resolve("server.properties"), """
                 process.roles=broker,controller
                 node.id=1

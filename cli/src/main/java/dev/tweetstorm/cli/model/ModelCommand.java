@@ -11,6 +11,7 @@ import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.dl4j.Dl4jZip;
 import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.models.lstm.Engines;
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.lstm.ModelFile;
 import dev.tweetstorm.tweets.ModelSpec;
@@ -125,6 +126,7 @@ public final class ModelCommand {
                             .filter(Objects::nonNull)
                             .map(Path::toString)
                             .toList()));
+            Engines.provider("dl4j").probe();
             LstmModel model = Dl4jZip.read(zip, new Dl4jZip.Given(nameOf(out), vocabulary, labels, maxLength));
             ModelFile.write(model, out);
             Terminal.result(flags.json, wrote(model, out), "Wrote %s to %s", Terminal.oneLine(model.id()), out);
@@ -146,6 +148,7 @@ public final class ModelCommand {
         public void run() {
             LstmModel model = Models.lstm(name);
             Outputs.requireNotInput(out, Files.exists(Path.of(name)) ? TweetFile.expand(List.of(name)) : List.of());
+            Engines.provider("dl4j").probe();
             Dl4jZip.write(model, out);
             Terminal.result(flags.json, wrote(model, out), "Wrote %s to %s", Terminal.oneLine(model.id()), out);
         }

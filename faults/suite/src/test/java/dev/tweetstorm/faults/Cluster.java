@@ -1,11 +1,13 @@
 package dev.tweetstorm.faults;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tweetstorm.asterixdb.server.Loopback;
 import dev.tweetstorm.cli.Launch;
+import dev.tweetstorm.topology.Host;
 import dev.tweetstorm.topology.TestKafka;
 import dev.tweetstorm.topology.TweetTopology;
 import java.io.IOException;
@@ -30,7 +32,7 @@ import org.apache.storm.generated.TopologyPageInfo;
 import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.Utils;
 
-/** ZooKeeper, Nimbus and a supervisor with two slots, each a process made from Maven's jars. */
+/** ZooKeeper, Nimbus and supervisors with two slots among them, each a process made from Maven's jars. */
 final class Cluster implements AutoCloseable {
     interface Call<T> {
         T on(Nimbus.Iface nimbus) throws Exception;
@@ -49,31 +51,47 @@ final class Cluster implements AutoCloseable {
     final Path home;
     final Daemon nimbus;
     private final Daemon zookeeper;
-    private final Daemon supervisor;
+    private final List<Daemon> supervisors = new ArrayList<>();
+    private final Host master;
     private final List<String> confined;
     private final Map<String, Object> settings = new TreeMap<>();
 
-    Cluster(Path home) throws IOException {
+    Cluster(Path home, Host keeper, Host master, List<Host> hosts) throws IOException {
+        this.master = master;
         this.home = Files.createDirectories(home);
         Files.createSymbolicLink(
                 home.resolve("lib-worker"), Launch.ROOT.resolve("faults/worker-lib/target/dependency"));
         Files.copy(
                 Path.of("src/test/storm/worker.xml"),
                 Files.createDirectory(home.resolve("log4j2")).resolve("worker.xml"));
-        confined = List.of(
-                "-javaagent:" + agent(),
-                "--add-opens=java.base/java.net=ALL-UNNAMED",
-                "-Djava.net.preferIPv4Stack=true");
+        confined = !master.equals(Host.LOOPBACK)
+                ? List.of("-Djava.net.preferIPv4Stack=true")
+                : List.of(
+                        "-javaagent:" + agent(),
+                        "--add-opens=java.base/java.net=ALL-UNNAMED",
+                        "-Djava.net.preferIPv4Stack=true");
         int zookeeperPort = TestKafka.freePort();
-        configure(zookeeperPort);
+        configure(keeper, zookeeperPort);
         zookeeper = daemon(
+                keeper,
                 "zookeeper",
                 "-Dzookeeper.admin.enableServer=false",
                 "org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServerMain",
                 "" + zookeeperPort,
                 "zookeeper");
-        nimbus = daemon("nimbus", "org.apache.storm.daemon.nimbus.Nimbus");
-        supervisor = daemon("supervisor", "org.apache.storm.daemon.supervisor.Supervisor");
+        nimbus = daemon(master, "nimbus", "org.apache.storm.daemon.nimbus.Nimbus");
+        for (Host host : hosts) {
+            String name = "supervisor" + supervisors.size();
+            String slots = Stream.generate(() -> "" + TestKafka.freePort())
+                    .limit(2 / hosts.size())
+                    .collect(joining("%2C", "[", "]"));
+            supervisors.add(daemon(
+                    host,
+                    name,
+                    "-Dstorm.options=storm.local.hostname=\"" + host.address() + "\",storm.local.dir=\""
+                            + home.resolve(name) + "\",supervisor.slots.ports=" + slots,
+                    "org.apache.storm.daemon.supervisor.Supervisor"));
+        }
     }
 
     private Path agent() throws IOException {
@@ -90,16 +108,16 @@ final class Cluster implements AutoCloseable {
         return file;
     }
 
-    private void configure(int zookeeperPort) throws IOException {
-        settings.put("storm.zookeeper.servers", List.of("127.0.0.1"));
+    private void configure(Host keeper, int zookeeperPort) throws IOException {
+        settings.put("storm.zookeeper.servers", List.of(keeper.address()));
         settings.put("storm.zookeeper.port", zookeeperPort);
-        settings.put("storm.local.hostname", "127.0.0.1");
+        settings.put("storm.local.hostname", master.address());
         settings.put("storm.local.dir", home.resolve("local").toString());
         settings.put("storm.metricstore.class", "org.apache.storm.metricstore.NoOpMetricStore");
-        settings.put("nimbus.seeds", List.of("127.0.0.1"));
+        settings.put("nimbus.seeds", List.of(master.address()));
         settings.put("nimbus.thrift.port", TestKafka.freePort());
         settings.put("supervisor.thrift.port", TestKafka.freePort());
-        settings.put("supervisor.slots.ports", List.of(TestKafka.freePort(), TestKafka.freePort()));
+
         settings.put(
                 "worker.childopts",
                 Stream.concat(confined.stream(), LESS_COMPILING.stream()).toList());
@@ -136,8 +154,8 @@ final class Cluster implements AutoCloseable {
         return arguments;
     }
 
-    private Daemon daemon(String name, String... rest) {
-        return new Daemon(home.resolve(name + ".log"), java(DAEMON_JARS.toString(), List.of(rest)));
+    private Daemon daemon(Host host, String name, String... rest) {
+        return new Daemon(host, home.resolve(name + ".log"), java(DAEMON_JARS.toString(), List.of(rest)));
     }
 
     /** Does what {@code storm jar} does, which turns --config into a property. */
@@ -176,14 +194,14 @@ final class Cluster implements AutoCloseable {
     }
 
     String nimbusAddress() {
-        return "127.0.0.1:" + settings.get("nimbus.thrift.port");
+        return master.address() + ":" + settings.get("nimbus.thrift.port");
     }
 
     void awaitNimbus() {
         await().atMost(Launch.PATIENCE)
                 .pollInterval(Duration.ofSeconds(1))
                 .ignoreExceptions()
-                .until(() -> ask(each -> each.getClusterInfo().get_supervisors_size()) == 1);
+                .until(() -> ask(each -> each.getClusterInfo().get_supervisors_size()) == supervisors.size());
     }
 
     <T> T ask(Call<T> call) throws Exception {
@@ -212,21 +230,24 @@ final class Cluster implements AutoCloseable {
 
     /** The supervisor's children write the logs, and theirs are the workers. */
     List<ProcessHandle> workers() {
-        return supervisor
-                .handle()
-                .children()
+        return supervisors.stream()
+                .map(Daemon::handle)
+                .flatMap(ProcessHandle::children)
                 .flatMap(ProcessHandle::children)
                 .sorted()
                 .toList();
     }
 
     List<ProcessHandle> processes() {
-        return Stream.concat(Stream.of(zookeeper.handle(), nimbus.handle(), supervisor.handle()), workers().stream())
-                .toList();
+        return Stream.concat(daemons().map(Daemon::handle), workers().stream()).toList();
+    }
+
+    private Stream<Daemon> daemons() {
+        return Stream.concat(supervisors.stream(), Stream.of(nimbus, zookeeper));
     }
 
     @Override
     public void close() {
-        List.of(supervisor, nimbus, zookeeper).forEach(Daemon::close);
+        daemons().forEach(Daemon::close);
     }
 }

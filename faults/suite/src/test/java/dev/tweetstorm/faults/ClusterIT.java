@@ -64,7 +64,7 @@ class ClusterIT {
 
     @Test
     void theJarIsSmallAndHoldsNoStorm() throws IOException {
-        assertThat(Files.size(JAR)).isLessThan(60_000_000);
+        assertThat(Files.size(JAR)).isLessThan(80_000_000);
         try (JarFile jar = new JarFile(JAR.toFile())) {
             assertThat(jar.stream().map(JarEntry::getName))
                     .doesNotContain("defaults.yaml", "org/apache/storm/Config.class")

@@ -2,6 +2,7 @@ package dev.tweetstorm.faults;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.tweetstorm.topology.Host;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -17,11 +18,11 @@ final class Daemon implements AutoCloseable {
     private final ProcessBuilder builder;
     private Process process;
 
-    Daemon(Path log, List<String> arguments) {
+    Daemon(Host host, Path log, List<String> arguments) {
         List<String> command =
                 new ArrayList<>(List.of(JAVA, "-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
         command.addAll(arguments);
-        builder = new ProcessBuilder(command)
+        builder = new ProcessBuilder(host.command(command))
                 .directory(log.getParent().toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));

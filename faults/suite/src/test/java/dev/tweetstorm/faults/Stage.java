@@ -2,6 +2,7 @@ package dev.tweetstorm.faults;
 
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.server.EmbeddedServer;
+import dev.tweetstorm.topology.Host;
 import dev.tweetstorm.topology.TestKafka;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,14 +45,19 @@ final class Stage {
 
     static TestKafka kafka() throws Exception {
         if (kafka == null) {
-            kafka = new TestKafka(Files.createDirectories(FOLDER.resolve("kafka")), file -> {
-                broker = new Daemon(
-                        file.resolveSibling("kafka.log"),
-                        List.of("-cp", System.getProperty("java.class.path"), "kafka.Kafka", file.toString()));
+            kafka = new TestKafka(Files.createDirectories(FOLDER.resolve("kafka")), Host.LOOPBACK, file -> {
+                broker = startBroker(Host.LOOPBACK, file);
                 return broker::close;
             });
         }
         return kafka;
+    }
+
+    static Daemon startBroker(Host host, Path settings) {
+        return new Daemon(
+                host,
+                settings.resolveSibling("kafka.log"),
+                List.of("-cp", System.getProperty("java.class.path"), "kafka.Kafka", settings.toString()));
     }
 
     static Daemon broker() {
@@ -60,7 +66,7 @@ final class Stage {
 
     static Cluster cluster() throws IOException {
         if (cluster == null) {
-            cluster = new Cluster(FOLDER.resolve("storm"));
+            cluster = new Cluster(FOLDER.resolve("storm"), Host.LOOPBACK, Host.LOOPBACK, List.of(Host.LOOPBACK));
         }
         return cluster;
     }

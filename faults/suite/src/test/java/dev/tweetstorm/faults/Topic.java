@@ -21,16 +21,22 @@ final class Topic implements AutoCloseable {
     private static final int PER_TICK = 200;
     private static final int TICK_MILLIS = 100;
 
-    private final TestKafka kafka = Stage.kafka();
+    private final TestKafka kafka;
     private final String name;
     private final Script script;
-    private final KafkaProducer<String, String> producer = kafka.producer(Map.of("linger.ms", 20));
+    private final KafkaProducer<String, String> producer;
     private final AtomicReference<Exception> fault = new AtomicReference<>();
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
     private Future<?> flowing = CompletableFuture.completedFuture(null);
     private int sent;
 
     Topic(String name, Script script) throws Exception {
+        this(Stage.kafka(), name, script);
+    }
+
+    Topic(TestKafka kafka, String name, Script script) throws Exception {
+        this.kafka = kafka;
+        producer = kafka.producer(Map.of("linger.ms", 20));
         this.name = name;
         this.script = script;
         kafka.create(name, 4, Map.of());

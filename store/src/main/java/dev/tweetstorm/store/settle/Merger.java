@@ -91,7 +91,9 @@ final class Merger {
             merge(some, unmarked);
         }
         if (!unmarked.isEmpty()) {
-            batches.touch(List.copyOf(unmarked));
+            batches.touch(records.subList(0, unmerged).stream()
+                    .filter(head -> unmarked.contains(head.id()))
+                    .toList());
             batches.markMerged(List.copyOf(unmarked));
         }
     }
@@ -117,7 +119,7 @@ final class Merger {
                 }
             }
             if (isHome) {
-                records.add(new Head(head.id(), "", head.changed(), head.tagging(), head.storedAt(), head.arrivedAt()));
+                records.add(head.withoutKeys());
             }
         });
     }

@@ -18,6 +18,10 @@ public final class Dl4jProvider implements EngineProvider {
 
     @Override
     public String probe() {
+        if (getClass().getResource("/META-INF/services/org.nd4j.linalg.factory.Nd4jBackend") == null) {
+            throw EngineUnavailableException.absent(
+                    "DL4J is not installed; in a clone, doctor --engine dl4j downloads it, and beside an archive, unpack dl4j-for-tweetstorm-*.tar");
+        }
         CudaBuild.onClassPath().flatMap(CudaBuild::lack).ifPresent(lack -> {
             throw new EngineUnavailableException(lack);
         });

@@ -1,7 +1,6 @@
 package dev.tweetstorm.models.dl4j;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tweetstorm.models.lstm.Engines;
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.lstm.LstmWeights;
 import dev.tweetstorm.models.lstm.ModelFile;
@@ -57,7 +56,7 @@ public final class Dl4jZip {
     private Dl4jZip() {}
 
     public static void write(LstmModel model, Path file) {
-        Engines.provider(Dl4jProvider.NAME).probe();
+
         MultiLayerNetwork network = Networks.load(model.weights(), model.card().maxLength());
         try {
             ModelSerializer.writeModel(network, file.toFile(), false);
@@ -75,7 +74,7 @@ public final class Dl4jZip {
     }
 
     public static LstmModel read(Path file, Given given) {
-        Engines.provider(Dl4jProvider.NAME).probe();
+
         try (ZipFile zip = new ZipFile(file.toFile())) {
             MultiLayerConfiguration configuration = MultiLayerConfiguration.fromJson(text(zip, CONFIGURATION));
             int inputLength = requireOurShape(configuration);

@@ -25,15 +25,15 @@ final class Lanes {
     private static final boolean WIDE = FUSED && COUNT == 16;
 
     // tanh(x) ≈ x·P(x²) / Q(x²), a minimax fit on |x| ≤ 7, and constant beyond. Its error is about 1e-6.
-    private static final int LIMIT_BITS = Float.floatToRawIntBits(7f);
-    private static final int SIGN_BIT = Integer.MIN_VALUE;
-    private static final float P0 = 254454.19f;
-    private static final float P1 = 31303.525f;
-    private static final float P2 = 579.3892f;
-    private static final float Q0 = 254455.3f;
-    private static final float Q1 = 116118.18f;
-    private static final float Q2 = 5361.915f;
-    private static final float Q3 = 36.221638f;
+    static final int LIMIT_BITS = Float.floatToRawIntBits(7f);
+    static final int SIGN_BIT = Integer.MIN_VALUE;
+    static final float P0 = 254454.19f;
+    static final float P1 = 31303.525f;
+    static final float P2 = 579.3892f;
+    static final float Q0 = 254455.3f;
+    static final float Q1 = 116118.18f;
+    static final float Q2 = 5361.915f;
+    static final float Q3 = 36.221638f;
 
     private Lanes() {}
 

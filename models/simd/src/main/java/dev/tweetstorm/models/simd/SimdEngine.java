@@ -4,7 +4,9 @@ import dev.tweetstorm.models.lstm.LstmEngine;
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.lstm.PaddingStates;
 import dev.tweetstorm.models.text.TokenIds;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /**
@@ -56,15 +58,19 @@ final class SimdEngine extends LstmEngine {
         squashedCells = new float[cells.length];
         logits = new float[weights.classes() * WIDTH];
         int rows = weights.hidden() + weights.inputs();
-        stages = new Runnable[] {
-            embeddings::fetch,
-            () -> embeddings.write(inputs, cells.length),
-            () -> Lanes.gates(gateWeights, inputs, rows, gates),
-            () -> Lanes.tanh(gates, gates),
-            () -> Lanes.updateCells(gates, cells),
-            () -> Lanes.tanh(cells, squashedCells),
-            () -> Lanes.updateHidden(gates, squashedCells, inputs)
-        };
+        List<Runnable> step = new ArrayList<>(List.of(
+                embeddings::fetch,
+                () -> embeddings.write(inputs, cells.length),
+                () -> Lanes.gates(gateWeights, inputs, rows, gates)));
+        step.addAll(
+                Lanes.FUSED
+                        ? List.of(() -> Cells.update(gates, cells), () -> Cells.output(gates, cells, inputs))
+                        : List.of(
+                                () -> Lanes.tanh(gates, gates),
+                                () -> Lanes.updateCells(gates, cells),
+                                () -> Lanes.tanh(cells, squashedCells),
+                                () -> Lanes.updateHidden(gates, squashedCells, inputs)));
+        stages = step.toArray(Runnable[]::new);
         endings = new Runnable[] {
             () -> Lanes.logits(weights.output(), weights.outputBias(), inputs, logits),
             () -> Lanes.softmax(logits, differences)
