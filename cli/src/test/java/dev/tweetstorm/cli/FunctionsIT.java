@@ -78,8 +78,7 @@ class FunctionsIT {
                                                 + "!")
                                 .toString())
                         .toList());
-        expected = Launch.ok(folder, "classify", posts.toString()).json().stream()
-                .collect(Collectors.toMap(row -> row.get("id").asText(), row -> row));
+        expected = classify(posts);
         assertThat(udf("Mine", TwoNodes.PASSWORD, "install").out()).contains("default@");
         ask("CREATE TYPE Post AS {id: bigint, text: string?}; CREATE TYPE Named AS {id: string};"
                 + "CREATE DATASET Posts(Post) PRIMARY KEY id; LOAD DATASET Posts USING localfs (('path' = 'one://"
@@ -137,19 +136,34 @@ class FunctionsIT {
                 .isEqualTo(expected.keySet());
         assertThat(tweets).hasSize(TWEETS).allSatisfy(tweet -> {
             JsonNode wanted = expected.get(tweet.get("id").asText());
-            assertThat(List.of("text", "lang", "sentiment"))
+            assertThat(List.of("text", "lang"))
                     .allMatch(field -> tweet.get(field).equals(wanted.get(field)));
-            assertThat(tweet.get("score").asDouble())
-                    .isCloseTo(wanted.get("score").asDouble(), within(1e-3));
+            assertScoredAs(wanted, tweet);
         });
+    }
+
+    private static void assertScoredAs(JsonNode wanted, JsonNode tweet) {
+        assertThat(tweet.get("sentiment")).as("%s", tweet).isEqualTo(wanted.get("sentiment"));
+        assertThat(tweet.get("score").asDouble()).isCloseTo(wanted.get("score").asDouble(), within(1e-3));
+    }
+
+    private static Map<String, JsonNode> classify(Path file) throws Exception {
+        return Launch.ok(folder, "classify", file.toString()).json().stream()
+                .collect(Collectors.toMap(row -> row.get("id").asText(), row -> row));
     }
 
     @Test
     void queriesGiveWhatClassifyGives() throws Exception {
         assertAsClassify(ask("SELECT VALUE classifyTweet(p) FROM Posts p"));
-        assertAsClassify(
-                ask(
-                        "SELECT p.*, s.sentiment, s.score FROM Posts p LET s = sentiment(CASE WHEN p.lang = 'en' THEN p.text ELSE '' END)"));
+        Path texts = Files.write(
+                folder.resolve("texts.jsonl"),
+                Files.readAllLines(posts).stream()
+                        .map(post -> post.replaceFirst("\"lang\":\"..\",", ""))
+                        .toList());
+        Map<String, JsonNode> byText = classify(texts);
+        assertThat(ask("SELECT p.id, s.sentiment, s.score FROM Posts p LET s = sentiment(p.text)"))
+                .hasSize(TWEETS)
+                .allSatisfy(tweet -> assertScoredAs(byText.get(tweet.get("id").asText()), tweet));
         assertThat(ask("SELECT DISTINCT VALUE substring_before(sentimentModel().engine || p.text, ' ') FROM Posts p"))
                 .extracting(JsonNode::asText)
                 .containsExactlyInAnyOrder("simd", "scalar");
