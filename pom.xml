@@ -40,6 +40,8 @@
     <module>spouts</module>
     <module>bolts</module>
     <module>health</module>
+    <module>insights</module>
+    <module>alerts</module>
     <module>topology</module>
     <module>dashboard</module>
     <module>bench</module>

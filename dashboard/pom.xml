@@ -15,17 +15,17 @@
   <dependencies>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
-      <artifactId>tweetstorm-models-core</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-access</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-store</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-insights</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.dashboard.Dashboard;
-import dev.tweetstorm.models.Model;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -32,9 +32,11 @@ final class OpenPage implements AutoCloseable {
     private final Dashboard dashboard;
     private final String url;
 
-    OpenPage(Settings settings, Model model) {
+    OpenPage(Settings settings) {
         dashboard = new Dashboard(settings.with(Keys.DASHBOARD, "127.0.0.1:0"));
-        url = dashboard.serve(new Store(settings), model);
+        url = dashboard.serve(new Store(settings), (sentence, worker) -> {
+            throw new IOException("the benchmark tries no sentences");
+        });
     }
 
     /** The result ends only with a fault. */
@@ -48,11 +50,12 @@ final class OpenPage implements AutoCloseable {
         JsonNode corpus = get("catalog").join().path("corpora").path(0);
         Stream<String> questions = corpus.isMissingNode()
                 ? Stream.of("health")
-                : Stream.of("health", "mood", "posts")
-                        .map(name -> name + "?topic=all&seconds=" + corpus.path("seconds") + "&corpus="
+                : Stream.of("health", "mood", "events", "posts")
+                        .map(name -> name + "?topic=all&offset=0&page=0&corpus="
                                 + URLEncoder.encode(corpus.path("corpus").asText(), UTF_8) + "&from="
                                 + corpus.path("earliest") + "&to="
-                                + (corpus.path("latest").asLong() + 1));
+                                + (corpus.path("latest").asLong()
+                                        + 1_000 * corpus.path("seconds").asLong()));
         questions.map(this::get).toList().forEach(CompletableFuture::join);
         return (System.nanoTime() - start) / 1e9;
     }

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.why.Why;
 import dev.tweetstorm.pipeline.Task;
 import dev.tweetstorm.store.Filter;
 import dev.tweetstorm.store.Posts;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.settle.Settler;
 import dev.tweetstorm.trends.Recount;
+import dev.tweetstorm.tweets.Sentiment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,6 +78,14 @@ public record QueriesBench(Rig rig, Workload workload, long count, int rounds) {
         Filter one = Filter.of(corpus);
         one.ids = List.of(ids.getFirst());
         add(report, "search --id", median(() -> store.posts().search(one, Posts.Order.NEWEST, 20, post -> {})), scan);
+        long middle = hour.from;
+        Why why = new Why(
+                store.corpora().get(corpus),
+                Topic.ALL,
+                Sentiment.NEGATIVE,
+                middle,
+                middle + Duration.ofDays(1).toMillis());
+        add(report, "why, for a day", median(() -> why.ask(store, 20)), scan);
         Settler settler = Recount.settler(store, rig.notices());
         add(
                 report,

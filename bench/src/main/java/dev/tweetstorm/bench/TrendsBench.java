@@ -30,7 +30,7 @@ public record TrendsBench(Rig rig, Workload workload, long count, int rounds) {
                 "three topics", () -> store(file, count, rig.emptyDataverse().with(TOPICS)));
         contenders.put("and a page open", () -> {
             Settings settings = rig.emptyDataverse().with(TOPICS);
-            try (OpenPage page = new OpenPage(settings, workload.model())) {
+            try (OpenPage page = new OpenPage(settings)) {
                 Future<?> asking = page.keepOpen();
                 PipelineBench.Round round = store(file, count, settings);
                 if (asking.isDone()) {
@@ -44,7 +44,7 @@ public record TrendsBench(Rig rig, Workload workload, long count, int rounds) {
         long stored = TIMES_AS_MANY_STORED * count;
         Settings settings = rig.emptyDataverse().with(TOPICS);
         store(workload.write(file, stored, APART), stored, settings);
-        try (OpenPage page = new OpenPage(settings, workload.model())) {
+        try (OpenPage page = new OpenPage(settings)) {
             return new Report(
                     report.title()
                             + String.format(

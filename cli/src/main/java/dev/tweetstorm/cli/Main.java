@@ -11,6 +11,10 @@ import dev.tweetstorm.cli.data.RescoreCommand;
 import dev.tweetstorm.cli.data.SearchCommand;
 import dev.tweetstorm.cli.data.TopicsCommand;
 import dev.tweetstorm.cli.data.TrendsCommand;
+import dev.tweetstorm.cli.insight.AlertsCommand;
+import dev.tweetstorm.cli.insight.EventsCommand;
+import dev.tweetstorm.cli.insight.ReportCommand;
+import dev.tweetstorm.cli.insight.WhyCommand;
 import dev.tweetstorm.cli.letters.DeadLettersCommand;
 import dev.tweetstorm.cli.model.ClassifyCommand;
 import dev.tweetstorm.cli.model.ModelCommand;
@@ -50,6 +54,10 @@ public final class Main {
             RunCommand.class,
             DemoCommand.class,
             DashboardCommand.class,
+            ReportCommand.class,
+            EventsCommand.class,
+            WhyCommand.class,
+            AlertsCommand.class,
             TrendsCommand.class,
             ClassifyCommand.class,
             SearchCommand.class,

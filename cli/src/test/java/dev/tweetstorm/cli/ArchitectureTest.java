@@ -46,7 +46,9 @@ class ArchitectureTest {
         "bolts, tweets config metrics pipeline models",
         "trends, tweets config metrics pipeline store access",
         "health, tweets config metrics pipeline store",
-        "dashboard, tweets config store models access",
+        "insights, tweets config store",
+        "alerts, tweets config pipeline store insights",
+        "dashboard, tweets config store insights access",
         "topology, tweets config pipeline spouts bolts store models access"
     })
     void aPartUsesOnlyWhatLiesBelowIt(String part, String below) {
@@ -85,7 +87,7 @@ class ArchitectureTest {
     void whatCanBeTestedWithoutStormDoesNotImportIt() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("tweets config models store overload trends.filter dashboard"))
+                .resideInAnyPackage(packages("tweets config models store overload trends.filter insights dashboard"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.storm..")

@@ -8,6 +8,8 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,14 +19,31 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.firefox.FirefoxDriver;
+import org.openqa.selenium.firefox.FirefoxOptions;
+import org.openqa.selenium.firefox.GeckoDriverService;
+import org.openqa.selenium.interactions.PointerInput;
+import org.openqa.selenium.interactions.Sequence;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** Headless Chromium. A test that needs it is skipped unless it and its driver are on the PATH. */
+/** A headless browser in New York's time zone. A test that needs one is skipped unless it and its driver are on the PATH. */
 final class Browser implements AutoCloseable {
-    final ChromeDriver driver;
+    enum Make {
+        CHROMIUM,
+        FIREFOX
+    }
+
+    private static final Map<String, String> ENVIRONMENT = Map.of("TZ", Week.ZONE.getId(), "LANG", "en_US.UTF-8");
+
+    final RemoteWebDriver driver;
     final Path downloads;
 
-    Browser(Path folder) throws IOException {
+    Browser(Make make, Path folder) throws IOException {
         downloads = Files.createDirectories(folder.resolve("downloads"));
+        driver = make == Make.CHROMIUM ? chromium(folder) : firefox(folder);
+    }
+
+    private ChromeDriver chromium(Path folder) {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
                 .addArguments(
@@ -51,9 +70,30 @@ final class Browser implements AutoCloseable {
                         "profile.default_content_setting_values.automatic_downloads",
                         1));
         options.setCapability("goog:loggingPrefs", Map.of("browser", "SEVERE"));
-        driver = new ChromeDriver(
+        return new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(onPath("chromedriver"))
+                        .withEnvironment(ENVIRONMENT)
+                        .build(),
+                options);
+    }
+
+    /** It looks up no name, so it reaches nothing but the page. */
+    private FirefoxDriver firefox(Path folder) {
+        FirefoxOptions options = new FirefoxOptions()
+                .setBinary(onPath("firefox-esr").toPath())
+                .addArguments("--headless", "--width=1400", "--height=1300")
+                .addPreference("network.dns.disabled", true)
+                .addPreference("network.proxy.type", 0)
+                .addPreference("browser.download.folderList", 2)
+                .addPreference("browser.download.alwaysOpenPanel", false)
+                .addPreference("browser.download.dir", downloads.toString());
+        Map<String, String> environment = new HashMap<>(ENVIRONMENT);
+        environment.put("HOME", folder.toString());
+        return new FirefoxDriver(
+                new GeckoDriverService.Builder()
+                        .usingDriverExecutable(onPath("geckodriver"))
+                        .withEnvironment(environment)
                         .build(),
                 options);
     }
@@ -83,7 +123,36 @@ final class Browser implements AutoCloseable {
                 .untilAsserted(() -> assertThat(text(selector)).contains(parts));
     }
 
-    /** Errors in scripts, and breaches of the content security policy. */
+    List<String> texts(String selector) {
+        return ((List<?>) driver.executeScript(
+                        "return [...document.querySelectorAll(arguments[0])].map((each) => each.textContent)",
+                        selector))
+                .stream().map(String::valueOf).toList();
+    }
+
+    /** As picking a date does. Which keys type one depends on the browser. */
+    void enter(String selector, String value) {
+        driver.executeScript(
+                "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input', {bubbles: true}))",
+                find(selector),
+                value);
+    }
+
+    /** One finger, from the element's middle, by so many pixels. */
+    void swipe(String selector, int right, int down) {
+        PointerInput finger = new PointerInput(PointerInput.Kind.TOUCH, "finger");
+        Sequence touch = new Sequence(finger, 0)
+                .addAction(
+                        finger.createPointerMove(Duration.ZERO, PointerInput.Origin.fromElement(find(selector)), 0, 0))
+                .addAction(finger.createPointerDown(0));
+        for (int part = 0; part < 4 && (right != 0 || down != 0); part++) {
+            touch.addAction(finger.createPointerMove(
+                    Duration.ofMillis(80), PointerInput.Origin.pointer(), right / 4, down / 4));
+        }
+        driver.perform(List.of(touch.addAction(finger.createPointerUp(0))));
+    }
+
+    /** Chromium's errors in scripts, and breaches of the content security policy. */
     List<String> errors() {
         return driver.manage().logs().get("browser").getAll().stream()
                 .map(Object::toString)

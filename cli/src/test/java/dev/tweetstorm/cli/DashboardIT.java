@@ -4,18 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterEach;
@@ -23,15 +22,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.openqa.selenium.By;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.chrome.ChromeDriver;
 
 /** The page in a real browser, served by the launcher from a real AsterixDB. */
 @Timeout(300)
 class DashboardIT {
-    private static final String HOSTILE =
-            "awful <img src=x onerror=\"document.title='owned'\"><script>document.title='owned'</script> {a|b} '); DROP DATAVERSE x; -- I hate acme";
     private static final String CORPUS = "<b>\"mine'`</b>";
 
     @TempDir
@@ -62,18 +60,8 @@ class DashboardIT {
         return launch.awaitAddress();
     }
 
-    private static String post(int id, int minute, String text, String author) {
-        return JsonNodeFactory.instance
-                .objectNode()
-                .put("id", id)
-                .put("text", text)
-                .put("author", author)
-                .put(
-                        "createdAt",
-                        Instant.parse("2024-03-01T10:00:00Z")
-                                .plusSeconds(60L * minute)
-                                .toString())
-                .toString();
+    private void loadTheWeek() throws Exception {
+        user.ok("run", Week.write(folder).toString(), "--corpus", CORPUS, "--track", "redline", "--track", "blueline");
     }
 
     /** The head of the answer to a request as it is written here. */
@@ -86,117 +74,161 @@ class DashboardIT {
         }
     }
 
+    /** Posts with equal scores may come in any order, so lists are compared by their scores. */
+    private List<Double> scoresOf(List<String> texts) {
+        return texts.stream()
+                .map(text -> user.db()
+                        .query("SELECT VALUE t.score FROM Tweets t WHERE t.text = '" + text + "' LIMIT 1")
+                        .get(0)
+                        .asDouble())
+                .toList();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anEventLeadsToItsReasonsAndItsPosts(Browser.Make make) throws Exception {
+        try (Browser browser = new Browser(make, folder)) {
+            loadTheWeek();
+            browser.driver.get(
+                    serve("dashboard", "--asterixdb", user.db().client.url()));
+            browser.awaitText("#events", "redline", "Mood fell", "Mar 10, 2024");
+            assertThat(browser.texts("#topics td:first-child")).containsExactly("All posts", "redline", "blueline");
+            assertThat(browser.text("#zone")).contains("New_York");
+
+            browser.find("#events button").sendKeys(Keys.ENTER);
+            browser.awaitText("#why-title", "Why did the mood fall? redline");
+            browser.awaitText("#terms", "engine fire");
+            browser.awaitText("#examples", "engine fire");
+            assertThat(browser.driver.switchTo().activeElement()).isEqualTo(browser.find("#events button"));
+            browser.driver.navigate().refresh();
+            browser.awaitText("#terms", "engine fire");
+            browser.driver.navigate().back();
+            browser.awaitText("#why-title", "complain");
+            await().until(() -> !browser.texts("#marks button").isEmpty());
+            browser.find("#marks button").click();
+            browser.awaitText("#why-title", "Why did the mood fall?");
+            browser.find("#close-event").click();
+
+            browser.find("#sorts [value=negative]").click();
+            List<Double> worst = user
+                    .db()
+                    .query("SELECT VALUE t.score FROM Tweets t WHERE 'redline' IN t.topics ORDER BY t.score LIMIT 16")
+                    .stream()
+                    .map(JsonNode::asDouble)
+                    .toList();
+            await().atMost(Launch.PATIENCE).ignoreExceptions().untilAsserted(() -> assertThat(
+                            scoresOf(browser.texts("#posts p")))
+                    .isEqualTo(worst.subList(0, 8)));
+            browser.find("#next").click();
+            await().atMost(Launch.PATIENCE).ignoreExceptions().untilAsserted(() -> assertThat(
+                            scoresOf(browser.texts("#posts p")))
+                    .isEqualTo(worst.subList(8, 16)));
+            browser.find("#words").sendKeys("\"wonderful redline\" pier", Keys.ENTER);
+            await().untilAsserted(() -> assertThat(browser.texts("#posts p"))
+                    .hasSize(8)
+                    .allMatch(text -> text.contains("wonderful redline pier")));
+
+            browser.enter("#from", "2024-03-22T00:00");
+            browser.find("#span button").click();
+            browser.awaitText("#span-fault", "before");
+            browser.enter("#from", "2024-03-10T00:00");
+            browser.enter("#to", "2024-03-11T00:00");
+            browser.find("#span button").click();
+            browser.find("#topics [value=blueline]").click();
+            browser.find("#csv").click();
+            Path csv = browser.downloads.resolve("mood-blueline.csv");
+            await().until(() -> Files.exists(csv) && Files.size(csv) > 0);
+            // That day has 23 hours.
+            long posts = user.db()
+                    .count(
+                            "Tweets t WHERE 'blueline' IN t.topics AND t.createdAt >= datetime('2024-03-10T05:00:00') AND t.createdAt < datetime('2024-03-11T04:00:00')");
+            assertThat(Files.readAllLines(csv).stream()
+                            .skip(1)
+                            .mapToLong(row -> Long.parseLong(row.split(",", -1)[3]))
+                            .sum())
+                    .isEqualTo(posts);
+            browser.awaitText("#reading", "of " + posts + " posts");
+            browser.awaitText("#topics .chosen", Long.toString(posts), browser.text("#level"));
+            browser.find("#png").click();
+            Path png = browser.downloads.resolve("mood-blueline.png");
+            await().ignoreExceptions().until(() -> ImageIO.read(png.toFile()).getWidth() > 1_500);
+        }
+    }
+
     @Test
-    void anArchiveCanBeExploredAndItsTextStaysText() throws Exception {
-        try (Browser browser = new Browser(folder)) {
+    void textStaysTextOnAPhoneAndFaultsAreShown() throws Exception {
+        try (Browser browser = new Browser(Browser.Make.CHROMIUM, folder)) {
             String url = serve("dashboard");
             browser.driver.get(url);
-            browser.awaitText("main", "No trends yet", "Not running");
-
-            List<String> lines = new ArrayList<>(IntStream.range(0, 6_000)
-                    .mapToObj(i -> post(
-                            i,
-                            i / 50,
-                            (i / 50 < 90 == (i % 10 > 0) ? "I love this, thank you " : "this is so sad, I hate it ")
-                                    + (i % 2 == 0 ? "acme" : "tea"),
-                            "someone"))
-                    .toList());
-            lines.addAll(List.of(post(-1, 120, HOSTILE, "<u>x</u>"), "not JSON"));
+            browser.awaitText("main", "No trends yet");
             user.ok(
                     "run",
-                    Files.write(folder.resolve("posts.jsonl"), lines).toString(),
-                    "--corpus",
-                    CORPUS,
-                    "--track",
-                    "acme");
-            browser.driver.navigate().refresh();
-
-            browser.awaitText("#latest", HOSTILE, "<u>x</u>");
-            browser.awaitText("#shifts", "Down", "11:30:00");
+                    Files.writeString(folder.resolve("other.jsonl"), "{\"text\":\"good\"}\nnot\nJSON\n")
+                            .toString());
+            browser.awaitText("#health", "Dead letters\n2");
+            loadTheWeek();
+            await().until(() -> browser.texts("#corpus option").contains(CORPUS));
+            browser.find("#corpus option").click();
+            browser.awaitText("#posts", Week.HOSTILE, "<u>x</u>");
             browser.awaitText("#health", "Dead letters\n1");
-            assertThat(browser.text("#corpus")).contains(CORPUS);
             assertThat(browser.driver.getTitle()).isEqualTo("Tweetstorm");
-            assertThat(browser.driver.findElements(By.cssSelector("main img, main script, main u, header b")))
-                    .isEmpty();
-
-            browser.find("#topics button[value=acme]").sendKeys(Keys.ENTER);
-            browser.awaitText("#mood-title", "acme");
-            browser.awaitText("#positive", "thank you acme");
-            await().untilAsserted(() -> assertThat(browser.text("#positive")).doesNotContain("tea"));
-            browser.find("#shifts button").sendKeys(Keys.SPACE);
-            browser.awaitText("#band", "11:36:00");
-            browser.find("#earlier").click();
-            browser.awaitText("#band", "11:30:00");
-            browser.find("#csv").click();
-            browser.find("#png").click();
-            Path csv = browser.downloads.resolve("mood-acme.csv");
-            await().until(() -> Files.exists(csv) && Files.exists(browser.downloads.resolve("mood-acme.png")));
-            assertThat(Files.readAllLines(csv))
-                    .hasSize(15)
-                    .last()
-                    .asString()
-                    .startsWith("acme,2024-03-01T11:30:00.000Z,60,25,-0.");
-            assertThat(ImageIO.read(browser.downloads.resolve("mood-acme.png").toFile())
-                            .getWidth())
-                    .isGreaterThan(2_000);
-            String from = browser.find("#from").getDomProperty("value");
-            new Actions(browser.driver)
-                    .clickAndHold(browser.find("#chart"))
-                    .moveByOffset(150, 0)
-                    .moveByOffset(150, 0)
-                    .release()
-                    .perform();
-            await().untilAsserted(() ->
-                    assertThat(browser.find("#from").getDomProperty("value")).isLessThan(from));
-
+            assertThat(browser.texts("main img, main script, main u, header b")).isEmpty();
             browser.find("#sentence").sendKeys("what a wonderful day");
             browser.awaitText("#verdict", "positive", "default@");
 
-            browser.driver.executeCdpCommand(
+            ChromeDriver chrome = (ChromeDriver) browser.driver;
+            chrome.executeCdpCommand(
                     "Emulation.setDeviceMetricsOverride",
-                    Map.of("width", 360, "height", 800, "deviceScaleFactor", 1, "mobile", true));
-            browser.find("#ranges [data-minutes='0']").click();
-            browser.awaitText("#latest", HOSTILE);
-            await().untilAsserted(() -> assertThat(
-                            browser.driver.executeScript("return document.documentElement.scrollWidth"))
-                    .isEqualTo(360L));
+                    Map.of("width", 360, "height", 900, "deviceScaleFactor", 1, "mobile", true));
+            chrome.executeCdpCommand("Emulation.setTouchEmulationEnabled", Map.of("enabled", true));
+            await().until(() -> chrome.executeScript("scrollTo(0, 0); return document.documentElement.scrollWidth")
+                    .equals(360L));
+            browser.swipe("#chart", 0, -120);
+            await().until(() -> chrome.executeScript("return scrollY > 50").equals(true));
+            assertThat(browser.text("#now")).isEmpty();
+            String from = browser.find("#from").getDomProperty("value");
+            browser.swipe("#chart", 40, 0);
+            await().untilAsserted(() ->
+                    assertThat(browser.find("#from").getDomProperty("value")).isLessThan(from));
+            browser.find("#now").click();
 
-            user.ok("delete", "--id", "-1");
+            browser.awaitText("#posts", Week.HOSTILE);
+            user.ok("delete", "--id", "hostile");
             await().atMost(Launch.PATIENCE)
                     .untilAsserted(() -> assertThat(browser.text("main")).doesNotContain("onerror"));
-            assertThat(user.ok("trends", "rebuild", "--track", "drink=tea", "--json")
-                            .json()
-                            .get(0)
-                            .path("tweets")
-                            .asInt())
-                    .isEqualTo(6_000);
-            browser.awaitText("#topics", "acme", "drink");
-            browser.find("#topics button[value=drink]").click();
-            browser.awaitText("#negative", "hate it tea");
             assertThat(browser.errors()).isEmpty();
 
             assertThat(raw(url, "GET /", "localhost:1")).contains("200 OK", "default-src 'none'");
             assertThat(raw(url, "GET /api/catalog", "evil.example"))
                     .contains("403")
                     .doesNotContain("mine");
-            assertThat(raw(url, "GET /api/mood?corpus=x&topic=all&seconds=1;DROP&from=0&to=1", "localhost"))
-                    .contains("400", "seconds must be a whole number");
+            assertThat(raw(url, "GET /api/mood?corpus=default&topic=all&from=0;DROP&to=1", "localhost"))
+                    .contains("400", "from must be a whole number");
             assertThat(raw(
                             url,
-                            "GET /api/mood?corpus='%20OR%20''='&topic=all&seconds=60&from=-9999999999999999&to=9999999999999999",
+                            "GET /api/mood?corpus=default&topic='%20OR%20''='&offset=0&from=-9999999999999999&to=9999999999999999",
                             "localhost"))
-                    .contains("200 OK", "\"points\":[]");
+                    .contains("200 OK", "\"' OR ''='\":[]");
             assertThat(raw(url, "GET /../pom.xml", "localhost")).contains("404");
 
+            String pid = Long.toString(started.get(0).process().pid());
+            new ProcessBuilder("sh", "-c", "kill -STOP " + pid).start().waitFor();
+            try {
+                await().atMost(Duration.ofSeconds(10))
+                        .until(() -> browser.text("#status").contains("Disconnected"));
+            } finally {
+                new ProcessBuilder("sh", "-c", "kill -CONT " + pid).start().waitFor();
+            }
+            browser.awaitText("#status", "No run");
             started.get(0).process().destroy();
-            browser.awaitText("#trouble", "does not answer");
-            assertThat(browser.text("#status")).contains("Disconnected");
+            browser.find("#sentence").sendKeys("!");
+            browser.awaitText("#verdict", "Not scored");
         }
     }
 
     @Test
-    void theDemoMoves() throws Exception {
-        try (Browser browser = new Browser(folder)) {
+    void theDemoMovesHasCausesAndAddsNothingTwice() throws Exception {
+        try (Browser browser = new Browser(Browser.Make.CHROMIUM, folder)) {
             browser.driver.get(serve(
                     "demo",
                     "--set",
@@ -208,13 +240,33 @@ class DashboardIT {
 
             browser.awaitText("body", "Live", "coffee", "trains", "weather", "default@");
             browser.awaitText("#classes", "posts", "5,000 ms");
-            browser.awaitText("#latest", "generated");
-            for (String moving : List.of("#band", "#latest")) {
+            browser.awaitText("#posts", "generated");
+            for (String moving : List.of("#reading", "#posts")) {
                 String before = browser.text(moving);
                 await().atMost(Launch.PATIENCE)
                         .until(() -> !browser.text(moving).equals(before));
             }
+            browser.find("#ranges [value='60']").click();
+            await().atMost(Launch.PATIENCE).ignoreExceptions().until(() -> {
+                browser.find("#events button:has(.mood-down)").click();
+                return browser.text("#terms").contains("signal failure");
+            });
+            browser.find("#earlier").click();
+            browser.awaitText("#status", "Paused");
+            browser.find("#now").click();
+            browser.awaitText("#status", "Live");
             assertThat(browser.errors()).isEmpty();
         }
+        stop();
+        String recent = "Tweets t WHERE t.createdAt < datetime_from_unix_time_in_ms("
+                + (System.currentTimeMillis() - 60_000) + ")";
+        long posts = user.db().count(recent);
+        long all = user.db().count("Tweets");
+        serve("demo");
+        await().atMost(Launch.PATIENCE)
+                .pollInterval(Duration.ofSeconds(2))
+                .until(() -> user.db().count("Tweets") > all);
+        stop();
+        assertThat(user.db().count(recent)).isEqualTo(posts);
     }
 }

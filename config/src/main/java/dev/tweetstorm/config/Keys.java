@@ -92,6 +92,13 @@ public final class Keys {
             add("dashboard.address", "127.0.0.1:8420", Parsers::socket);
     public static final Setting<List<String>> DASHBOARD_HOSTS = add("dashboard.hosts", "", Parsers::list);
 
+    public static final Setting<String> ALERT = add(
+            "alerts.url", "", Parsers.matching("|https?://\\S+", "an address that starts with https:// or http://"));
+    public static final Setting<String> ALERT_LINK = add(
+            "alerts.link",
+            "",
+            Parsers.matching("|https?://[^\\s#]+", "the dashboard's address, such as https://moods.example/TOKEN/"));
+
     public static final Setting<Policy> POLICY = add("overload.policy", "shares", Parsers.oneOf(Policy.class));
     public static final Setting<Boolean> FEEDBACK = add("overload.feedback", "true", Parsers::flag);
 
@@ -170,6 +177,7 @@ public final class Keys {
             flags.put(flagOf(setting), setting);
         }
         flags.put("--asterixdb", URL);
+        flags.put("--alert", ALERT);
         flags.put("--model-labels", MODEL_LABELS);
         COLUMNS.forEach((role, setting) -> flags.put(role.flag(), setting));
         return flags;

@@ -163,6 +163,9 @@ public final class SettingFlags {
         @Mixin
         Track track;
 
+        @Mixin
+        Alert alert;
+
         @Option(
                 names = "--from-offset",
                 paramLabel = "earliest|latest|TIME",
@@ -183,6 +186,15 @@ public final class SettingFlags {
                 description = "Take only Bluesky posts in one of these, as in en,de.")
         @Nullable
         String languages;
+    }
+
+    public static final class Alert {
+        @Option(
+                names = "--alert",
+                paramLabel = "URL",
+                description = "A webhook, such as Slack's, to which each event of a stream is posted.")
+        @Nullable
+        String url;
     }
 
     public static final class Keep {

@@ -59,7 +59,7 @@ public final class Settings implements Serializable {
                 var unused = setting.parser().apply(value);
             } catch (IllegalArgumentException e) {
                 errors.add(key + " must be " + e.getMessage()
-                        + (value.contains("@") || key.equals(Keys.URL.key()) ? "" : ", not '" + value + "'"));
+                        + (value.contains("@") || key.endsWith(".url") ? "" : ", not '" + value + "'"));
             }
         });
         if (!errors.isEmpty()) {

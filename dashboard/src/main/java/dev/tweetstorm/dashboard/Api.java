@@ -5,26 +5,37 @@ import static java.util.stream.Collectors.toMap;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
-import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.insights.Events;
+import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.insights.PostList;
+import dev.tweetstorm.insights.events.Event;
+import dev.tweetstorm.insights.events.Steps;
+import dev.tweetstorm.insights.why.Why;
 import dev.tweetstorm.store.Corpora;
 import dev.tweetstorm.store.Corpus;
 import dev.tweetstorm.store.Filter;
+import dev.tweetstorm.store.Health;
+import dev.tweetstorm.store.Posts;
 import dev.tweetstorm.store.Store;
-import dev.tweetstorm.store.TrendRows;
-import dev.tweetstorm.tweets.ChunkBuilder;
-import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.UsageException;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
-/** The answers to the page's questions. They come from rollups and from records fetched by key, never from a scan of the tweets. */
+/** The answers to the page's questions. */
 final class Api {
     private static final int MOST_LETTERS = 10_000;
-    private static final int POINTS = 1_500;
-    private static final int SPARKLINE_POINTS = 40;
+    private static final int POINTS = 200;
+    private static final int MOST_COMPARED = 5;
+    private static final int TERMS = 12;
+    private static final int PAGE = 8;
+    private static final int MOST_PAGES = 1_000;
+    private static final int LONGEST_POST = 1_000;
 
     /** A worker at rest reports every five seconds. */
     private static final long SILENCE_MILLIS = 12_000;
@@ -41,13 +52,13 @@ final class Api {
 
     private final Store store;
     private final Settings settings;
-    private final Scorer scorer;
+    private final Dashboard.Judge judge;
     private final Cache cache = new Cache();
 
-    Api(Store store, Settings settings, Model model) {
+    Api(Store store, Settings settings, Dashboard.Judge judge) {
         this.store = store;
         this.settings = settings;
-        scorer = new Scorer(model, model.openOnCpu());
+        this.judge = judge;
     }
 
     String explain(IOException fault) {
@@ -92,46 +103,103 @@ final class Api {
                 state.settledAt());
     }
 
+    private Figures figures(View view) throws IOException {
+        return new Figures(store, store.corpora().get(view.corpus()));
+    }
+
+    /** The series of the topic and of those that are compared with it, and every topic's standing. Steps start at the browser's own whole hours and days. */
     Object mood(View view) throws IOException {
         return cache.get(List.of("mood", view), () -> {
-            TrendRows rows = store.trends(view.corpus(), view.seconds());
-            View wide = view.widened();
+            Figures figures = figures(view);
+            long step = Steps.roundLength(view.to() - view.from(), figures.interval(), POINTS);
+            long origin = -view.number("offset") / figures.interval() * figures.interval();
+            Map<String, Object> series = new LinkedHashMap<>();
+            for (String topic : Stream.concat(
+                            Stream.of(view.topic()),
+                            Stream.of(StringUtils.split(view.text("compare"), ','))
+                                    .limit(MOST_COMPARED))
+                    .toList()) {
+                series.put(
+                        topic,
+                        store.trends(view.corpus(), figures.corpus().seconds())
+                                .series(topic, view.from(), view.to(), step, origin));
+            }
             return Map.of(
                     "step",
-                    wide.stepFor(POINTS),
-                    "points",
-                    rows.series(view.topic(), wide.from(), wide.to(), wide.stepFor(POINTS)),
+                    step,
+                    "series",
+                    series,
                     "topics",
-                    rows.outlines(view.from(), view.to(), view.stepFor(SPARKLINE_POINTS)));
+                    figures.overview(view.from(), view.to()).topics());
+        });
+    }
+
+    Object events(View view) throws IOException {
+        return cache.get(List.of("events", view), () -> new Events(figures(view))
+                .in(view.topic().isEmpty() ? null : view.topic(), view.from(), view.to()));
+    }
+
+    Object why(View view) throws IOException {
+        return cache.get(List.of("why", view), () -> {
+            Corpus corpus = store.corpora().get(view.corpus());
+            return view.text("event").isEmpty()
+                    ? new Why(
+                                    corpus,
+                                    view.topic(),
+                                    view.choice("sentiment", Sentiment.class).orElse(Sentiment.NEGATIVE),
+                                    view.from(),
+                                    view.to())
+                            .againstOtherSentiments(store, TERMS)
+                    : Why.of(corpus, Event.Id.parse(view.text("event"))).ask(store, TERMS);
         });
     }
 
     Object posts(View view) throws IOException {
-        return cache.get(List.of("posts", view), () -> PostLists.of(store, view));
+        long page = view.number("page");
+        if (page < 0 || page >= MOST_PAGES) {
+            throw new UsageException(
+                    "the list has " + MOST_PAGES + " pages at most; tweetstorm search gives all posts");
+        }
+        return cache.get(List.of("posts", view), () -> {
+            Filter filter = Filter.of(view.corpus(), view.topic(), view.from(), view.to());
+            filter.words = Filter.wordsIn(view.text("words"));
+            int end = (int) (page + 1) * PAGE;
+            List<Posts.Post> posts = new PostList(
+                            figures(view),
+                            filter,
+                            view.choice("sort", Posts.Order.class).orElse(Posts.Order.NEWEST))
+                    .first(end + 1);
+            return Map.of(
+                    "posts",
+                    posts.stream()
+                            .limit(end)
+                            .skip(end - PAGE)
+                            .map(post -> post.shortened(LONGEST_POST))
+                            .toList(),
+                    "more",
+                    posts.size() > end);
+        });
     }
 
-    Object health() throws IOException {
-        Object letters = cache.get(List.of("letters", System.currentTimeMillis() / 2_000), () -> store.deadLetters()
-                .count(new Filter(), MOST_LETTERS));
+    private List<Health.OfWorker> workers(View view) throws IOException {
+        return store.health().savedAfter(System.currentTimeMillis() - SILENCE_MILLIS).stream()
+                .filter(worker -> worker.corpus().equals(view.corpus()))
+                .toList();
+    }
+
+    Object health(View view) throws IOException {
         return cache.get(
-                "health",
+                List.of("health", view),
                 () -> Map.of(
                         "deadLetters",
-                        letters,
+                        store.deadLetters().count(Filter.of(view.corpus()), MOST_LETTERS),
                         "mostLetters",
                         MOST_LETTERS,
                         "workers",
-                        store.health().savedAfter(System.currentTimeMillis() - SILENCE_MILLIS)));
+                        workers(view)));
     }
 
-    synchronized Object judge(String sentence) {
-        Scores scores = scorer.score(ChunkBuilder.of(sentence).tweets());
-        return Map.of(
-                "sentiment",
-                scores.sentiment(0).label(),
-                "score",
-                scores.scores()[0],
-                "model",
-                scorer.model().id());
+    Object judge(View view, String sentence) throws IOException {
+        return judge.judge(sentence, workers(view).stream().findAny());
     }
 }

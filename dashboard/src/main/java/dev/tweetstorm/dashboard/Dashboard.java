@@ -3,18 +3,27 @@ package dev.tweetstorm.dashboard;
 import com.sun.net.httpserver.HttpServer;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.models.Model;
+import dev.tweetstorm.store.Health;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** Serves the page until it is closed. */
 public final class Dashboard implements AutoCloseable {
-    private static final int THREADS = 8;
+    private static final int THREADS = 24;
+
+    /** @param live the model of the run that is live, if any. It is not {@code model} where that one cannot be had here */
+    public record Judgement(String sentiment, float score, String model, String live) {}
+
+    /** Scores a sentence as the topology of that worker would, if there is one. Any thread may call it. */
+    public interface Judge {
+        Judgement judge(String sentence, Optional<Health.OfWorker> worker) throws IOException;
+    }
 
     private final HttpServer server;
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
@@ -37,14 +46,20 @@ public final class Dashboard implements AutoCloseable {
         }
     }
 
-    /** Returns the page's address. The model is for trying sentences. */
-    public String serve(Store store, Model model) {
+    /** As HOST:PORT. */
+    public String socket() {
+        return settings.get(Keys.DASHBOARD).getHostString() + ":"
+                + server.getAddress().getPort();
+    }
+
+    /** Returns the page's address. */
+    public String serve(Store store, Judge judge) {
         String host = settings.get(Keys.DASHBOARD).getHostString();
         Admission admission = new Admission(server.getAddress(), host, settings.get(Keys.DASHBOARD_HOSTS));
-        server.createContext("/", new Routes(new Api(store, settings, model), admission));
+        server.createContext("/", new Routes(new Api(store, settings, judge), admission));
         server.setExecutor(threads);
         server.start();
-        return "http://" + host + ":" + server.getAddress().getPort() + admission.home();
+        return "http://" + socket() + admission.home();
     }
 
     @Override

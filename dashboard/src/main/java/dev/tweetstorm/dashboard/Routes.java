@@ -7,9 +7,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
+import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
+import java.net.URL;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -26,23 +30,7 @@ final class Routes implements HttpHandler {
             "Cross-Origin-Resource-Policy", "same-origin",
             "Cache-Control", "no-store");
 
-    private static final Map<String, String> FILES = Map.of(
-            "/",
-            "index.html",
-            "/page.css",
-            "page.css",
-            "/page.js",
-            "page.js",
-            "/chart.js",
-            "chart.js",
-            "/panels.js",
-            "panels.js",
-            "/format.js",
-            "format.js",
-            "/icon.svg",
-            "icon.svg",
-            "/echarts.js",
-            "echarts/echarts.min.js");
+    private static final Pattern FILE = Pattern.compile("/(?:echarts/)?[a-z.]+\\.(html|css|js|svg)");
 
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
@@ -71,7 +59,7 @@ final class Routes implements HttpHandler {
             Answer answer;
             try {
                 answer = answer(exchange);
-            } catch (IllegalArgumentException e) {
+            } catch (UserException e) {
                 answer = Answer.error(400, e.getMessage());
             } catch (IOException e) {
                 answer = Answer.error(503, api.explain(e));
@@ -94,24 +82,24 @@ final class Routes implements HttpHandler {
             exchange.getResponseHeaders().set("Allow", method);
             return Answer.error(405, "use " + method);
         }
-        String file = FILES.get(path);
+        Matcher name = FILE.matcher(path.equals("/") ? "/index.html" : path);
+        URL file = name.matches() ? Routes.class.getResource(name.group().substring(1)) : null;
         if (file != null) {
-            return new Answer(
-                    200,
-                    requireNonNull(TYPES.get(file.substring(file.lastIndexOf('.') + 1))),
-                    IOUtils.toByteArray(requireNonNull(Routes.class.getResource(file))));
+            return new Answer(200, requireNonNull(TYPES.get(name.group(1))), IOUtils.toByteArray(file));
         }
-        String query = requireNonNullElse(exchange.getRequestURI().getRawQuery(), "");
+        View view = View.parse(requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""));
         return switch (path) {
             case "/api/catalog" -> Answer.json(200, api.catalog());
-            case "/api/health" -> Answer.json(200, api.health());
-            case "/api/mood" -> Answer.json(200, api.mood(View.parse(query)));
-            case "/api/posts" -> Answer.json(200, api.posts(View.parse(query)));
+            case "/api/health" -> Answer.json(200, api.health(view));
+            case "/api/mood" -> Answer.json(200, api.mood(view));
+            case "/api/events" -> Answer.json(200, api.events(view));
+            case "/api/why" -> Answer.json(200, api.why(view));
+            case "/api/posts" -> Answer.json(200, api.posts(view));
             case "/api/try" -> {
                 byte[] sentence = exchange.getRequestBody().readNBytes(MAX_SENTENCE_BYTES + 1);
                 yield sentence.length > MAX_SENTENCE_BYTES
                         ? Answer.error(413, "a sentence may have " + MAX_SENTENCE_BYTES + " bytes at most")
-                        : Answer.json(200, api.judge(new String(sentence, UTF_8)));
+                        : Answer.json(200, api.judge(view, new String(sentence, UTF_8)));
             }
             default -> Answer.error(404, "there is no such page");
         };

@@ -1,55 +1,62 @@
 package dev.tweetstorm.dashboard;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tweetstorm.store.TrendRows;
+import dev.tweetstorm.tweets.UsageException;
+import java.util.Optional;
 import okhttp3.HttpUrl;
+import org.apache.commons.lang3.EnumUtils;
 
-/** What the page is showing. The times are in milliseconds since the epoch, and {@code to} is not included. */
-record View(String corpus, long seconds, String topic, long from, long to) {
-    private static final long FIRST = TrendRows.FIRST_TIME;
-    private static final long LAST = TrendRows.LAST_TIME;
-
-    /** @throws IllegalArgumentException if something is missing or out of range */
+/** What the page asks about. The times are in milliseconds since the epoch, and {@code to} is not included. Each method throws {@link UsageException} at a bad value. */
+record View(HttpUrl url) {
     static View parse(String query) {
-        HttpUrl url = new HttpUrl.Builder()
+        return new View(new HttpUrl.Builder()
                 .scheme("http")
                 .host("localhost")
                 .encodedQuery(query)
-                .build();
-        View view = new View(
-                text(url, "corpus"),
-                number(url, "seconds"),
-                text(url, "topic"),
-                Math.max(FIRST, number(url, "from")),
-                Math.min(LAST, number(url, "to")));
-        if (view.seconds < 1 || view.seconds > Integer.MAX_VALUE || view.from >= view.to) {
-            throw new IllegalArgumentException("seconds must be 1 or more, and from must be before to");
-        }
-        return view;
+                .build());
     }
 
-    private static String text(HttpUrl url, String name) {
-        String value = url.queryParameter(name);
-        if (value == null || value.length() > 400) {
-            throw new IllegalArgumentException(name + " is missing, or too long");
+    String corpus() {
+        return text("corpus");
+    }
+
+    String topic() {
+        return text("topic");
+    }
+
+    long from() {
+        return Math.max(TrendRows.FIRST_TIME, number("from"));
+    }
+
+    long to() {
+        long to = Math.min(TrendRows.LAST_TIME, number("to"));
+        if (to <= from()) {
+            throw new UsageException("from must be before to");
+        }
+        return to;
+    }
+
+    /** Empty if it is not given. */
+    String text(String name) {
+        String value = requireNonNullElse(url.queryParameter(name), "");
+        if (value.length() > 400) {
+            throw new UsageException(name + " is too long");
         }
         return value;
     }
 
-    private static long number(HttpUrl url, String name) {
-        if (!text(url, name).matches("-?\\d{1,16}")) {
-            throw new IllegalArgumentException(name + " must be a whole number");
+    long number(String name) {
+        if (!text(name).matches("-?\\d{1,16}")) {
+            throw new UsageException(name + " must be a whole number");
         }
-        return Long.parseLong(text(url, name));
+        return Long.parseLong(text(name));
     }
 
-    /** With as much again on both sides, into which the chart can be dragged. */
-    View widened() {
-        return new View(corpus, seconds, topic, Math.max(FIRST, from - (to - from)), Math.min(LAST, to + (to - from)));
-    }
-
-    /** The least whole number of intervals, in milliseconds, of which about this many fill it. */
-    long stepFor(int points) {
-        long interval = seconds * 1_000;
-        return ((to - from - 1) / interval / points + 1) * interval;
+    <E extends Enum<E>> Optional<E> choice(String name, Class<E> type) {
+        return Optional.of(text(name)).filter(text -> !text.isEmpty()).map(text -> Optional.ofNullable(
+                        EnumUtils.getEnumIgnoreCase(type, text))
+                .orElseThrow(() -> new UsageException(name + " cannot be " + text)));
     }
 }

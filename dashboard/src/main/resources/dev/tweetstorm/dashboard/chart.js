@@ -1,98 +1,152 @@
 // The mood with its band, over the volume by sentiment, on one time axis.
-import { compact, length, moment, signed, whole } from './format.js';
+import { compact, length, period, signed, titleOf, whole } from './format.js';
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 /** A line is broken where this many steps have no post. */
 const GAP_STEPS = 30;
+const [LEFT, RIGHT] = [48, 14];
+const LEAST_DRAG = 8;
+const DATES = { year: '{d} {MMM}\n{yyyy}', month: '{d} {MMM}\n{yyyy}', day: '{d} {MMM}\n{yyyy}', hour: '{HH}:{mm}', minute: '{HH}:{mm}', second: '{HH}:{mm}:{ss}', millisecond: '' };
 
-function describe(point, step) {
+/** Each point with the part of its step that lies in the view. Its line is drawn at the middle of that, over its bar. */
+export const clipped = (points, step, view) => points.map((point) => {
+  const [from, to] = [Math.max(point.time, view.from), Math.min(point.time + step, view.to)];
+  return { ...point, from, to, middle: (from + to) / 2 };
+});
+
+function describe(point, others) {
   return [
-    `${moment(point.time)}, ${length(step)}`,
-    `Mood ${signed(point.mean)} (${signed(point.low)} to ${signed(point.high)})`,
-    `Mean score ${signed(point.observed)}, forecast ${signed(point.forecast)}`,
+    period(point.from, point.to),
+    `Smoothed mood ${signed(point.mean)} (${signed(point.low)} to ${signed(point.high)})`,
+    `Mean score ${signed(point.observed)}`,
     `${whole(point.positive)} positive, ${whole(point.neutral)} neutral, ${whole(point.negative)} negative`,
     point.shed > 0 && `${whole(point.shed)} posts of all topics were dropped`,
-    point.shifts > 0 && '◆ A shift: well outside the forecast',
+    ...others.flatMap(([topic, points]) => points.filter(({ time }) => time === point.time).map(({ mean }) => `${titleOf(topic)}: ${signed(mean)}`)),
   ].filter(Boolean).join('\n');
 }
 
-function seriesOf({ points, step }) {
-  const line = (valueOf) => points.flatMap((point, i) => {
-    const value = [point.time, valueOf(point)];
-    return i > 0 && point.time - points[i - 1].time > GAP_STEPS * step ? [[point.time - step, null], value] : [value];
-  });
-  const plain = { type: 'line', showSymbol: false, symbol: 'none', lineStyle: { width: 0 }, emphasis: { disabled: true } };
-  const bars = (name) => ({
-    name: name[0].toUpperCase() + name.slice(1), type: 'bar', stack: 'posts', xAxisIndex: 1, yAxisIndex: 1, barCategoryGap: '15%', barMaxWidth: 28, emphasis: { disabled: true },
-    color: colour(name), data: points.map((point) => [point.time, point[name]]),
-  });
-  return [
-    // The band is a polygon of its own, as stacked lines cannot cross zero.
-    {
-      name: '95% band', type: 'custom', color: colour('band'), clip: true, silent: true, encode: { x: 0, y: [1, 2] },
-      data: points.map((point) => [point.time, point.low, point.high]),
-      renderItem({ dataIndex }, api) {
-        const [point, next] = [points[dataIndex], points[dataIndex + 1]];
-        const to = next && next.time - point.time <= GAP_STEPS * step ? next : { ...point, time: point.time + step / 4 };
-        const corners = [[point.time, point.low], [point.time, point.high], [to.time, to.high], [to.time, to.low]];
-        const snapped = corners.map((corner) => api.coord(corner)).map(([x, y]) => [Math.round(x), y]);
-        return { type: 'polygon', shape: { points: snapped }, style: { fill: colour('band') } };
-      },
-    },
-    { name: 'Mean score', type: 'scatter', symbolSize: 3.5, color: colour('soft'), silent: true, itemStyle: { opacity: 0.55 }, data: points.map((point) => [point.time, point.observed]) },
-    {
-      ...plain, name: 'Mood', color: colour('line'), lineStyle: { width: 2 }, data: line((point) => point.mean),
-      markLine: { silent: true, symbol: 'none', label: { show: false }, lineStyle: { color: colour('soft'), type: 'dashed', opacity: 0.6 }, data: [{ yAxis: 0 }] },
-    },
-    { name: 'Shift', type: 'scatter', symbol: 'diamond', symbolSize: 14, color: colour('shift'), z: 5, silent: true, itemStyle: { opacity: 1 }, data: points.filter((point) => point.shifts > 0).map((point) => [point.time, point.observed]) },
-    ...['negative', 'neutral', 'positive'].map(bars),
-  ];
+function line(name, points, step, color) {
+  const data = points.flatMap((point, i) => (i > 0 && point.time - points[i - 1].time > GAP_STEPS * step ? [[point.from, null]] : []).concat([[point.middle, point.mean]]));
+  return { name, type: 'line', symbol: 'circle', showSymbol: points.length < 3, color, lineStyle: { width: 2 }, emphasis: { disabled: true }, data };
 }
 
+const shapes = (name, color, axis, points, renderItem) => ({
+  name, type: 'custom', color, clip: true, silent: true, xAxisIndex: axis, yAxisIndex: axis, encode: { x: 0, y: 1 },
+  data: points.map((point) => [point.middle, axis ? point.posts : point.mean]), renderItem: ({ dataIndex }, api) => renderItem(dataIndex, api),
+});
+
+/** A polygon of its own, as stacked lines cannot cross zero. */
+const band = (points, step) => shapes('95% band', colour('band'), 0, points, (i, api) => {
+  const [point, next] = [points[i], points[i + 1]];
+  const to = next && next.time - point.time <= GAP_STEPS * step ? next : point;
+  const corners = [[point.middle, point.low], [point.middle, point.high], [to.middle, to.high], [to.middle, to.low]];
+  return { type: 'polygon', shape: { points: corners.map((corner) => api.coord(corner)).map(([x, y]) => [Math.round(x), y]) }, style: { fill: colour('band') } };
+});
+
+const bars = (points, name, below) => shapes(name[0].toUpperCase() + name.slice(1), colour(name), 1, points, (i, api) => {
+  const point = points[i];
+  const [[x, y], [right, bottom]] = [api.coord([point.from, below(point) + point[name]]), api.coord([point.to, below(point)])];
+  return { type: 'rect', shape: { x: x + 0.08 * (right - x), y, width: Math.max(1, 0.84 * (right - x)), height: bottom - y }, style: { fill: colour(name) } };
+});
+
 export class Chart {
-  /** `moved` is given the times that are shown, after each zoom or drag. */
-  constructor(holder, moved) {
+  /** `dragged` is given the share of the chart's width by which it was dragged. The wheel and upward swipes are left to the page. */
+  constructor(holder, dragged, resized) {
     this.chart = echarts.init(holder);
-    this.chart.on('datazoom', () => {
-      const { startValue, endValue } = this.chart.getOption().dataZoom[0];
-      moved(startValue, endValue);
-    });
-    new ResizeObserver(() => this.chart.resize()).observe(holder);
+    new ResizeObserver(() => {
+      this.chart.resize();
+      resized();
+    }).observe(holder);
+    let start = null;
+    holder.onpointerdown = ({ clientX, button }) => { start = button === 0 ? clientX : null; };
+    addEventListener('pointermove', ({ clientX }) => start !== null && this.slide(start - clientX));
+    for (const type of ['pointerup', 'pointercancel']) {
+      addEventListener(type, ({ clientX }) => {
+        if (start === null) return;
+        const pixels = type === 'pointerup' ? start - clientX : 0;
+        start = null;
+        if (Math.abs(pixels) >= LEAST_DRAG) dragged(pixels / this.width());
+        else this.slide(0);
+      });
+    }
   }
 
-  draw(mood, { from, to }) {
+  width() {
+    return this.chart.getWidth() - LEFT - RIGHT;
+  }
+
+  slide(pixels) {
+    if (!this.view) return;
+    const by = (pixels / this.width()) * (this.view.to - this.view.from);
+    const axis = { min: this.view.from + by, max: this.view.to + by };
+    this.chart.setOption({ xAxis: [axis, axis] });
+  }
+
+  /** How many pixels from the chart's left edge a time lies. */
+  placeOf(time) {
+    return LEFT + (this.width() * (time - this.view.from)) / (this.view.to - this.view.from);
+  }
+
+  /** `events` are shaded, and the one that is `open` more so. */
+  draw({ series, step }, view, events, open) {
     const text = { color: colour('soft'), fontFamily: 'system-ui, sans-serif' };
     const narrow = this.chart.getWidth() < 600;
+    const [[, points], ...others] = [view.topic, ...Object.keys(series).filter((topic) => topic !== view.topic)].map((topic) => [topic, clipped(series[topic], step, view)]);
+    Object.assign(this, { view, top: narrow ? 76 : 54 });
     const time = (gridIndex) => ({
-      type: 'time', gridIndex, min: from - (to - from), max: to + (to - from), splitNumber: narrow ? 3 : 8, axisTick: { show: false },
-      axisLine: { onZero: false, lineStyle: { color: colour('rule') } }, axisLabel: { ...text, show: gridIndex === 1, hideOverlap: true },
+      type: 'time', gridIndex, min: view.from, max: view.to, splitNumber: narrow ? 3 : 8, axisTick: { show: false },
+      axisLine: { onZero: false, lineStyle: { color: colour('rule') } }, axisLabel: { ...text, show: gridIndex === 1, hideOverlap: true, lineHeight: 15, padding: [0, 8], formatter: DATES },
+      // An axis of hours may have no date among its labels.
+      name: gridIndex === 1 && view.to - view.from < 2 * 864e5 ? period(view.from, view.to) : '', nameLocation: 'middle', nameGap: 26, nameTextStyle: text,
     });
     const values = (gridIndex, formatter, more) => ({ gridIndex, axisLabel: { ...text, formatter }, splitLine: { lineStyle: { color: colour('rule') } }, nameTextStyle: { ...text, align: 'left' }, ...more });
-    const visible = mood.points.filter((point) => point.time >= from && point.time < to);
-    const edge = (pick, round, start) => round(5 * visible.reduce((most, point) => pick(most, point.low, point.high, point.observed), start)) / 5;
+    const levels = [...points.flatMap((point) => [point.low, point.high, point.observed]), ...others.flatMap(([, own]) => own.map((point) => point.mean))];
+        const tick = Math.max(0.05, ...levels) - Math.min(-0.05, ...levels) > 1.1 ? 0.5 : 0.2;
+const shades = events.map((event) => [{ xAxis: Math.max(event.start, view.from), itemStyle: { color: colour('event'), opacity: event === open ? 0.16 : 0.06 } }, { xAxis: Math.min(event.end, view.to) }]);
+    const name = others.length ? titleOf(view.topic) : 'Smoothed mood';
+    const dash = (each) => ({ name: each, icon: 'path://M0 0h14v2H0z' });
     this.chart.setOption({
       animation: false,
       backgroundColor: colour('card'),
-      legend: { top: 0, left: 0, itemWidth: 14, itemHeight: 9, itemGap: narrow ? 8 : 16, textStyle: text, selectedMode: false, data: [{ name: 'Mood', icon: 'path://M0 0h14v2H0z' }, '95% band', 'Mean score', 'Shift', 'Positive', 'Neutral', 'Negative'] },
-      grid: [{ left: 48, right: 8, top: narrow ? 54 : 36, bottom: '36%' }, { left: 48, right: 8, top: '74%', bottom: 24 }],
+      legend: { top: 0, left: 0, itemWidth: 14, itemHeight: 9, itemGap: narrow ? 8 : 16, textStyle: text, selectedMode: false, data: [dash(name), ...others.map(([topic]) => dash(titleOf(topic))), '95% band', 'Mean score', 'Positive', 'Neutral', 'Negative'] },
+      grid: [{ left: LEFT, right: RIGHT, top: this.top, bottom: 140 }, { left: LEFT, right: RIGHT, height: 64, bottom: 44 }],
       xAxis: [time(0), time(1)],
       yAxis: [
-        values(0, signed, { min: edge(Math.min, Math.floor, -0.05), max: edge(Math.max, Math.ceil, 0.05) }),
-        values(1, compact, { name: `Posts per ${length(mood.step)}`, nameGap: 10, splitNumber: 2, minInterval: 1 }),
+        values(0, signed, { min: Math.max(-1, tick * Math.floor(Math.min(-0.05, ...levels) / tick)), max: Math.min(1, tick * Math.ceil(Math.max(0.05, ...levels) / tick)), interval: tick }),
+        values(1, compact, { name: `Posts per ${length(step)}`, nameGap: 8, splitNumber: 2, minInterval: 1, min: 0 }),
       ],
       axisPointer: { link: [{ xAxisIndex: 'all' }] },
       // It is drawn on the canvas, so it needs no inline style and parses no markup.
       tooltip: {
         trigger: 'axis', renderMode: 'richText', confine: true, backgroundColor: colour('card'), borderColor: colour('rule'), textStyle: { ...text, color: colour('ink'), fontSize: 12, lineHeight: 18 },
-        formatter: ([{ value }]) => mood.points.filter((point) => point.time === value[0]).map((point) => describe(point, mood.step)).join(''),
+        formatter: ([{ value }]) => points.filter((point) => point.middle === value[0]).map((point) => describe(point, others)).join(''),
       },
-      dataZoom: [{ type: 'inside', xAxisIndex: [0, 1], startValue: from, endValue: to, filterMode: 'none' }],
-      series: seriesOf(mood),
-    });
+      series: [
+        band(points, step),
+        { name: 'Mean score', type: 'scatter', symbolSize: 3.5, color: colour('soft'), silent: true, itemStyle: { opacity: 0.5 }, data: points.map((point) => [point.middle, point.observed]) },
+        ...others.map(([topic, own], i) => line(titleOf(topic), own, step, colour(`other${i}`))),
+        {
+          ...line(name, points, step, colour('line')),
+          markArea: { silent: true, data: shades },
+          markLine: { silent: true, symbol: 'none', label: { show: false }, lineStyle: { color: colour('soft'), type: 'dashed', opacity: 0.6 }, data: [{ yAxis: 0 }] },
+        },
+        bars(points, 'negative', () => 0), bars(points, 'neutral', (point) => point.negative), bars(points, 'positive', (point) => point.negative + point.neutral),
+      ],
+    }, { replaceMerge: 'series' });
   }
 
-  png() {
-    return this.chart.getDataURL({ pixelRatio: 2 });
+  /** With a title and a line below it. */
+  png(title, subtitle) {
+    const picture = this.chart.renderToCanvas({ pixelRatio: 2 });
+    const canvas = Object.assign(document.createElement('canvas'), { width: picture.width + 60, height: picture.height + 160 });
+    const pen = canvas.getContext('2d');
+    pen.fillStyle = colour('card');
+    pen.fillRect(0, 0, canvas.width, canvas.height);
+    pen.drawImage(picture, 30, 130);
+    for (const [words, font, ink, y] of [[title, 'bold 34px', 'ink', 56], [subtitle, '26px', 'soft', 100]]) {
+      Object.assign(pen, { font: `${font} system-ui, sans-serif`, fillStyle: colour(ink) }).fillText(words, 38, y, picture.width);
+    }
+    return canvas.toDataURL();
   }
 }

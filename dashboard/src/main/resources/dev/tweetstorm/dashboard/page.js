@@ -1,166 +1,202 @@
-// What is chosen, the controls that choose it, and the asking of the server.
+// Turns what is chosen into questions for the server, and the controls into choices.
+import { choose, chosen, eventIn } from './address.js';
 import { Chart } from './chart.js';
-import { byId, element, fill, length } from './format.js';
-import { showHealth, showPosts, showReading, showTopics, showVerdict } from './panels.js';
+import { isSame, showEvents, showMarks, showQuestion, showReasons } from './events.js';
+import { byId, element, fill, press, write, zone } from './format.js';
+import { showHealth } from './health.js';
+import { showPosts, showVerdict } from './posts.js';
+import { ask, follow, troubles } from './server.js';
+import { saveCsv, savePng } from './snapshots.js';
+import { showTopics } from './topics.js';
 
-const POLL_MILLIS = 800;
-const LEAST_INTERVALS = 3;
-const MOST_ROWS_TO_OPEN = 50_000;
-const CSV_COLUMNS = ['posts', 'mean', 'low', 'high', 'forecast', 'observed', 'shifts', 'negative', 'neutral', 'positive', 'shed'];
+const SECOND = 1000;
+const SILENT_MILLIS = 4 * SECOND;
+const MOST_ROWS_TO_OPEN = 100_000;
+const SORTS = { 'mood-down': 'negative', 'mood-up': 'positive' };
 
-/** Either `minutes` is set, and the view follows the newest posts, or `span` is. Zero minutes are all of them. */
-const chosen = { corpus: null, topic: 'all', minutes: null, span: null };
 let catalog = { corpora: [] };
+let answeredAt = Date.now();
 let shown = null;
-let dragging = null;
+let events = [];
+let typing = false;
 
-const keyOf = ({ corpus, seconds }) => `${seconds} ${corpus}`;
-const corpus = () => catalog.corpora.find((each) => keyOf(each) === chosen.corpus);
+const corpus = () => catalog.corpora.find((each) => each.corpus === chosen().corpus);
+const isPinned = () => Number(chosen().from) < Number(chosen().to);
 
+/** The corpus, topic and span, in whole intervals. */
 function currentView() {
-  const { seconds, earliest, latest, live } = corpus() ?? {};
-  if (!seconds) return null;
-  const interval = 1000 * seconds;
+  if (!corpus()) return null;
+  const { seconds, earliest, latest, live } = corpus();
+  const { topic, minutes, from, to } = chosen();
+  const interval = SECOND * seconds;
   const floor = (time) => Math.floor(time / interval) * interval;
   // A live run may be reading an archive, whose newest post is not near the present.
-  const end = floor(live && catalog.now - latest < Math.max(6e5, 3 * interval) ? catalog.now + 2 * POLL_MILLIS : latest) + interval;
-  const { from, to } = chosen.span ?? { from: chosen.minutes ? end - 6e4 * chosen.minutes : earliest, to: end };
-  const last = -floor(-to);
-  return { corpus: corpus().corpus, seconds, topic: chosen.topic, from: Math.min(floor(from), last - LEAST_INTERVALS * interval), to: last };
+  const end = floor(live && catalog.now - latest < Math.max(6e5, 3 * interval) ? catalog.now : latest) + interval;
+  const span = isPinned() ? [Number(from), Number(to)] : [Number(minutes) > 0 ? end - 6e4 * minutes : earliest, end];
+  return { corpus: corpus().corpus, topic, from: floor(span[0]), to: -floor(-span[1]) };
 }
 
-async function ask(path, options) {
-  const response = await fetch(`api/${path}`, { ...options, signal: AbortSignal.timeout(25_000) })
-    .catch(() => Promise.reject(new Error('The dashboard’s server does not answer')));
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+/** The event that is open, as it is now known. */
+function openEvent() {
+  const named = eventIn(chosen().event);
+  return events.find((event) => isSame(event, named)) ?? named;
 }
 
-const troubles = new Map();
-
-function showStatus() {
-  const [trouble] = troubles.values();
-  const status = trouble ? '✕ Disconnected' : corpus()?.live ? '● Live' : '○ No run';
-  fill(byId('status'), status, () => [status]);
-  byId('status').classList.toggle('live', status.endsWith('Live'));
-  byId('trouble').hidden = !trouble;
-  fill(byId('trouble'), trouble, () => [`${trouble}. What you see may be old. Trying again…`]);
-  document.body.classList.toggle('stale', Boolean(trouble));
+/** What the reasons and the posts are about. */
+function scope() {
+  const [view, open] = [currentView(), openEvent()];
+  return view && open ? { ...view, topic: open.topic, from: open.start, to: open.end } : view;
 }
-
-/** Runs a task again and again while the page is visible. The result runs it at once; an overtaken run is told so. */
-function poll(task, period) {
-  let timer;
-  let runs = 0;
-  async function run() {
-    clearTimeout(timer);
-    const mine = ++runs;
-    const started = Date.now();
-    try {
-      if (!document.hidden || mine === 1) await task(() => mine === runs);
-      troubles.delete(task);
-    } catch (error) {
-      troubles.set(task, error.message);
-    }
-    showStatus();
-    if (mine === runs) timer = setTimeout(run, Math.max(100, period - (Date.now() - started)));
-  }
-  run();
-  return run;
-}
-
-const chart = new Chart(byId('chart'), (from, to) => {
-  clearTimeout(dragging);
-  dragging = setTimeout(() => choose({ minutes: null, span: { from, to } }), 250);
-});
 
 const localTime = (millis) => new Date(millis - 6e4 * new Date(millis).getTimezoneOffset()).toISOString().slice(0, 19);
 
-const loadMood = poll(async (isNewest) => {
-  const view = currentView();
-  const mood = view && await ask(`mood?${new URLSearchParams(view)}`);
-  if (!mood || !isNewest() || dragging) return;
-  const points = mood.points.filter((point) => point.time + mood.step > view.from && point.time < view.to);
-  if (JSON.stringify([view, mood]) !== shown?.key) chart.draw(mood, view);
-  shown = { view, mood, points, key: JSON.stringify([view, mood]) };
-  showTopics(corpus().topics, mood.topics, view, (topic) => choose({ topic }));
-  showReading(view.topic, points, (time) => choose({ minutes: null, span: { from: time - 6 * mood.step, to: time + 7 * mood.step } }));
-  for (const end of ['from', 'to']) {
-    if (document.activeElement !== byId(end)) byId(end).value = localTime(view[end]);
-  }
-}, POLL_MILLIS);
+function move(shift, scale) {
+  const { from, to } = currentView();
+  const interval = SECOND * corpus().seconds;
+  const length = Math.min(6e12, Math.max(1, Math.round((scale * (to - from)) / interval)) * interval);
+  const steps = ((from + to - length) / 2 + shift * (to - from) - from) / interval;
+  const start = from + interval * (shift ? Math.sign(steps) * Math.max(1, Math.round(Math.abs(steps))) : Math.round(steps));
+  choose({ from: start, to: start + length });
+}
 
-const loadPosts = poll(async (isNewest) => {
-  const view = !byId('hold').checked && currentView();
-  const lists = view && await ask(`posts?${new URLSearchParams(view)}`);
-  if (lists && isNewest()) showPosts(lists);
-}, 1.5 * POLL_MILLIS);
+const chart = new Chart(byId('chart'), (share) => move(share, 1), draw);
+let drawn;
 
-const loadHealth = poll(async () => showHealth(await ask('health'), corpus()?.corpus), 1.5 * POLL_MILLIS);
+function draw() {
+  if (!shown) return;
+  const { mood, view } = shown;
+  const own = events.filter((event) => (view.topic === 'all' || event.topic === view.topic) && event.end > view.from && event.start < view.to);
+  const key = JSON.stringify([shown, own, openEvent(), chart.width(), matchMedia('(prefers-color-scheme: dark)').matches]);
+  if (key !== drawn) chart.draw(mood, view, own, openEvent());
+  drawn = key;
+  showMarks(own, openEvent(), chart);
+  showTopics(mood.topics, { ...chosen(), topic: view.topic });
+}
 
-function choose(change) {
-  Object.assign(chosen, change);
-  dragging = null;
-  byId('hold').checked = false;
-  for (const button of byId('ranges').children) button.ariaPressed = Number(button.dataset.minutes) === chosen.minutes;
-  loadMood();
-  loadPosts();
+const withView = (viewOf, more) => () => viewOf() && { ...viewOf(), ...more(viewOf()) };
+
+const loadMood = follow('mood', SECOND, byId('mood-card'), withView(currentView, ({ to }) => ({ compare: chosen().compare, offset: -6e4 * new Date(to).getTimezoneOffset() })), (mood, view) => {
+  shown = { mood, view };
+  draw();
+  if (!typing) ['from', 'to'].forEach((end) => { byId(end).value = localTime(view[end]); });
+});
+
+const loadEvents = follow('events', 3 * SECOND, byId('events-card'), withView(currentView, ({ topic }) => ({ topic: topic === 'all' ? '' : topic })), (found) => {
+  events = found;
+  showEvents(events, openEvent());
+  showQuestion(openEvent(), chosen().side);
+  draw();
+});
+
+const loadWhy = follow('why', 8 * SECOND, byId('why-card'), withView(scope, () => ({ event: openEvent()?.id ?? '', sentiment: chosen().side })),
+  (reasons, { event, sentiment }) => showReasons(reasons, eventIn(event)?.kind ?? sentiment));
+
+const sort = () => chosen().sort || SORTS[openEvent()?.kind] || 'newest';
+
+const loadPosts = follow('posts', 3 * SECOND, byId('posts-card'), withView(scope, () => ({ sort: sort(), words: chosen().words, page: chosen().page })),
+  (answer, question) => showPosts(answer, question, openEvent()));
+
+const loadHealth = follow('health', 2 * SECOND, null, () => corpus() && { corpus: corpus().corpus }, showHealth);
+
+function showStatus() {
+  const silence = document.hidden ? 0 : Date.now() - answeredAt;
+  const missing = chosen().corpus && catalog.corpora.length > 0 && !corpus() && `There is no corpus “${chosen().corpus}” here. Choose another.`;
+  const [fault] = [...troubles.values(), silence > SILENT_MILLIS && 'The dashboard’s server does not answer'];
+  const status = fault ? '✕ Disconnected' : !corpus()?.live ? '○ No run' : isPinned() ? '❚❚ Paused' : '● Live';
+  write('status', status);
+  byId('status').classList.toggle('live', status.endsWith('Live'));
+  byId('trouble').hidden = !fault && !missing;
+  write('trouble', fault ? `${fault}. What you see may be old. Trying again…` : missing || '');
+  document.body.classList.toggle('stale', Boolean(fault));
+  byId('now').hidden = !isPinned();
+  write('now', corpus()?.live ? 'Back to now' : 'Back to the latest');
 }
 
 /** A run opens on its latest intervals, and a corpus at rest on all of them, unless that would take long. */
-function openCorpus(key) {
-  chosen.corpus = key;
-  const { seconds, live, rows } = corpus();
-  const minutes = [15, 60, 360, 1440, 10080].find((each) => each >= seconds) ?? 0;
-  byId('corpus').value = key;
-  choose({ topic: 'all', span: null, minutes: live ? minutes : rows > MOST_ROWS_TO_OPEN ? 1440 : 0 });
-  loadHealth();
+function firstMinutes({ seconds, live, rows }) {
+  return live ? [15, 60, 360, 1440, 10080].find((each) => each >= seconds / 4) ?? 0 : rows > MOST_ROWS_TO_OPEN ? 10080 : 0;
 }
 
-poll(async () => {
-  catalog = await ask('catalog');
-  const { corpora } = catalog;
-  const options = corpora.map((each) => [keyOf(each), `${each.corpus}, by ${length(1000 * each.seconds)}`]).sort();
-  fill(byId('corpus'), options, () => options.map(([value, text]) => Object.assign(element('option', '', text), { value, selected: value === chosen.corpus })));
-  byId('welcome').hidden = corpora.length > 0;
-  byId('trends').hidden = byId('corpus-label').hidden = corpora.length === 0;
-  if (corpora.length > 0 && !corpus()) openCorpus(keyOf(corpora[0]));
-}, 2 * POLL_MILLIS);
-
-function move(shift, scale) {
-  const { from, to } = currentView();
-  const middle = (from + to) / 2 + shift * (to - from);
-  const half = Math.min(3e12, (scale * (to - from)) / 2);
-  choose({ minutes: null, span: { from: middle - half, to: middle + half } });
+function refresh() {
+  if (catalog.corpora.length > 0 && (!chosen().corpus || (corpus() && !chosen().minutes))) {
+    const first = corpus() ?? catalog.corpora[0];
+    return choose({ corpus: first.corpus, minutes: chosen().minutes || firstMinutes(first) }, false);
+  }
+  byId('corpus').value = chosen().corpus;
+  byId('trends').hidden = !corpus();
+  byId('words').value = chosen().words;
+  typing = false;
+  write('span-fault', '');
+  press('ranges', isPinned() ? null : chosen().minutes);
+  press('sorts', sort());
+  showQuestion(openEvent(), chosen().side);
+  showEvents(events, openEvent());
+  showStatus();
+  draw();
+  [loadMood, loadEvents, loadWhy, loadPosts, loadHealth].forEach((load) => load());
 }
 
-function save(extension, href) {
-  Object.assign(element('a', ''), { href, download: `mood-${chosen.topic}.${extension}` }).click();
-}
+follow('catalog', SECOND, null, () => ({}), (answer) => {
+  const wasShown = Boolean(corpus());
+  catalog = answer;
+  answeredAt = Date.now();
+  const names = catalog.corpora.map((each) => each.corpus).sort();
+  fill(byId('corpus'), names, () => names.map((value) => Object.assign(element('option', '', value), { value, selected: value === chosen().corpus })));
+  byId('welcome').hidden = names.length > 0;
+  byId('corpus-label').hidden = names.length === 0;
+  if (!wasShown || !corpus()) refresh();
+})();
+setInterval(showStatus, SECOND / 2);
+addEventListener('popstate', refresh);
+document.addEventListener('visibilitychange', () => { answeredAt = Date.now(); });
+matchMedia('(prefers-color-scheme: dark)').onchange = draw;
+write('zone', `${zone} time`);
 
-/** Every cell is a number, a time or a topic's name, none of which a spreadsheet takes for a formula. */
-function csv() {
-  const { view, mood, points } = shown;
-  const rows = points.map((point) => [view.topic, new Date(point.time).toISOString(), mood.step / 1000, ...CSV_COLUMNS.map((name) => Number(point[name].toFixed(4)))]);
-  return [['topic', 'startsAt', 'seconds', ...CSV_COLUMNS], ...rows].map((row) => `${row.join(',')}\r\n`).join('');
-}
-
-byId('corpus').onchange = ({ target }) => openCorpus(target.value);
-for (const button of byId('ranges').children) button.onclick = () => choose({ minutes: Number(button.dataset.minutes), span: null });
+const onEach = (id, changeOf) => byId(id).querySelectorAll('button').forEach((button) => { button.onclick = () => choose(changeOf(button.value)); });
+onEach('ranges', (minutes) => ({ minutes, from: '', to: '', event: '' }));
+onEach('ranks', (rank) => ({ rank }));
+onEach('sides', (side) => ({ side }));
+onEach('sorts', (value) => ({ sort: value }));
+byId('corpus').onchange = ({ target }) => choose({ corpus: target.value, topic: 'all', minutes: '', from: '', to: '', event: '', compare: '' });
+byId('now').onclick = () => choose({ from: '', to: '', event: '' });
+byId('close-event').onclick = () => {
+  choose({ event: '', sort: '', words: '' });
+  byId('why-title').focus();
+};
 byId('earlier').onclick = () => move(-0.5, 1);
 byId('later').onclick = () => move(0.5, 1);
 byId('zoom-in').onclick = () => move(0, 0.5);
 byId('zoom-out').onclick = () => move(0, 2);
-byId('png').onclick = () => save('png', chart.png());
-byId('csv').onclick = () => shown && save('csv', `data:text/csv,${encodeURIComponent(csv())}`);
-byId('from').onchange = byId('to').onchange = () => {
+for (const [id, by] of [['previous', -1], ['next', 1]]) {
+  byId(id).onclick = ({ target }) => target.getAttribute('aria-disabled') !== 'true' && choose({ page: Math.max(0, Number(chosen().page) + by) });
+}
+for (const [id, save] of [['png', savePng], ['csv', saveCsv]]) {
+  byId(id).onclick = async () => {
+    await loadMood();
+    if (shown?.view.topic === chosen().topic && shown.view.corpus === chosen().corpus) save(shown, chart);
+  };
+}
+
+// A date is taken only when the form is sent, as it passes through other dates while it is typed.
+byId('span').oninput = byId('from').onfocus = byId('to').onfocus = () => { typing = true; };
+byId('span').onsubmit = (submit) => {
+  submit.preventDefault();
   const [from, to] = ['from', 'to'].map((end) => Date.parse(byId(end).value));
-  if (from < to) choose({ minutes: null, span: { from, to } });
+  if (from < to) choose({ from, to, event: '' });
+  else write('span-fault', 'From must be before To.');
 };
-byId('sentence').oninput = async ({ target }) => {
-  const body = target.value;
-  const answer = body.trim() && await ask('try', { method: 'POST', body }).catch(() => null);
-  if (body === target.value) showVerdict(answer);
+byId('search').onsubmit = (submit) => {
+  submit.preventDefault();
+  choose({ words: byId('words').value.trim() });
 };
-matchMedia('(prefers-color-scheme: dark)').onchange = () => shown && chart.draw(shown.mood, shown.view);
+byId('words').oninput = ({ target }) => !target.value && choose({ words: '' });
+
+let pause;
+byId('sentence').oninput = ({ target }) => {
+  clearTimeout(pause);
+  pause = setTimeout(async () => {
+    const body = target.value;
+    const answer = body.trim() && await ask('try', { corpus: chosen().corpus }, { method: 'POST', body, signal: AbortSignal.timeout(20 * SECOND) }).catch((error) => error);
+    if (body === target.value) showVerdict(answer);
+  }, 200);
+};

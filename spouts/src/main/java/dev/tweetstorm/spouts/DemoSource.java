@@ -10,11 +10,13 @@ import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
 
-/** Makes posts up, from model-written sentences, about three things whose moods wander and now and then jump. It begins in the past. */
+/** Makes posts up, from model-written sentences, about three things that each have an incident now and then. It begins in the past. A moment's posts
+ * are always the same, so a second run repeats them, and adds none. */
 record DemoSource(Settings settings) implements Source {
 
     private static final Duration PAST = Duration.ofMinutes(15);
@@ -52,6 +54,65 @@ record DemoSource(Settings settings) implements Source {
             "Why is the %s always so bad?",
             "Fed up with this miserable %s");
 
+    /**
+     * It comes round every quarter of an hour.
+     *
+     * @param start and {@code length} are in seconds
+     * @param causes what people say of it, and {@code feelings} how they go on
+     */
+    private record Incident(int start, int length, double postsPerTick, List<String> causes, List<String> feelings) {
+        boolean isOn(long millis) {
+            return Math.floorMod(millis / 1_000 - start, PAST.toSeconds()) < length;
+        }
+    }
+
+    /** By subject. */
+    private static final List<Incident> INCIDENTS = List.of(
+            new Incident(
+                    60,
+                    80,
+                    3,
+                    List.of(
+                            "Free refills at the coffee cart",
+                            "The coffee place has free refills",
+                            "Oat milk is free with any coffee",
+                            "Coffee with oat milk at the #harbourmarket",
+                            "Free refills on coffee at the #harbourmarket"),
+                    List.of(
+                            ", love it 😊",
+                            ", what a lovely surprise",
+                            "! Best news all week",
+                            ", thank you so much",
+                            ", I am so happy")),
+            new Incident(
+                    360,
+                    110,
+                    5,
+                    List.of(
+                            "Signal failure again and my train is stuck",
+                            "Our train is stuck in the tunnel",
+                            "No train at Northgate because of a signal failure",
+                            "A replacement bus instead of my train",
+                            "Signal failure, so the train stops at Northgate",
+                            "Train cancelled, and no announcement"),
+                    List.of(
+                            ", this is awful",
+                            ". What a mess 😡",
+                            ", I hate this",
+                            ", worst day ever",
+                            ". So fed up",
+                            ", terrible")),
+            new Incident(
+                    660,
+                    70,
+                    7,
+                    List.of(
+                            "Weather update, a hailstorm over the river",
+                            "The weather has turned to a hailstorm",
+                            "Weather warning for the east side #hail",
+                            "Hailstones on the roof, some weather #hail"),
+                    List.of("", ", see the radar", ", pictures at noon", ", wow", ", stay indoors")));
+
     @Override
     public SourceReader open(Context context) {
         return this::read;
@@ -59,45 +120,54 @@ record DemoSource(Settings settings) implements Source {
 
     private void read(Intake intake) {
         StreamGate gate = new StreamGate(intake, settings);
-        String run = UUID.randomUUID().toString().substring(0, 8);
+
         ChunkBuilder chunks =
                 new ChunkBuilder(Sources.DEMO, InstantSource.system(), chunk -> gate.admit(chunk, Intake.NO_POSITION));
-        chunks.stream(run, true);
-        SplittableRandom random = new SplittableRandom();
+        chunks.stream(UUID.randomUUID().toString(), true);
         Draft draft = new Draft();
         long number = 0;
-        for (long time = System.currentTimeMillis() - PAST.toMillis(); !intake.isStopped(); time += TICK_MILLIS) {
+        for (long time = System.currentTimeMillis() / TICK_MILLIS * TICK_MILLIS - PAST.toMillis();
+                !intake.isStopped();
+                time += TICK_MILLIS) {
             if (time > System.currentTimeMillis()) {
                 chunks.flush();
                 intake.rest(Duration.ofMillis(time - System.currentTimeMillis()));
             }
-            for (int topic = 0; topic < SUBJECTS.size(); topic++) {
-                double seconds = time / 1e3;
-                // The trains break down for a while in every seven minutes, and people have more to say then.
-                boolean upset = topic == 1 && seconds % 420 < 110;
-                double mood = 0.35
-                        - 0.25 * topic
-                        + 0.17 * Math.sin(seconds / (70 + 45 * topic))
-                        + 0.05 * Math.sin(seconds / 23 + topic)
-                        - (upset ? 0.65 : 0);
-                for (double due = random.nextDouble() + (upset ? 7 : 4) + Math.sin(seconds / 90 + 2 * topic);
-                        due >= 1;
-                        due--) {
-                    List<String> sentences =
-                            random.nextDouble() < 0.25 ? PLAIN : random.nextDouble(-1, 1) < mood ? GLAD : CROSS;
-                    String text =
-                            sentences.get(random.nextInt(sentences.size())).replace("%s", SUBJECTS.get(topic))
-                                    + TAGS.get(random.nextInt(TAGS.size()));
-                    chunks.add(
-                            ++number,
-                            draft.clear()
-                                    .set(Field.ID, run + "-" + number)
-                                    .set(Field.TEXT, text)
-                                    .set(Field.AUTHOR, "generated")
-                                    .createdAt(time));
-                }
+            SplittableRandom random = new SplittableRandom(time);
+            int place = 0;
+            for (String text : textsAt(time, random)) {
+                chunks.add(
+                        ++number,
+                        draft.clear()
+                                .set(Field.ID, time + "-" + place++)
+                                .set(Field.TEXT, text)
+                                .set(Field.AUTHOR, "generated" + random.nextInt(5_000))
+                                .createdAt(time));
             }
         }
         chunks.flush();
+    }
+
+    private static List<String> textsAt(long time, SplittableRandom random) {
+        List<String> texts = new ArrayList<>();
+        for (int topic = 0; topic < SUBJECTS.size(); topic++) {
+            double mood = 0.25 - 0.1 * topic + 0.05 * Math.sin((double) time / 1e3 / (70 + 45 * topic));
+            for (double due = random.nextDouble() + 3.5; due >= 1; due--) {
+                List<String> sentences =
+                        random.nextDouble() < 0.25 ? PLAIN : random.nextDouble(-1, 1) < mood ? GLAD : CROSS;
+                texts.add(oneOf(sentences, random).replace("%s", SUBJECTS.get(topic)) + oneOf(TAGS, random));
+            }
+            Incident incident = INCIDENTS.get(topic);
+            for (double due = random.nextDouble() + (incident.isOn(time) ? incident.postsPerTick : 0);
+                    due >= 1;
+                    due--) {
+                texts.add(oneOf(incident.causes, random) + oneOf(incident.feelings, random) + oneOf(TAGS, random));
+            }
+        }
+        return texts;
+    }
+
+    private static String oneOf(List<String> texts, SplittableRandom random) {
+        return texts.get(random.nextInt(texts.size()));
     }
 }

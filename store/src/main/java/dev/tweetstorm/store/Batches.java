@@ -30,10 +30,11 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
     public static final int AT_ONCE = 300;
 
     private static final int MOST_SECONDS_UNREAD = 100;
+    private static final long RECENT_MILLIS = Duration.ofHours(4).toMillis();
 
     private static final String WITH_MARKS = " FROM TweetBatches b LEFT JOIN MergedBatches m ON b.id = m.id WHERE ";
     private static final String IS_MERGED = "(if_missing(b.merged, false) OR m.id IS NOT MISSING)";
-    private static final String BY_KEY =
+    static final String BY_KEY =
             " FROM parse_json($p) wanted, TweetBatches b WHERE to_string(wanted) /*+ indexnl */ = b.id";
     private static final String EARLIEST = "unix_time_from_datetime_in_ms(b.earliest)";
 
@@ -154,7 +155,11 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
     public void forEachVerdict(long from, long to, Consumer<Verdict> out) throws IOException {
         forEachVerdict(
                 WITH_MARKS + "b.corpus = $corpus AND " + IS_MERGED
-                        + " AND unix_time_from_datetime_in_ms(b.latest) >= $from AND " + EARLIEST + " <= $to",
+                        + // An index is of use only for the recent posts, which are what a stream asks for.
+                        (System.currentTimeMillis() - from < RECENT_MILLIS
+                                ? " AND b.latest >= datetime_from_unix_time_in_ms($from) AND "
+                                : " AND unix_time_from_datetime_in_ms(b.latest) >= $from AND ")
+                        + EARLIEST + " <= $to",
                 Map.of("corpus", corpus, "from", from, "to", to),
                 out);
     }

@@ -71,7 +71,7 @@ public record Corpora(Dataverse dataverse) {
     /** For one that has no posts left. */
     public void forget(String name) throws IOException {
         dataverse.run(
-                "DELETE FROM Shed x WHERE x.corpus = $id; DELETE FROM CorpusStates x WHERE x.id = $id; DELETE FROM CorpusSettings x WHERE x.id = $id;",
+                "DELETE FROM TweetstormAlerts x WHERE x.corpus = $id; DELETE FROM Shed x WHERE x.corpus = $id; DELETE FROM CorpusStates x WHERE x.id = $id; DELETE FROM CorpusSettings x WHERE x.id = $id;",
                 Map.of("id", name),
                 Duration.ZERO);
     }

@@ -1,7 +1,9 @@
 package dev.tweetstorm.store;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.tweetstorm.config.Topic;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +24,8 @@ public final class Filter {
 
     /** With more ids than this, looking for each in a record's keys costs more than reading its posts. */
     private static final int MOST_IDS_BY_KEY = 30;
+
+    private static final Pattern TERM = Pattern.compile("(?U)\"\\s*([^\"]*[^\"\\s])\\s*\"|[^\\s\"]+");
 
     public @Nullable String corpus;
     public List<String> ids = List.of();
@@ -48,6 +52,28 @@ public final class Filter {
         Filter filter = new Filter();
         filter.corpus = corpus;
         return filter;
+    }
+
+    /** The posts of a topic in a span. */
+    public static Filter of(String corpus, String topic, long from, long to) {
+        Filter filter = of(corpus);
+        filter.topic = topic.equals(Topic.ALL) ? null : topic;
+        return filter.between(from, to);
+    }
+
+    /** Sets its span, which is open at the first and the last time that a post can have. */
+    public Filter between(long start, long end) {
+        from = start <= TrendRows.FIRST_TIME ? null : start;
+        to = end >= TrendRows.LAST_TIME ? null : end;
+        return this;
+    }
+
+    /** The words of a search as it is typed, where double quotes make a phrase. */
+    public static List<String> wordsIn(String typed) {
+        return TERM.matcher(typed)
+                .results()
+                .map(term -> requireNonNullElse(term.group(1), term.group()))
+                .toList();
     }
 
     /** A name as it is compared. */

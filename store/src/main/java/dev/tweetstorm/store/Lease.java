@@ -83,7 +83,7 @@ public final class Lease implements AutoCloseable {
         }
     }
 
-    boolean isHeld() {
+    public boolean isHeld() {
         if (System.currentTimeMillis() - renewedAt > EXPIRY_MILLIS / 2) {
             HELD.remove(token);
         }

@@ -27,7 +27,7 @@ public final class Schema {
     /** Of the types, datasets and views. */
     public static final Set<String> NAMES = Set.of(
             ("Tweet TweetBatch TweetBatches DeadLetter DeadLetters SourceCursor SourceCursors ShedCount Shed Trend TrendRows Trends WorkerHealth Health "
-                            + "TweetstormRecord CorpusSettings CorpusStates MergedBatches TweetDeletions TweetstormLeases TweetLog Tweets")
+                            + "TweetstormRecord CorpusSettings CorpusStates MergedBatches TweetDeletions TweetstormLeases TweetstormAlerts TweetLog Tweets")
                     .split(" "));
 
     /**

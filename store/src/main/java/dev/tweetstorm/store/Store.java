@@ -108,6 +108,15 @@ public final class Store implements Storage {
                 new HttpWriter(dataverse, settings), settings, run, retry, views().permit(settings.get(Keys.CORPUS)));
     }
 
+    /** From this time of storing on. */
+    public Arrivals arrivals(String corpus, long since) {
+        return new Arrivals(dataverse, corpus, since);
+    }
+
+    public Outbox outbox(String corpus, String topology) {
+        return new Outbox(dataverse, corpus, topology);
+    }
+
     public Health health() {
         return new Health(dataverse);
     }

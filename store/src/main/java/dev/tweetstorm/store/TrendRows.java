@@ -1,8 +1,8 @@
 package dev.tweetstorm.store;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of Trends, for one corpus and one length of interval. Times are in milliseconds since the epoch, and a span leaves out its end. */
 public record TrendRows(Dataverse dataverse, String corpus, long seconds) {
@@ -25,18 +26,13 @@ public record TrendRows(Dataverse dataverse, String corpus, long seconds) {
             """;
 
     private static final String OF_TOPIC = IN_SPAN + " AND to_string(r.topic) = $topic ";
-    private static final String STEP =
-            " to_bigint(floor(unix_time_from_datetime_in_ms(r.startsAt) / $step) * $step) AS time ORDER BY time;";
 
     private static final String SERIES = """
             SELECT time, sum(r.`count`) AS posts, avg(r.mean) AS mean, avg(r.low) AS low, avg(r.high) AS high,
               avg(r.forecast) AS forecast, sum(r.observed * r.`count`) / sum(r.`count`) AS observed,
               sum(CASE WHEN r.shift THEN 1 ELSE 0 END) AS shifts, sum(r.negative) AS negative, sum(r.neutral) AS neutral,
-              sum(r.positive) AS positive, sum(r.shed) AS shed""" + OF_TOPIC + "GROUP BY" + STEP;
-
-    private static final String OVERVIEW =
-            "SELECT topic, time, sum(r.`count`) AS posts, sum(r.observed * r.`count`) / sum(r.`count`) AS mean"
-                    + IN_SPAN + " GROUP BY r.topic AS topic," + STEP;
+              sum(r.positive) AS positive, sum(r.shed) AS shed""" + OF_TOPIC
+            + "GROUP BY to_bigint(floor((unix_time_from_datetime_in_ms(r.startsAt) - $origin) / $step) * $step + $origin) AS time ORDER BY time;";
 
     /** docs/trends.md explains the fields, but for {@code sum} and {@code squares}, which are of the scores in ten-thousandths. */
     public record Row(
@@ -79,7 +75,22 @@ public record TrendRows(Dataverse dataverse, String corpus, long seconds) {
             long positive,
             long shed) {}
 
-    public record Outline(String topic, long time, long posts, double mean) {}
+    /** What a row says of its own posts. */
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    public record Counts(
+            String topic,
+            long time,
+            long negative,
+            long neutral,
+            long positive,
+            long sum,
+            long squares,
+            String model) {}
+
+    /** The ids in a row's {@code model}. A model's name may hold a + too. */
+    public static List<String> modelsIn(String joined) {
+        return List.of(joined.split("(?<=@\\w{1,64})\\+", -1));
+    }
 
     public void save(List<Row> rows) throws IOException {
         dataverse.upsert("TrendRows", "startsAt", rows, 5_000);
@@ -88,7 +99,7 @@ public record TrendRows(Dataverse dataverse, String corpus, long seconds) {
     public void forEach(long from, long to, Consumer<Row> out) throws IOException {
         dataverse.forEach(
                 "SELECT VALUE object_put(r, 'startsAt', unix_time_from_datetime_in_ms(r.startsAt))" + IN_SPAN + ";",
-                values("", from, to, 1),
+                values("", from, to),
                 Duration.ZERO,
                 Row.class,
                 out);
@@ -97,7 +108,7 @@ public record TrendRows(Dataverse dataverse, String corpus, long seconds) {
     public void remove(List<Row> rows) throws IOException {
         for (List<Row> some : Batches.inGroups(rows, 100_000)) {
             LongSummaryStatistics times = some.stream().mapToLong(Row::startsAt).summaryStatistics();
-            Map<String, Object> values = values("", times.getMin(), times.getMax() + 1, 1);
+            Map<String, Object> values = values("", times.getMin(), times.getMax() + 1);
             values.put(
                     "keys",
                     Dataverse.JSON.writeValueAsString(some.stream()
@@ -115,7 +126,7 @@ public record TrendRows(Dataverse dataverse, String corpus, long seconds) {
     public void removeOtherIntervals() throws IOException {
         dataverse.run(
                 "DELETE FROM TrendRows r WHERE r.corpus = $corpus AND r.seconds != $seconds;",
-                values("", 0, 1, 1),
+                values("", 0, 1),
                 Duration.ZERO);
     }
 
@@ -124,37 +135,49 @@ public record TrendRows(Dataverse dataverse, String corpus, long seconds) {
         String sql =
                 "SELECT VALUE [unix_time_from_datetime_in_ms(x.startsAt), x.dropped] FROM Shed x WHERE x.corpus = $corpus AND x.dropped > 0"
                         + " AND x.startsAt >= datetime_from_unix_time_in_ms($from) AND x.startsAt <= datetime_from_unix_time_in_ms($last);";
-        return list(sql, "", from, to, 1, long[].class).stream()
+        return list(sql, values("", from, to), long[].class).stream()
                 .collect(toMap(row -> Math.floorDiv(row[0], seconds * 1_000), row -> row[1], Long::sum));
     }
 
-    public List<Point> series(String topic, long from, long to, long step) throws IOException {
-        return list(SERIES, topic, from, to, step, Point.class);
+    /** In steps, of which one starts at {@code origin}. */
+    public List<Point> series(String topic, long from, long to, long step, long origin) throws IOException {
+        Map<String, Object> values = values(topic, from, to);
+        values.putAll(Map.of("step", step, "origin", origin));
+        return list(SERIES, values, Point.class);
     }
 
-    /** Of every topic. */
-    public List<Outline> outlines(long from, long to, long step) throws IOException {
-        return list(OVERVIEW, "", from, to, step, Outline.class);
+    /** Of one topic, or of every one. */
+    public void forEachCounts(@Nullable String topic, long from, long to, Consumer<Counts> out) throws IOException {
+        dataverse.forEach(
+                "SELECT VALUE [r.topic, unix_time_from_datetime_in_ms(r.startsAt), r.negative, r.neutral, r.positive, r.sum, r.squares, r.model]"
+                        + (topic == null ? IN_SPAN : OF_TOPIC) + ";",
+                values(String.valueOf(topic), from, to),
+                Duration.ZERO,
+                Counts.class,
+                out);
     }
 
-    /** The TweetBatch records that hold the latest, the highest and the lowest posts, from this many intervals each. */
-    public List<String> notableRecords(String topic, long from, long to, int each) throws IOException {
-        String sql =
-                Map.of("latestIn", "startsAt DESC", "highestIn", "highest DESC", "lowestIn", "lowest")
-                        .entrySet()
-                        .stream()
-                        .map(by -> "SELECT VALUE id FROM (SELECT VALUE r." + by.getKey() + OF_TOPIC + "ORDER BY r."
-                                + by.getValue() + " LIMIT " + each + ") id")
-                        .collect(joining(" UNION ALL ", "", ";"));
-        return list(sql, topic, from, to, 1, String.class).stream().distinct().toList();
+    /** The starts of the intervals that hold a topic's first posts in this order, each of which has at least one of them. */
+    public List<Long> leading(String topic, long from, long to, Posts.Order order, int limit) throws IOException {
+        String by =
+                switch (order) {
+                    case NEWEST -> "r.startsAt DESC";
+                    case OLDEST -> "r.startsAt";
+                    case POSITIVE -> "r.highest DESC, r.startsAt";
+                    case NEGATIVE -> "r.lowest, r.startsAt";
+                };
+        return list(
+                "SELECT VALUE unix_time_from_datetime_in_ms(r.startsAt)" + OF_TOPIC + "ORDER BY " + by + " LIMIT "
+                        + limit + ";",
+                values(topic, from, to),
+                Long.class);
     }
 
-    private <T> List<T> list(String sql, String topic, long from, long to, long step, Class<T> type)
-            throws IOException {
-        return dataverse.list(sql, values(topic, from, to, step), Duration.ofSeconds(20), type);
+    private <T> List<T> list(String sql, Map<String, Object> values, Class<T> type) throws IOException {
+        return dataverse.list(sql, values, Duration.ofSeconds(20), type);
     }
 
-    private Map<String, Object> values(String topic, long from, long to, long step) {
+    private Map<String, Object> values(String topic, long from, long to) {
         return new HashMap<>(Map.of(
                 "corpus",
                 corpus,
@@ -165,8 +188,6 @@ public record TrendRows(Dataverse dataverse, String corpus, long seconds) {
                 "from",
                 Math.max(from, FIRST_TIME),
                 "last",
-                Math.min(to - 1, LAST_TIME),
-                "step",
-                step));
+                Math.min(to - 1, LAST_TIME)));
     }
 }

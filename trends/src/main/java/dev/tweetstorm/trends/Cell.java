@@ -4,7 +4,6 @@ import dev.tweetstorm.store.Corpus;
 import dev.tweetstorm.store.TrendRows;
 import dev.tweetstorm.store.Verdict;
 import dev.tweetstorm.trends.filter.Mood;
-import java.util.List;
 import java.util.TreeSet;
 
 /** The sums over one topic's posts in one interval. Scores are in ten-thousandths, as they are stored, so the order of adding does not matter. */
@@ -69,8 +68,7 @@ final class Cell {
             lastModel = post.model();
             models = models.isEmpty()
                     ? lastModel
-                    : String.join(
-                            "+", new TreeSet<>(List.of((models + "+" + lastModel).split("(?<=@\\w{1,64})\\+", -1))));
+                    : String.join("+", new TreeSet<>(TrendRows.modelsIn(models + "+" + lastModel)));
         }
     }
 

@@ -29,7 +29,10 @@ public final class DashboardCommand implements Callable<Integer> {
     @Nullable
     String corpus;
 
-    @Option(names = "--model", paramLabel = "NAME|PATH", description = "The one with which to try sentences.")
+    @Option(
+            names = "--model",
+            paramLabel = "NAME|PATH",
+            description = "The one with which to try sentences when no run is live.")
     @Nullable
     String model;
 
@@ -49,7 +52,7 @@ public final class DashboardCommand implements Callable<Integer> {
             Database.catchUp(store);
             CountDownLatch stopped = new CountDownLatch(1);
             List.of("INT", "TERM").forEach(signal -> Signals.handle(signal, stopped::countDown));
-            String url = dashboard.serve(store, loaded);
+            String url = dashboard.serve(store, new DeployedModel(settings, loaded));
             Terminal.result(flags.json, Terminal.object().put("url", url), "The dashboard is at %s", url);
             while (!stopped.await(1, TimeUnit.SECONDS)) {
                 database.revive();

@@ -39,6 +39,9 @@ public final class DemoCommand implements Callable<Integer> {
     @Mixin
     SettingFlags.Database databaseFlags;
 
+    @Mixin
+    SettingFlags.Alert alert;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         new LocalJob(List.of(Sources.DEMO), flags.settingsOver(PRESET), true, flags.json).run();

@@ -28,6 +28,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** A topology in this process, from the checks before it to the summary after it. */
 final class LocalJob {
@@ -70,11 +71,11 @@ final class LocalJob {
             try (LocalStorm storm = new LocalStorm(settings.get(Keys.WORKERS));
                     Store store = new Store(connected.join())) {
                 if (dashboard != null) {
-                    Terminal.say("The dashboard is at " + dashboard.serve(store, model));
+                    Terminal.say("The dashboard is at " + dashboard.serve(store, new DeployedModel(settings, model)));
                 }
                 Database.settler(store).finishDeletions();
                 run = storm.submit(
-                        new Sources(names, connected.join()),
+                        new Sources(names, forAlerts(connected.join(), dashboard)),
                         Deployment.of(settings.model(), model).on(registry),
                         Terminal::say);
                 watchForEnd(run, log);
@@ -90,6 +91,16 @@ final class LocalJob {
         } finally {
             registry.discard();
         }
+    }
+
+    /** Files are history. A link leads to this run's dashboard, and never holds its token unless the user gives that. */
+    private Settings forAlerts(Settings connected, @Nullable Dashboard dashboard) {
+        if (!settings.get(Keys.ALERT).isEmpty() && !names.contains("-") && !new Sources(names, settings).hasStream()) {
+            Terminal.say(
+                    "Alerts are for streams, so these files send none; tweetstorm events lists what happened in them");
+            return connected.with(Keys.ALERT, "");
+        }
+        return dashboard == null ? connected : connected.with(Keys.DASHBOARD, dashboard.socket());
     }
 
     /** With the sinks closed, the views can be made plain. Returns how many of the run's posts were new. */

@@ -70,6 +70,9 @@ record Summary(Progress progress, OptionalLong fresh, Scorer first, Settings set
         lines.add(command("query") + " " + quoted("SELECT text, sentiment, score FROM Tweets LIMIT 5"));
         if (settings.get(Keys.FILTER) != Keys.Filter.OFF) {
             lines.add(command("dashboard"));
+            lines.add(
+                    command("report") + (isDefault(Keys.CORPUS) ? "" : " --corpus " + quoted(settings.get(Keys.CORPUS)))
+                            + " --out report.html");
         }
         if (totals.rejected() > 0) {
             lines.add(command("dead-letters list --format table"));

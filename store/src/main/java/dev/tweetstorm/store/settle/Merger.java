@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toCollection;
 
 import dev.tweetstorm.store.Batches;
 import dev.tweetstorm.store.Batches.Head;
+import dev.tweetstorm.store.KeyTable;
 import dev.tweetstorm.store.PostKey;
 import dev.tweetstorm.store.StoredBatch;
 import dev.tweetstorm.store.StoredPost;

@@ -60,6 +60,11 @@ public record Deployer(ModelRegistry registry, Duration patience) {
         }
     }
 
+    /** Opens a model that has been uploaded, if it is still kept. The caller closes it. */
+    public static Optional<Model> download(ModelRegistry registry, String id, long memory) throws IOException {
+        return registry.readFile(Plan.keyOf(id), file -> Models.unpack(id, file, memory));
+    }
+
     /** Of a model that has been uploaded. */
     public Status deploy(String id) throws IOException, InterruptedException {
         return change(plan -> plan.deploying(id));

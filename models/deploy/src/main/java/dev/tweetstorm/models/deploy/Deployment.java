@@ -40,9 +40,7 @@ public record Deployment(ModelSpec spec, String id, double secondsPerPost, Model
         if (held.isPresent()) {
             return held.get();
         }
-        Optional<Model> kept = opened == null
-                ? Optional.empty()
-                : opened.readFile(Plan.keyOf(wanted), file -> Models.unpack(wanted, file, memory));
+        Optional<Model> kept = opened == null ? Optional.empty() : Deployer.download(opened, wanted, memory);
         if (kept.isEmpty() && !wanted.equals(id)) {
             throw new UserException("model " + wanted + " is no longer kept");
         }

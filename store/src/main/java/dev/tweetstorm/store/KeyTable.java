@@ -1,15 +1,15 @@
-package dev.tweetstorm.store.settle;
+package dev.tweetstorm.store;
 
 import java.util.Arrays;
 
 /** A map from hashed keys to numbers of zero or more, with no object for each. It has room for the number of keys that it is made for. */
-final class KeyTable {
-    static final int ABSENT = -1;
+public final class KeyTable {
+    public static final int ABSENT = -1;
 
     private final long[] keys;
     private final int[] values;
 
-    KeyTable(int most) {
+    public KeyTable(int most) {
         keys = new long[most + most / 2 + 1];
         values = new int[keys.length];
         Arrays.fill(values, ABSENT);
@@ -23,11 +23,11 @@ final class KeyTable {
         return slot;
     }
 
-    int get(long key) {
+    public int get(long key) {
         return values[slot(key)];
     }
 
-    void put(long key, int value) {
+    public void put(long key, int value) {
         int slot = slot(key);
         keys[slot] = key;
         values[slot] = value;

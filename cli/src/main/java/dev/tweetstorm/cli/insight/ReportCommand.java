@@ -1,0 +1,63 @@
+package dev.tweetstorm.cli.insight;
+
+import dev.tweetstorm.cli.common.Database;
+import dev.tweetstorm.cli.common.Outputs;
+import dev.tweetstorm.cli.common.SpanFlags;
+import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.config.SettingFlags;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.insights.report.Findings;
+import dev.tweetstorm.insights.report.Page;
+import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "report", description = "Write one HTML file that says how each topic fared, on which days, and why.")
+public final class ReportCommand implements Runnable {
+    @Option(
+            names = "--out",
+            paramLabel = "FILE",
+            required = true,
+            description = "The file to write, such as report.html.")
+    Path out = Path.of("");
+
+    @Mixin
+    Scope scope;
+
+    @Mixin
+    SettingFlags flags;
+
+    @Override
+    public void run() {
+        Settings settings = flags.settings();
+        SpanFlags.Times times = scope.span.times(settings);
+        Outputs.requireNotInput(out, List.of());
+        if (Files.isRegularFile(out) && !out.toString().matches("(?i).*\\.html?")) {
+            throw new UsageException(
+                    out + " exists and is not named .html, so it is left as it is; choose another --out");
+        }
+        Database.use(settings, store -> {
+            Page page = new Page(Findings.gather(
+                    new Figures(store, Database.oneCorpus(store, settings)), times.zone(), times.from(), times.to()));
+            String html = page.html();
+            try {
+                Files.writeString(out, html);
+            } catch (IOException e) {
+                throw UserException.cannot("write " + out, e);
+            }
+            Terminal.result(
+                    flags.json,
+                    Terminal.object().put("out", out.toString()).put("headline", page.headline()),
+                    "%s%nWrote %s",
+                    Terminal.oneLine(page.headline()),
+                    out);
+        });
+    }
+}

@@ -1,0 +1,94 @@
+package dev.tweetstorm.insights;
+
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.events.Detector;
+import dev.tweetstorm.insights.events.Event;
+import dev.tweetstorm.insights.events.Tally;
+import dev.tweetstorm.insights.events.Timeline;
+import dev.tweetstorm.store.TrendRows;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A corpus's events. They are found afresh from what is stored, so they follow every change to it. */
+public record Events(Figures figures) {
+    /** What is usual is learnt from this much time before a span. */
+    public static final long HISTORY = Duration.ofDays(14).toMillis();
+
+    /** The same for single seconds. */
+    public static final long RECENT = Duration.ofMinutes(20).toMillis();
+
+    private static final long SECOND = 1_000;
+
+    /** Single seconds are looked at where a span is no longer than this, and has no more than so many posts. */
+    private static final long SHORT_SPAN = Duration.ofHours(3).toMillis();
+
+    private static final long FEW_POSTS = 2_000_000;
+
+    /** Timelines by topic, as they are filled. */
+    public record Timelines(long grain, Map<String, Timeline> byTopic) implements Figures.Taker {
+        public Timelines(long grain) {
+            this(grain, new HashMap<>());
+        }
+
+        @Override
+        public void take(String topic, long time, Tally posts, List<String> models) {
+            byTopic.computeIfAbsent(topic, name -> new Timeline(grain)).add(time, posts, models);
+        }
+
+        public void keep(long from, long to) {
+            byTopic.values().forEach(timeline -> timeline.keep(from, to));
+        }
+    }
+
+    /** Those that overlap the span, in order of time. With no topic they are of every one, and each incident is told once. */
+    public List<Event> in(@Nullable String topic, long from, long to) throws IOException {
+        long interval = figures.interval();
+
+        long history = Math.max(HISTORY, Math.max(to - from, 100 * interval));
+        long first = Math.max(TrendRows.FIRST_TIME, from - history);
+        long last = Math.min(TrendRows.LAST_TIME, to + history / 2);
+        Timelines coarse = new Timelines(figures.hasTrends() ? interval : 60 * SECOND);
+        LongSummaryStatistics times = new LongSummaryStatistics();
+        AtomicLong near = new AtomicLong();
+        Figures.Taker taker = (name, time, posts, models) -> {
+            if (topic == null || name.equals(topic) || name.equals(Topic.ALL)) {
+                coarse.take(name, time, posts, models);
+            }
+            if (name.equals(Topic.ALL) && time + interval > from - RECENT && time < to + RECENT) {
+                times.accept(time);
+                near.addAndGet(posts.posts());
+            }
+        };
+        if (!figures.hasTrends()) {
+            figures.fromPosts(first, last, taker);
+        } else if (topic == null || topic.equals(Topic.ALL)) {
+            figures.fromTrends(topic, first, last, taker);
+        } else {
+            figures.fromTrends(topic, first, last, taker);
+            figures.fromTrends(Topic.ALL, first, last, taker);
+        }
+        List<Event> events = Detector.eventsIn(coarse.byTopic, OptionalLong.empty());
+        if (interval > SECOND
+                && near.get() > 0
+                && near.get() <= FEW_POSTS
+                && times.getMax() - times.getMin() <= SHORT_SPAN) {
+            Timelines fine = new Timelines(SECOND);
+            figures.fromPosts(times.getMin(), times.getMax() + Math.max(interval, coarse.grain), fine);
+            fine.byTopic.keySet().retainAll(coarse.byTopic.keySet());
+            events = Detector.joined(events, Detector.eventsIn(fine.byTopic, OptionalLong.empty()), interval);
+        }
+        return (topic == null ? Detector.withoutEchoes(events) : events)
+                .stream()
+                        .filter(event -> event.end() > from
+                                && event.start() < to
+                                && (topic == null || event.topic().equals(topic)))
+                        .toList();
+    }
+}

@@ -1,0 +1,151 @@
+package dev.tweetstorm.insights.events;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.store.Posts;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.UsageException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One incident of one topic. Times are in milliseconds since the epoch, and the end is not included.
+ *
+ * @param ongoing whether it lasts to the latest posts
+ * @param mood the mean score of its posts
+ * @param usualPosts what the time before it and the time of day lead one to expect, as with {@code usualMood}
+ */
+public record Event(
+        String topic,
+        Kind kind,
+        long start,
+        long end,
+        boolean ongoing,
+        long posts,
+        double usualPosts,
+        double mood,
+        double usualMood) {
+    public enum Kind {
+        MOOD_DOWN,
+        MOOD_UP,
+        VOLUME_UP,
+        SILENCE;
+
+        @JsonValue
+        public String word() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+
+        public boolean isOfMood() {
+            return this == MOOD_DOWN || this == MOOD_UP;
+        }
+
+        /** That in which its most telling posts come first. */
+        public Posts.Order order() {
+            return !isOfMood() ? Posts.Order.NEWEST : this == MOOD_DOWN ? Posts.Order.NEGATIVE : Posts.Order.POSITIVE;
+        }
+
+        /** The label of the posts that make such an event, if they have one in common. */
+        public @Nullable Sentiment sentiment() {
+            return !isOfMood() ? null : this == MOOD_DOWN ? Sentiment.NEGATIVE : Sentiment.POSITIVE;
+        }
+    }
+
+    /** All that is needed to ask for an event's posts again. Its text is TOPIC/KIND/START/END. */
+    public record Id(String topic, Kind kind, long start, long end) {
+        public static Id parse(String text) {
+            String[] parts = text.split("/", -1);
+            try {
+                if (parts.length == 4 && Instant.parse(parts[2]).isBefore(Instant.parse(parts[3]))) {
+                    return new Id(
+                            parts[0],
+                            Kind.valueOf(parts[1].toUpperCase(Locale.ROOT).replace('-', '_')),
+                            Instant.parse(parts[2]).toEpochMilli(),
+                            Instant.parse(parts[3]).toEpochMilli());
+                }
+            } catch (DateTimeException | IllegalArgumentException | ArithmeticException e) {
+                // The message below covers these.
+            }
+            throw new UsageException("'" + text + "' is not an event's id; tweetstorm events lists them");
+        }
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return String.join(
+                    "/",
+                    topic,
+                    kind.word(),
+                    Instant.ofEpochMilli(start).toString(),
+                    Instant.ofEpochMilli(end).toString());
+        }
+    }
+
+    @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+    public Id id() {
+        return new Id(topic, kind, start, end);
+    }
+
+    /** The change in mood, or the volume as a multiple of the usual. */
+    public double size() {
+        return kind.isOfMood() ? mood - usualMood : times();
+    }
+
+    private double times() {
+        return (double) posts / Math.max(1, usualPosts);
+    }
+
+    @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+    public String summary() {
+        String busier = String.format(Locale.ROOT, "%,.1f times the usual number of posts", times());
+        return switch (kind) {
+            case MOOD_DOWN, MOOD_UP ->
+                String.format(
+                                        Locale.ROOT,
+                                        "Mood %s from %+.2f to %+.2f",
+                                        kind == Kind.MOOD_UP ? "rose" : "fell",
+                                        usualMood,
+                                        mood)
+                                .replace('-', '−')
+                        + (times() >= Volume.LEAST_RISE ? ", with " + busier : "");
+            case VOLUME_UP -> busier;
+            case SILENCE ->
+                String.format(
+                        Locale.ROOT,
+                        "Silence: %,d %s where about %,.0f are usual",
+                        posts,
+                        posts == 1 ? "post" : "posts",
+                        usualPosts);
+        };
+    }
+
+    /** How long the two go on together, which is negative if they are apart. */
+    public long overlap(Event other) {
+        return Math.min(end, other.end) - Math.max(start, other.start);
+    }
+
+    /** As a command prints it and an alert sends it. */
+    public ObjectNode json() {
+        return JsonNodeFactory.instance
+                .objectNode()
+                .put("topic", topic)
+                .put("kind", kind.word())
+                .put("start", Instant.ofEpochMilli(start).toString())
+                .put("end", Instant.ofEpochMilli(end).toString())
+                .put("size", rounded(size()))
+                .put("posts", posts)
+                .put("usualPosts", Math.round(usualPosts))
+                .put("mood", rounded(mood))
+                .put("usualMood", rounded(usualMood))
+                .put("ongoing", ongoing)
+                .put("id", id().toString());
+    }
+
+    private static double rounded(double value) {
+        return Math.rint(value * 1_000) / 1_000 + 0.0;
+    }
+}

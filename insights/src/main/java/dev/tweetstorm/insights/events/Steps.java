@@ -1,0 +1,97 @@
+package dev.tweetstorm.insights.events;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigInteger;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.OptionalLong;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.LongStream;
+
+/** Equal steps of time, in milliseconds. */
+public record Steps(long start, long length, int count) {
+    static final long DAY = 86_400_000;
+    private static final int MOST = 21_000;
+
+    /** A few stray posts, long before or after the rest, must not set the scale. */
+    private static final double STRAY_SHARE = 0.002;
+
+    private static final long[] ROUND_SECONDS = {
+        1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1_800, 3_600, 7_200, 10_800, 21_600, 43_200, 86_400, 604_800
+    };
+
+    /** The shortest round length, of whole grains, of which no more than this many fill the span. */
+    public static long roundLength(long span, long grain, int most) {
+        long least = (span - 1) / most + 1;
+        return LongStream.of(ROUND_SECONDS)
+                .map(seconds -> 1_000 * seconds)
+                .filter(length -> length >= least && length % grain == 0)
+                .findFirst()
+                .orElse(((least - 1) / grain + 1) * grain);
+    }
+
+    /**
+     * The steps that cover a corpus's posts. They are no finer than its times, which may be whole minutes or days.
+     *
+     * @param all has at least one post
+     * @param until on a stream, the time up to which its posts have come. Otherwise the steps end with the last post
+     */
+    static Steps covering(Timeline all, OptionalLong until) {
+        long strays = (long) (STRAY_SHARE
+                * (double) all.tallies.values().stream().mapToLong(Tally::posts).sum());
+        long first = after(all.tallies, strays);
+        long last = after(all.tallies.descendingMap(), strays);
+        long slack = (last - first) / 20 + all.grain;
+        long start = requireNonNull(all.tallies.ceilingKey(first - slack));
+        long end = until.orElse(requireNonNull(all.tallies.floorKey(last + slack)) + all.grain);
+        BigInteger grain = BigInteger.ZERO;
+        for (long time : all.tallies.subMap(first, true, last, true).keySet()) {
+            grain = grain.gcd(BigInteger.valueOf(time - first));
+        }
+        long length = roundLength(
+                Math.max(1, end - start),
+                all.tallies.size() < 4 ? all.grain : Math.max(all.grain, grain.longValue()),
+                MOST);
+        start -= Math.floorMod(start - (length > grain.longValue() ? 0 : first), length);
+        return new Steps(
+                start, length, (int) Math.max(0, (end - start + (until.isPresent() ? 0 : length - 1)) / length));
+    }
+
+    private static long after(NavigableMap<Long, Tally> tallies, long posts) {
+        long passed = 0;
+        for (Map.Entry<Long, Tally> each : tallies.entrySet()) {
+            passed += each.getValue().posts();
+            if (passed > posts) {
+                return each.getKey();
+            }
+        }
+        return tallies.lastKey();
+    }
+
+    long time(int step) {
+        return start + step * length;
+    }
+
+    int stepOf(long time) {
+        return (int) Math.max(0, Math.min(count, Math.floorDiv(time - start, length)));
+    }
+
+    /** Zero unless a day has a whole number of them. */
+    int perDay() {
+        return DAY % length == 0 ? (int) (DAY / length) : 0;
+    }
+
+    /** Whether they are fine and many enough to show each hour's habit. */
+    boolean showRhythm() {
+        return perDay() >= 4 && count >= 2.5 * perDay();
+    }
+
+    double[] sums(Timeline timeline, ToDoubleFunction<Tally> figure) {
+        double[] sums = new double[count];
+        timeline.tallies
+                .subMap(start, time(count))
+                .forEach((time, tally) -> sums[stepOf(time)] += figure.applyAsDouble(tally));
+        return sums;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.tweetstorm.insights.events;
+
+import java.util.Arrays;
+
+/** The number of posts, over what is usual for the time of day. */
+final class Volume extends Signal {
+    static final double LEAST_RISE = 1.6;
+
+    /** A fall counts only if it leaves this share. */
+    private static final double SILENT_SHARE = 0.1;
+
+    /** However many posts there are, their number wanders by this share. */
+    private static final double WANDER = 0.06;
+
+    private Volume(Steps steps, double[] posts, double[] usual) {
+        super(steps, posts, usual);
+    }
+
+    static Volume of(Steps steps, Timeline timeline) {
+        double[] posts = steps.sums(timeline, tally -> (double) tally.posts());
+        double[] ones = new double[posts.length];
+        Arrays.fill(ones, 1);
+        double aFewMinutes = 5 * 60_000.0 / (double) steps.length();
+        return new Volume(
+                steps,
+                posts,
+                Rhythm.of(
+                        steps,
+                        posts,
+                        ones,
+                        (median, time) -> 0.3 * median + 3 * Math.sqrt(median * time + 1) / time,
+                        aFewMinutes));
+    }
+
+    private static double expected(Sums window, Sums baseline) {
+        return (baseline.amount() + 0.5) / baseline.exposure() * window.exposure();
+    }
+
+    /** The signed root of Poisson's deviance, 2·(O·ln(O / E) − (O − E)), which is near normal for small counts too. */
+    @Override
+    double deviation(Sums window, Sums baseline) {
+        double seen = window.amount();
+        double expected = expected(window, baseline);
+        double deviance = 2 * ((seen > 0 ? seen * Math.log(seen / expected) : 0) - (seen - expected));
+        return Math.signum(seen - expected)
+                * Math.sqrt(Math.max(0, deviance)
+                        / (1 + window.exposure() / baseline.exposure() + WANDER * WANDER * expected));
+    }
+
+    @Override
+    double effect(Sums window, Sums baseline) {
+        double times = Math.max(window.amount() / expected(window, baseline), SILENT_SHARE / 2);
+        return Math.log(times) / (times > 1 ? Math.log(LEAST_RISE) : -Math.log(SILENT_SHARE));
+    }
+
+    /** Senders and networks stall for some seconds, and then catch up. */
+    @Override
+    boolean isEnough(Sums window, boolean rise, long millis) {
+        return rise ? window.amount() >= LEAST_POSTS && millis >= 8_000 : millis >= 30_000;
+    }
+
+    /** The logarithmic mean, at which Poisson's likelihoods of the two are equal. */
+    @Override
+    double between(double level, double usual) {
+        double high = Math.max(level, usual);
+        double low = Math.max(Math.min(level, usual), high / 200);
+        return high == low ? high : (high - low) / Math.log(high / low);
+    }
+
+    /** Until the rhythm is known, a longer rise may be only the morning. */
+    @Override
+    long longestWindow() {
+        return steps.showRhythm() || steps.length() > Steps.DAY / 4
+                ? Long.MAX_VALUE
+                : Math.max(steps.length(), Steps.DAY / 24);
+    }
+}

@@ -1,0 +1,132 @@
+package dev.tweetstorm.insights.why;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.lang3.StringUtils;
+
+/** Numbers the words of some posts, and gives each post's terms: its words, and its phrases of two and three. For one thread. */
+final class Grams {
+    private static final int LONGEST = 3;
+    private static final int BITS = 21;
+    private static final int MOST_WORDS = (1 << BITS) - 1;
+    private static final Set<String> FILLER = Uncheck.get(
+                    () -> IOUtils.toString(requireNonNull(Grams.class.getResource("filler.txt")), UTF_8))
+            .lines()
+            .filter(line -> !line.startsWith("#"))
+            .flatMap(line -> Stream.of(line.split(" ")))
+            .collect(toSet());
+
+    /** Filler that says something at the head of a phrase, as in "no refund" and "on hold". */
+    private static final Set<String> OPENERS = Set.of("no", "not", "on", "never", "without");
+
+    private enum Role {
+        CONTENT,
+        OPENER,
+        FILLER,
+        BARRED
+    }
+
+    private final Map<String, Integer> numbers = new HashMap<>(Map.of(Words.BREAK, 0));
+    private final List<String> words = new ArrayList<>(List.of(Words.BREAK));
+    private final List<Role> roles = new ArrayList<>(List.of(Role.BARRED));
+    private final Set<String> barred;
+
+    /** No term holds a word of these keywords. */
+    Grams(List<String> keywords) {
+        barred = keywords.stream()
+                .flatMap(keyword -> Words.of(keyword.replaceAll("[#@]", "")).stream())
+                .collect(toSet());
+    }
+
+    int[] read(String text) {
+        List<String> own = Words.of(text);
+        int[] read = new int[own.size()];
+        for (int i = 0; i < read.length; i++) {
+            read[i] = numberOf(own.get(i));
+        }
+        return read;
+    }
+
+    private int numberOf(String word) {
+        Integer known = numbers.get(word);
+        if (known != null || words.size() == MOST_WORDS) {
+            return requireNonNullElse(known, 0);
+        }
+        String plain = StringUtils.replaceChars(word, "'’#", "");
+        boolean isOwn = barred.contains(plain) || (plain.endsWith("s") && barred.contains(StringUtils.chop(plain)));
+        roles.add(
+                isOwn || !Words.hasLetter(word) || word.length() > 40
+                        ? Role.BARRED
+                        : OPENERS.contains(word)
+                                ? Role.OPENER
+                                : FILLER.contains(plain) || plain.length() < 2 ? Role.FILLER : Role.CONTENT);
+        numbers.put(word, words.size());
+        words.add(word);
+        return words.size() - 1;
+    }
+
+    /** Equal for copies of one text, whatever their links, mentions and numbers. */
+    long fingerprint(int[] read) {
+        long hash = 0;
+        for (int word : read) {
+            hash = roles.get(word) == Role.BARRED || words.get(word).equals("rt")
+                    ? hash
+                    : (hash + word) * 0x9E3779B97F4A7C15L;
+        }
+        return hash;
+    }
+
+    /** A term may come more than once. */
+    void forEachTerm(int[] read, LongConsumer out) {
+        for (int first = 0; first < read.length; first++) {
+            Role opening = roles.get(read[first]);
+            long term = 0;
+            for (int at = first;
+                    (opening == Role.CONTENT || opening == Role.OPENER) && at < Math.min(read.length, first + LONGEST);
+                    at++) {
+                Role role = roles.get(read[at]);
+                if (role == Role.BARRED || (at > first && (isTag(read[at]) || isTag(read[first])))) {
+                    break;
+                }
+                term = (term << BITS) | read[at];
+                if (role == Role.CONTENT) {
+                    out.accept(term);
+                }
+            }
+        }
+    }
+
+    private boolean isTag(int word) {
+        return words.get(word).charAt(0) == '#';
+    }
+
+    List<String> wordsOf(long term) {
+        Deque<String> own = new ArrayDeque<>();
+        for (long rest = term; rest != 0; rest >>>= BITS) {
+            own.addFirst(words.get((int) (rest & MOST_WORDS)));
+        }
+        return List.copyOf(own);
+    }
+
+    /** Of its words that are not filler. */
+    Set<String> stemsOf(long term) {
+        return wordsOf(term).stream()
+                .filter(word -> roles.get(numberOf(word)) == Role.CONTENT)
+                .map(Words::stem)
+                .collect(toSet());
+    }
+}

@@ -1,0 +1,70 @@
+package dev.tweetstorm.insights.why;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.store.Posts.Post;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * Why some posts differ from a baseline.
+ *
+ * @param subject those posts, in words, as {@code baseline} is
+ * @param sample the share of them that was read. Below 1, all counts are estimates
+ * @param notes what a reader should know beside the terms
+ */
+public record Reasons(
+        String subject,
+        String baseline,
+        long posts,
+        long baselinePosts,
+        double sample,
+        List<Term> terms,
+        List<String> notes) {
+    /**
+     * @param count the posts that have it, as {@code search} would find them
+     * @param share of the change, from 0 to 1
+     * @param rate the share of the posts that have it, as {@code usualRate} is of the baseline
+     */
+    public record Term(
+            String term, long count, double share, double rate, double usualRate, double score, List<Post> examples) {
+        /** As a command prints it and an alert sends it. */
+        public ObjectNode json() {
+            ObjectNode json = JsonNodeFactory.instance
+                    .objectNode()
+                    .put("term", term)
+                    .put("count", count)
+                    .put("share", rounded(share))
+                    .put("rate", rounded(rate))
+                    .put("usualRate", rounded(usualRate))
+                    .put("score", Math.rint(score * 10) / 10);
+            json.putArray("examples")
+                    .addAll(examples.stream().map(Reasons::json).toList());
+            return json;
+        }
+    }
+
+    public static ObjectNode json(Post post) {
+        return JsonNodeFactory.instance
+                .objectNode()
+                .put("id", post.id())
+                .put("text", post.text())
+                .put("author", post.author())
+                .put("sentiment", post.sentiment())
+                .put("score", post.score())
+                .put("createdAt", Instant.ofEpochMilli(post.time()).toString());
+    }
+
+    private static double rounded(double share) {
+        return Math.rint(share * 10_000) / 10_000;
+    }
+
+    /** One for each of the first terms. */
+    public List<Post> examples(int most) {
+        return terms.stream()
+                .flatMap(term -> term.examples.stream().limit(1))
+                .distinct()
+                .limit(most)
+                .toList();
+    }
+}

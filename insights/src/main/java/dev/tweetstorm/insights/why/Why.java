@@ -1,0 +1,211 @@
+package dev.tweetstorm.insights.why;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.events.Event;
+import dev.tweetstorm.store.Corpora;
+import dev.tweetstorm.store.Corpus;
+import dev.tweetstorm.store.Filter;
+import dev.tweetstorm.store.Posts.Post;
+import dev.tweetstorm.store.Store;
+import dev.tweetstorm.store.TrendRows;
+import dev.tweetstorm.tweets.Sentiment;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Predicate;
+import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
+
+/** The question of what sets a topic's posts apart, with this sentiment if one is given, in this span. It chooses the baseline that fits. */
+public record Why(Corpus corpus, String topic, @Nullable Sentiment sentiment, long from, long to) {
+    private static final int EXAMPLES = 3;
+    private static final int LONGEST_EXAMPLE = 600;
+    private static final int TIMES_AS_LONG = 7;
+    private static final int LEAST_BASELINE = 30;
+
+    /** @param length of its time, if the posts can be compared by their number too; else 0 */
+    private record Baseline(
+            String name, Filter filter, @Nullable String withoutTopic, Predicate<Post> taken, long length) {}
+
+    public static Why of(Corpus corpus, Event.Id event) {
+        return new Why(corpus, event.topic(), event.kind().sentiment(), event.start(), event.end());
+    }
+
+    public Filter filter() {
+        return filter(topic, sentiment, from, to);
+    }
+
+    private Filter filter(String ofTopic, @Nullable Sentiment label, long start, long end) {
+        Filter filter = Filter.of(corpus.id(), ofTopic, start, end);
+        filter.sentiment = label == null ? null : label.label();
+        return filter;
+    }
+
+    /** From the most fitting on. The first that has enough posts, and shows a difference, is used. */
+    private List<Baseline> baselines(long earliest) {
+        List<Baseline> all = new ArrayList<>();
+        String same = sentiment == null ? "posts" : sentiment.label() + " posts";
+        Filter own = filter();
+        if (own.from != null && own.to != null && from > earliest) {
+            long start = Math.max(earliest, from - TIMES_AS_LONG * (to - from));
+            all.add(new Baseline(
+                    "the " + same + " of the time before",
+                    filter(topic, sentiment, start, from),
+                    null,
+                    post -> true,
+                    from - start));
+        }
+        if (own.from != null || own.to != null) {
+            all.add(new Baseline(
+                    "the " + same + " of all other times",
+                    filter(topic, sentiment, TrendRows.FIRST_TIME, TrendRows.LAST_TIME),
+                    null,
+                    post -> post.time() < from || post.time() >= to,
+                    0));
+        }
+        if (sentiment != null) {
+            all.add(otherSentiments(sentiment));
+            if (own.from != null) {
+                all.add(new Baseline(
+                        "all posts of the time before",
+                        filter(topic, null, TrendRows.FIRST_TIME, from),
+                        null,
+                        post -> true,
+                        0));
+            }
+        }
+        if (own.topic != null) {
+            all.add(new Baseline(
+                    "the " + same + " of the rest of the corpus",
+                    filter(Topic.ALL, sentiment, from, to),
+                    topic,
+                    post -> true,
+                    0));
+        }
+        return all;
+    }
+
+    private Baseline otherSentiments(Sentiment own) {
+        return new Baseline(
+                "those that are not " + own.label(),
+                filter(topic, null, from, to),
+                null,
+                post -> !post.sentiment().equals(own.label())
+                        && !post.sentiment().equals(Sentiment.UNKNOWN.label()),
+                0);
+    }
+
+    public Reasons ask(Store store, int limit) throws IOException {
+        Corpora.Extent extent = store.corpora().state(corpus.id()).trends();
+        return ask(store, limit, baselines(extent.rows() > 0 ? extent.earliest() : TrendRows.FIRST_TIME));
+    }
+
+    /** What sets its sentiment apart within its span, whatever came before. */
+    public Reasons againstOtherSentiments(Store store, int limit) throws IOException {
+        return ask(store, limit, List.of(otherSentiments(requireNonNull(sentiment))));
+    }
+
+    private Reasons ask(Store store, int limit, List<Baseline> baselines) throws IOException {
+        CompletableFuture<Sample> reading = CompletableFuture.supplyAsync(
+                () -> Uncheck.get(() -> Sample.of(store.posts(), filter(), null, post -> true)));
+        Reasons best = null;
+        for (Baseline baseline : baselines) {
+            Sample others = Sample.of(store.posts(), baseline.filter, baseline.withoutTopic, baseline.taken);
+            Reasons reasons = compare(joined(reading), others, baseline, limit);
+            if (reasons.posts() == 0
+                    || (others.posts().size() >= LEAST_BASELINE
+                            && !reasons.terms().isEmpty())) {
+                return reasons;
+            }
+            best = best == null
+                            || best.baselinePosts() == 0
+                            || reasons.terms().size() > best.terms().size()
+                    ? reasons
+                    : best;
+        }
+        return best != null
+                ? best
+                : compare(
+                        joined(reading),
+                        new Sample(List.of(), 1),
+                        new Baseline("nothing", filter(), null, post -> true, 0),
+                        limit);
+    }
+
+    private static Sample joined(CompletableFuture<Sample> reading) throws IOException {
+        try {
+            return reading.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof UncheckedIOException fault) {
+                throw fault.getCause();
+            }
+            throw e;
+        }
+    }
+
+    private Reasons compare(Sample own, Sample others, Baseline baseline, int limit) {
+        List<String> keywords = corpus.topics().stream()
+                .filter(each -> each.name().equals(topic))
+                .flatMap(each -> each.keywords().stream())
+                .toList();
+        Contrast contrast = new Contrast(own.posts(), others.posts(), keywords);
+        List<Contrast.Scored> scored = contrast.terms(limit);
+        List<String> names = scored.stream().map(Contrast.Scored::term).toList();
+        List<List<Post>> having = own.having(names);
+        List<List<Post>> usuallyHaving = others.having(names);
+        // Where there are clearly more posts than before, the change is the extra ones. Otherwise it is all of them.
+        double usualPosts = baseline.length == 0
+                ? Double.MAX_VALUE
+                : (double) others.size() * (double) (to - from) / (double) baseline.length;
+        double extra = (double) own.size() >= 1.25 * usualPosts ? 1 - usualPosts / (double) own.size() : 0;
+        List<Reasons.Term> terms = new ArrayList<>();
+        Set<String> shown = new HashSet<>();
+        for (int i = 0; i < scored.size(); i++) {
+            double rate = (double) having.get(i).size() / own.posts().size();
+            double usual = (double) usuallyHaving.get(i).size() / others.posts().size();
+            double share = extra > 0 ? (rate - usual * (1 - extra)) / extra : rate - usual;
+            terms.add(new Reasons.Term(
+                    names.get(i),
+                    own.scaled(having.get(i).size()),
+                    Math.max(0, Math.min(1, share)),
+                    rate,
+                    usual,
+                    scored.get(i).score(),
+                    examples(having.get(i), shown)));
+        }
+        List<String> notes = new ArrayList<>(contrast.dominance());
+        if (own.share() < 1) {
+            notes.add(String.format(
+                    Locale.ROOT,
+                    "The counts are estimates, from a sample of %,d posts.",
+                    own.posts().size()));
+        }
+        String subject = (sentiment == null ? "" : sentiment.label() + " ") + "posts"
+                + (topic.equals(Topic.ALL) ? "" : " on " + topic);
+        return new Reasons(subject, baseline.name, own.size(), others.size(), own.share(), terms, notes);
+    }
+
+    /** The most strongly felt, by different authors, and if it can be, not those of an earlier term. */
+    private static List<Post> examples(List<Post> posts, Set<String> shown) {
+        Set<String> seen = new HashSet<>();
+        List<Post> examples = posts.stream()
+                .sorted(Comparator.comparing((Post post) -> shown.contains(post.text()))
+                        .thenComparing(post -> -Math.abs(post.score()))
+                        .thenComparing(Post::id))
+                .filter(post -> seen.add(post.text()) && (post.author() == null || seen.add("@" + post.author())))
+                .limit(EXAMPLES)
+                .map(post -> post.shortened(LONGEST_EXAMPLE))
+                .toList();
+        examples.forEach(post -> shown.add(post.text()));
+        return examples;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.tweetstorm.insights.why;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Splits a post into the runs of words from which terms are made. */
+final class Words {
+    /** Stands between two words that no phrase may span. */
+    static final String BREAK = "";
+
+    private Words() {}
+
+    /** In lower case. A hashtag keeps its sign; links, mentions and punctuation become {@link #BREAK}. */
+    static List<String> of(String post) {
+        String text = post.toLowerCase(Locale.ROOT);
+        List<String> words = new ArrayList<>();
+        for (int at = 0; at < text.length(); ) {
+            char first = text.charAt(at);
+            int end = at + 1;
+            if (text.startsWith("http://", at) || text.startsWith("https://", at) || text.startsWith("www.", at)) {
+                while (end < text.length() && !Character.isWhitespace(text.charAt(end))) {
+                    end++;
+                }
+                words.add(BREAK);
+            } else if (isInWord(first) || first == '#' || first == '@') {
+                while (end < text.length() && (isInWord(text.charAt(end)) || joins(text, end))) {
+                    end++;
+                }
+                words.add(first == '@' || (first == '#' && end == at + 1) ? BREAK : text.substring(at, end));
+            } else if (!Character.isWhitespace(first)) {
+                words.add(BREAK);
+            }
+            at = end;
+        }
+        return words;
+    }
+
+    private static boolean isInWord(char c) {
+        return Character.isLetterOrDigit(c)
+                || c == '_'
+                || (c >= 0x300
+                        && c < 0xFE00
+                        && (Character.getType(c) == Character.NON_SPACING_MARK
+                                || Character.getType(c) == Character.COMBINING_SPACING_MARK));
+    }
+
+    /** As in can't and check-in. */
+    private static boolean joins(String text, int at) {
+        return "'’-".indexOf(text.charAt(at)) >= 0 && at + 1 < text.length() && Character.isLetter(text.charAt(at + 1));
+    }
+
+    static boolean hasLetter(String word) {
+        for (int at = 0; at < word.length(); at++) {
+            if (Character.isLetter(word.charAt(at))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Equal for the common English forms of one word, and for its hashtag. */
+    static String stem(String word) {
+        String stem = word.replaceFirst("^#", "").replaceFirst("(?<=...)(ing|ed|es|s|e|['’]s)$", "");
+        return stem.replaceFirst("(.)\\1$", "$1");
+    }
+}

@@ -1,0 +1,5 @@
+/** Finds the words and phrases that set some posts apart from others. */
+@NullMarked
+package dev.tweetstorm.insights.why;
+
+import org.jspecify.annotations.NullMarked;

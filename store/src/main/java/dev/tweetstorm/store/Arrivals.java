@@ -1,0 +1,93 @@
+package dev.tweetstorm.store;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/** Follows what is being stored in a corpus, before it is merged. It gives each post once, as far back as it remembers. For one thread. */
+public final class Arrivals {
+    /** A record is stamped before it is written, and may be seen this much later. */
+    private static final long LATE_MILLIS = 60_000;
+
+    private static final int MOST_RECORDS = 20_000;
+    private static final int REMEMBERED_POSTS = 500_000;
+
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    private record Stamp(String id, long storedAt) {}
+
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    private record Notes(String id, String model, long earliest, String verdicts, String keys) {}
+
+    private final Dataverse dataverse;
+    private final String corpus;
+    private Set<String> records = Set.of();
+    private KeyTable posts = new KeyTable(REMEMBERED_POSTS);
+    private KeyTable earlierPosts = new KeyTable(1);
+    private int count;
+    private long since;
+    private long storedAt;
+
+    Arrivals(Dataverse dataverse, String corpus, long since) {
+        this.dataverse = dataverse;
+        this.corpus = corpus;
+        this.since = since;
+    }
+
+    /** Gives the posts that have been stored since the last call. */
+    public void poll(Consumer<Verdict> out) throws IOException {
+        List<Stamp> stamps = dataverse.list(
+                "SELECT VALUE [b.id, unix_time_from_datetime_in_ms(b.storedAt)] FROM TweetBatches b WHERE b.storedAt >= datetime_from_unix_time_in_ms($since)"
+                        + " AND b.corpus = $corpus AND b.keys IS KNOWN ORDER BY b.storedAt DESC LIMIT " + MOST_RECORDS
+                        + ";",
+                Map.of("since", since, "corpus", corpus),
+                Dataverse.QUICK,
+                Stamp.class);
+        List<String> fresh = stamps.stream()
+                .map(Stamp::id)
+                .filter(id -> !records.contains(id))
+                .toList();
+        if (!fresh.isEmpty()) {
+            dataverse.forEach(
+                    "SELECT VALUE [b.id, b.model, unix_time_from_datetime_in_ms(b.earliest), b.verdicts, b.keys]"
+                            + Batches.BY_KEY + ";",
+                    Map.of("p", Dataverse.JSON.writeValueAsString(fresh)),
+                    Dataverse.QUICK,
+                    Notes.class,
+                    notes -> {
+                        AtomicInteger place = new AtomicInteger();
+                        Verdict.parse(notes.verdicts, notes.earliest, notes.model, notes.id, verdict -> {
+                            if (isNew(PostKey.at(notes.keys, place.getAndIncrement()))) {
+                                out.accept(verdict);
+                            }
+                        });
+                    });
+            storedAt = stamps.get(0).storedAt;
+            since = Math.max(since, storedAt - LATE_MILLIS);
+        }
+        records = stamps.stream().map(Stamp::id).collect(toSet());
+    }
+
+    /** Of the latest record, or 0 if there has been none. */
+    public long storedAt() {
+        return storedAt;
+    }
+
+    private boolean isNew(long key) {
+        if (posts.get(key) != KeyTable.ABSENT || earlierPosts.get(key) != KeyTable.ABSENT) {
+            return false;
+        }
+        posts.put(key, 0);
+        if (++count == REMEMBERED_POSTS) {
+            earlierPosts = posts;
+            posts = new KeyTable(REMEMBERED_POSTS);
+            count = 0;
+        }
+        return true;
+    }
+}
