@@ -42,6 +42,7 @@
     <module>health</module>
     <module>insights</module>
     <module>alerts</module>
+    <module>publish</module>
     <module>topology</module>
     <module>dashboard</module>
     <module>bench</module>

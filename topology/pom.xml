@@ -98,6 +98,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-publish</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-alerts</artifactId>
       <version>${project.version}</version>
     </dependency>

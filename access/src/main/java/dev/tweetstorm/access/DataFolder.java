@@ -26,6 +26,7 @@ public final class DataFolder {
         SPOOL,
 
         RUNNING,
+        DEPLOYED,
         RESTORING,
         REPLACED;
 

@@ -22,7 +22,7 @@ public interface Destination extends AutoCloseable {
             return new KafkaDestination(KafkaAddress.parse(url), settings);
         }
         if (url.startsWith(SocketAddresses.SCHEME)) {
-            return new SocketDestination(url, notices);
+            return new ResendingSocket(url, notices);
         }
         throw new UsageException("--to takes socket://HOST:PORT or kafka://HOST:PORT/TOPIC");
     }

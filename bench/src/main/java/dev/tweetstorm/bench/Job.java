@@ -9,6 +9,7 @@ import dev.tweetstorm.topology.LocalRun;
 import dev.tweetstorm.topology.LocalStorm;
 import dev.tweetstorm.topology.Output;
 import dev.tweetstorm.topology.Progress;
+import dev.tweetstorm.topology.Remembered;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.UserException;
 import java.time.Duration;
@@ -41,7 +42,12 @@ final class Job implements AutoCloseable {
 
     /** {@code durable} is given each chunk as soon as AsterixDB has confirmed it. */
     static Job storing(Rig rig, Settings settings, List<String> sources, Consumer<Chunk> durable) {
-        return new Job(rig, Output.remember(settings), sources, Output.asterixdb(), durable);
+        return new Job(
+                rig,
+                new Remembered(new Sources(sources, settings)).remember(said -> {}),
+                sources,
+                Output.of(settings),
+                durable);
     }
 
     /** Waits until this many tweets are acked, and meanwhile runs {@code watch} ten times a second. */

@@ -3,6 +3,8 @@ package dev.tweetstorm.bench;
 import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.publish.Results;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,6 +25,19 @@ public record PipelineBench(Rig rig, Workload workload, long count, int rounds) 
     public Report discarding() throws IOException, InterruptedException {
         String file = workload.write(rig.file("tweets.jsonl"), count).toString();
         return compare("sink", Map.of("discarding", () -> follow(Job.discarding(rig, file))));
+    }
+
+    /** Into a Kafka topic and no database, beside the discarding sink and beside a bare producer of the same messages, as Kafka's own benchmark is. */
+    public Report publishing() throws IOException, InterruptedException {
+        String file = workload.write(rig.file("tweets.jsonl"), count).toString();
+        Settings settings = rig.settings().with(Keys.STORE, "false");
+        Results results = new Results(settings);
+        results.check(List.of());
+        Map<String, Contender> contenders = new LinkedHashMap<>();
+        contenders.put("discarding", () -> follow(Job.discarding(rig, file)));
+        contenders.put("kafka", () -> follow(Job.storing(rig, settings, file)));
+        contenders.put("bare producer", () -> new Round(new BareProducer(results).perSecond(count), Map.of()));
+        return compare("sink", contenders);
     }
 
     /** Into AsterixDB with each writer, beside a bare feed of the same records. */

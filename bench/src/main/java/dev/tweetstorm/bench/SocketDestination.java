@@ -10,7 +10,6 @@ import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Consumer;
@@ -27,23 +26,25 @@ final class SocketDestination implements Destination {
     SocketDestination(String url, Consumer<String> notices) {
         this.url = url;
         try {
-            socket = connect(
-                    SocketAddresses.parse(url), () -> notices.accept("Waiting for something to listen on " + url));
+            socket = connect(url, notices);
             socket.setTcpNoDelay(true);
             out = new BufferedOutputStream(socket.getOutputStream(), 1 << 16);
         } catch (IOException e) {
-            throw UserException.cannot(
-                    "connect to " + url, e instanceof UnknownHostException ? new IOException("no such host", e) : e);
+            throw UserException.cannot("connect to " + url, e);
         }
     }
 
-    private static Socket connect(InetSocketAddress address, Runnable whenWaiting) throws IOException {
+    static Socket connect(String url, Consumer<String> notices) throws IOException {
+        InetSocketAddress address = SocketAddresses.parse(url);
+        if (address.isUnresolved()) {
+            throw new IOException("no such host");
+        }
         Instant deadline = Instant.now().plus(PATIENCE);
         Retry retry = Retry.FOREVER
                 .pausing(Duration.ofMillis(200), Duration.ofMillis(200))
                 .onlyWhile((failures, fault) -> {
                     if (failures == 1 && fault instanceof ConnectException) {
-                        whenWaiting.run();
+                        notices.accept("Waiting for something to listen on " + url);
                     }
                     return fault instanceof ConnectException && Instant.now().isBefore(deadline);
                 });

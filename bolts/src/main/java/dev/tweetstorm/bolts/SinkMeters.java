@@ -13,12 +13,17 @@ import dev.tweetstorm.tweets.Sink;
 import dev.tweetstorm.tweets.Totals;
 import java.io.IOException;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** What the sink measures. It reports a run of failed writes when that starts and when it ends, and only counts those between. Any thread may call it. */
 final class SinkMeters {
+    private static final int REMEMBERED_CHUNKS = 50_000;
+
+    private final Set<Long> written = new LinkedHashSet<>();
     private final Task task;
     private final AtomicInteger failures = new AtomicInteger();
     private final Counter retries;
@@ -52,7 +57,14 @@ final class SinkMeters {
         return true;
     }
 
-    /** Returns how many tweets were stored. */
+    private synchronized boolean isFirstWrite(long serial) {
+        if (written.size() > REMEMBERED_CHUNKS) {
+            written.remove(written.iterator().next());
+        }
+        return written.add(serial);
+    }
+
+    /** Returns how many tweets were stored. A replay does not count again. */
     long wrote(List<ScoredChunk> chunks, List<Sink.Receipt> receipts, long startNanos) {
         writes.addSince(startNanos);
         writtenAt = System.nanoTime();
@@ -62,6 +74,9 @@ final class SinkMeters {
         }
         Totals totals = Totals.NONE;
         for (int i = 0; i < chunks.size(); i++) {
+            if (!isFirstWrite(chunks.get(i).chunk().serial())) {
+                continue;
+            }
             totals = totals.plus(Totals.of(chunks.get(i), receipts.get(i)));
             latency.add(Math.max(
                             0,

@@ -1,14 +1,13 @@
 package dev.tweetstorm.bolts;
 
 import dev.tweetstorm.config.Keys;
-import dev.tweetstorm.config.Tagger;
-import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.metrics.Metric;
 import dev.tweetstorm.metrics.Spread;
 import dev.tweetstorm.models.deploy.Deployment;
 import dev.tweetstorm.models.deploy.LiveModel;
 import dev.tweetstorm.models.deploy.ModelLease;
 import dev.tweetstorm.pipeline.Run;
+import dev.tweetstorm.pipeline.Task;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.EncodedChunk;
 import java.util.Map;
@@ -20,19 +19,21 @@ import org.apache.storm.tuple.Values;
 /** Adds the topics and the model's features to each chunk. */
 public final class TokenizerBolt extends StageBolt {
     private final Deployment deployment;
+    private final Task.StorageFactory storage;
     private transient LiveModel live;
     private transient Spread time;
-    private transient Tagger tagger;
+    private transient LiveTopics topics;
     private transient boolean onlyTracked;
 
-    public TokenizerBolt(Run run, Deployment deployment) {
+    public TokenizerBolt(Run run, Deployment deployment, Task.StorageFactory storage) {
         super(run);
+        this.storage = storage;
         this.deployment = deployment;
     }
 
     @Override
     void start(Map<String, Object> storm) {
-        tagger = new Tagger(Topic.all(task.settings));
+        topics = new LiveTopics(task, storage.apply(task.settings));
         onlyTracked = task.settings.get(Keys.ONLY_TRACKED);
         time = task.meters.spread(Metric.STAGE_SECONDS, "tokenize");
         live = join(deployment, storm);
@@ -42,7 +43,7 @@ public final class TokenizerBolt extends StageBolt {
     void process(Tuple tuple) {
         long start = System.nanoTime();
         try (ModelLease current = live.current()) {
-            EncodedChunk encoded = current.model.encode(tagger.tag((Chunk) tuple.getValue(0), onlyTracked));
+            EncodedChunk encoded = current.model.encode(topics.tagger().tag((Chunk) tuple.getValue(0), onlyTracked));
             time.addSince(start);
             collector.emit(tuple, new Values(encoded));
         }
@@ -51,6 +52,7 @@ public final class TokenizerBolt extends StageBolt {
 
     @Override
     void stop() {
+        topics.close();
         live.leave(task.context.getThisTaskId());
     }
 

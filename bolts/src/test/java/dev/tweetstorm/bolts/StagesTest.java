@@ -11,6 +11,7 @@ import dev.tweetstorm.tweets.EncodedChunk;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.ScoredWindow;
+import dev.tweetstorm.tweets.Storage;
 import dev.tweetstorm.tweets.Window;
 import java.time.Duration;
 import java.util.List;
@@ -41,7 +42,7 @@ class StagesTest {
 
     @Test
     void theTokenizerAddsTopicsAndFeaturesToAnAnchoredChunk() {
-        bolt = storm.prepare(new TokenizerBolt(storm.run, DEPLOYED));
+        bolt = storm.prepare(new TokenizerBolt(storm.run, DEPLOYED, settings -> Storage.NONE));
 
         Tuple tuple = send(Samples.chunk("I love tea", "so sad"));
 
@@ -89,7 +90,7 @@ class StagesTest {
 
     @Test
     void whatAStageThrowsGoesToTheSupervisorOnceAndNothingIsAcked() {
-        bolt = storm.prepare(new TokenizerBolt(storm.run, DEPLOYED));
+        bolt = storm.prepare(new TokenizerBolt(storm.run, DEPLOYED, settings -> Storage.NONE));
 
         send("not a chunk");
         send("nor this");

@@ -1,5 +1,6 @@
 package dev.tweetstorm.cli;
 
+import dev.tweetstorm.access.Scratch;
 import dev.tweetstorm.cli.bench.BenchCommand;
 import dev.tweetstorm.cli.bench.GenerateCommand;
 import dev.tweetstorm.cli.common.Terminal;
@@ -82,8 +83,10 @@ public final class Main {
     public static void main(String[] arguments) {
         Locale.setDefault(Locale.ROOT);
         loadVectorModule();
+        int status = execute(arguments);
+        Scratch.discard();
         // Storm leaves threads that never end, and shutdown hooks that sleep.
-        Runtime.getRuntime().halt(execute(arguments));
+        Runtime.getRuntime().halt(status);
     }
 
     static CommandLine commandLine(String... arguments) {

@@ -49,7 +49,8 @@ class ArchitectureTest {
         "insights, tweets config store",
         "alerts, tweets config pipeline store insights",
         "dashboard, tweets config store insights access",
-        "topology, tweets config pipeline spouts bolts store models access"
+        "publish, tweets config spouts.kafka",
+        "topology, tweets config pipeline spouts publish bolts store models access"
     })
     void aPartUsesOnlyWhatLiesBelowIt(String part, String below) {
         classes()

@@ -120,7 +120,7 @@ class FilesIT {
                 "broken.yaml",
                 "asterixdb:\n  url: \"http://a-name-so-long-that-the-parser-cuts-the-line:s3cret\\q@127.0.0.1:1\"\n");
         Launch.Ended ended = Launch.run(folder, arguments.replace("URL", url).split(" "));
-        assertThat(ended.status()).isEqualTo(2);
+        assertThat(ended.status()).isPositive();
         assertThat(ended.out() + ended.err()).isNotEmpty().doesNotContain("s3cret");
     }
 

@@ -59,7 +59,18 @@ public final class Keys {
 
     public static final Setting<List<String>> KEYWORDS = add("jetstream.keywords", "", Parsers::list);
     public static final Setting<List<String>> LANGUAGES = add("jetstream.languages", "", Parsers::list);
-    public static final Setting<Duration> IDLE_TIMEOUT = add("jetstream.idle-timeout", "30s", Parsers::duration);
+    public static final Setting<Duration> IDLE_TIMEOUT = add("jetstream.idle-timeout", "75s", Parsers::duration);
+    public static final Setting<List<String>> JETSTREAM_HOSTS = add("jetstream.hosts", "", Parsers::list);
+    public static final Setting<Boolean> DELETES = add("jetstream.deletes", "true", Parsers::flag);
+
+    public static final Setting<String> TO = add(
+            "output.to",
+            "",
+            Parsers.matching(
+                    "|kafka://[^\\s@]+", "a topic such as kafka://localhost:9092/scored, with no password in it"));
+    public static final Setting<Boolean> STORE = add("output.store", "true", Parsers::flag);
+    public static final Setting<String> DEAD_LETTERS =
+            add("output.dead-letters", "", Parsers.matching("[\\w.-]*", "a topic's name"));
 
     public static final Setting<Integer> BATCH_SIZE = add("batch.size", "50000", Parsers.integer(1, 1_000_000));
     public static final Setting<Duration> BATCH_MAX_WAIT = add("batch.max-wait", "1s", Parsers::duration);
@@ -106,7 +117,8 @@ public final class Keys {
             "asterixdb.url",
             "",
             Parsers.matching(
-                    "|https?://[^\\s@?#;]+", "an address such as http://localhost:19002, with no password in it"));
+                    "|https?://([^\\s/?#]+@)?[^\\s@?#;]+",
+                    "an address such as http://localhost:19002 or https://USER:PASSWORD@HOST, with any of /?# in the password percent-encoded"));
     public static final Setting<String> DATAVERSE = add(
             "asterixdb.dataverse",
             "TweetSentimentAnalysis",

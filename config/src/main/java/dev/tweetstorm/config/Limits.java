@@ -26,8 +26,8 @@ public record Limits(long pendingBytes, Duration messageTimeout, List<Duration> 
         long window = settings.get(Keys.BATCH_SIZE) * TWEET_BYTES;
         Duration wait = settings.get(Keys.BATCH_MAX_WAIT);
         long pending = settings.get(Keys.MAX_PENDING).orElse(Math.max(32 * MIB, 4 * window));
-        Duration timeout =
-                settings.get(Keys.MESSAGE_TIMEOUT).orElse(wait.multipliedBy(2).plusSeconds(13));
+        Duration timeout = settings.get(Keys.MESSAGE_TIMEOUT)
+                .orElse(wait.multipliedBy(2).plusSeconds(settings.get(Keys.WORKERS) > 1 ? 4 : 13));
         List<String> errors = new ArrayList<>();
         if (pending < 2 * window) {
             errors.add("topology.max-pending must hold two windows: raise it to " + (2 * window + MIB - 1) / MIB
@@ -44,6 +44,12 @@ public record Limits(long pendingBytes, Duration messageTimeout, List<Duration> 
             errors.add(
                     "the feed writer needs a port on each node of your AsterixDB: set asterixdb.feed-socket to HOST:PORT");
         }
+        if (!settings.get(Keys.STORE) && settings.get(Keys.TO).isEmpty()) {
+            errors.add("with output.store off, the posts would go nowhere: give --to");
+        }
+        Stream.of(Keys.ALERT, Keys.RETENTION)
+                .filter(key -> !settings.get(Keys.STORE) && !settings.get(key).equals(Settings.DEFAULTS.get(key)))
+                .forEach(key -> errors.add(key.key() + " needs the database, and output.store is off"));
         var unused = Topic.all(settings);
         if (!errors.isEmpty()) {
             throw new UsageException(String.join("; ", errors));

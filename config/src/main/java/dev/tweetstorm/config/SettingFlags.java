@@ -144,6 +144,13 @@ public final class SettingFlags {
         @Nullable
         String name;
 
+        @Option(
+                names = "--to",
+                paramLabel = "URL",
+                description = "Also publish each scored post to kafka://HOST:PORT/TOPIC.")
+        @Nullable
+        String to;
+
         @Option(names = "--only-tracked", description = "Store only the posts that have a tracked topic.")
         @Nullable
         Boolean onlyTracked;
@@ -224,6 +231,12 @@ public final class SettingFlags {
             OptionSpec option = command.findOption(flag);
             if (option != null && !option.isMultiValue() && option.getValue() != null) {
                 values.put(setting.key(), option.getValue().toString());
+            }
+        });
+        // Other commands have a --to that means something else.
+        command.mixins().values().forEach(mixin -> {
+            if (mixin.userObject() instanceof Topology topology && topology.to != null) {
+                values.put(Keys.TO.key(), topology.to);
             }
         });
         Map<String, String> tracked = new HashMap<>();

@@ -6,6 +6,7 @@ import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.JsonBytes;
 import dev.tweetstorm.tweets.Keywords;
+import dev.tweetstorm.tweets.Origin;
 import dev.tweetstorm.tweets.TextColumn;
 import dev.tweetstorm.tweets.Tweets;
 import java.util.BitSet;
@@ -16,10 +17,12 @@ import java.util.stream.IntStream;
 public final class Tagger {
     private final List<Topic> topics;
     private final Keywords keywords;
+    private final String tagging;
     private final BitSet found = new BitSet();
 
     public Tagger(List<Topic> topics) {
         this.topics = topics;
+        tagging = Topic.taggingOf(topics);
         keywords = new Keywords(topics.stream().map(Topic::keywords).toList());
     }
 
@@ -31,7 +34,7 @@ public final class Tagger {
 
     /** Fills {@link Field#TOPICS}. With {@code onlyTracked}, posts that have none count as skipped. */
     public Chunk tag(Chunk chunk, boolean onlyTracked) {
-        if (topics.isEmpty()) {
+        if (topics.isEmpty() && !onlyTracked) {
             return chunk;
         }
         StringBuilder lists = new StringBuilder();
@@ -56,7 +59,7 @@ public final class Tagger {
         }
         return new Chunk(
                 chunk.serial(),
-                chunk.origin(),
+                new Origin(chunk.origin().source(), chunk.origin().span(), tagging),
                 chunk.arrivedAt(),
                 chunk.priorityClass(),
                 tweets,

@@ -1,5 +1,8 @@
 package dev.tweetstorm.config;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.UsageException;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +35,22 @@ public record Topic(String name, List<String> keywords) {
                 PREFIX + (parts.length == 2 ? parts[0].strip() : argument.replaceFirst("^[#@]", "")),
                 parts[parts.length - 1],
                 (before, more) -> before + "," + more);
+    }
+
+    /** Equal for posts that were tagged with the same topics. It is stored. */
+    public static String taggingOf(List<Topic> topics) {
+        Digest digest = new Digest();
+        topics.forEach(topic -> digest.add(topic.name()).add(String.join(",", topic.keywords())));
+        return topics.isEmpty() ? "" : digest.finish().substring(0, 12);
+    }
+
+    /** As {@code --track} has them. */
+    public static String describe(List<Topic> topics) {
+        return topics.isEmpty()
+                ? "none"
+                : topics.stream()
+                        .map(topic -> topic.name + "=" + String.join(",", topic.keywords))
+                        .collect(joining("; "));
     }
 
     /** Those that are tracked, by name. */

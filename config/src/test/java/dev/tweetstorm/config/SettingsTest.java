@@ -56,10 +56,10 @@ class SettingsTest {
                         "asterixdb.dataverse",
                         "a`; DROP",
                         "asterixdb.url",
-                        "http://me:secret@host")))
+                        "http://me:secret#1@host")))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContainingAll(
-                        "did you mean batch.size?", "such as 250ms", "asterixdb.dataverse must be", "no password")
+                        "did you mean batch.size?", "such as 250ms", "asterixdb.dataverse must be", "percent-encoded")
                 .hasMessageNotContaining("secret");
     }
 

@@ -1,5 +1,9 @@
 package dev.tweetstorm.metrics;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import dev.tweetstorm.tweets.Excerpt;
 import io.prometheus.metrics.exporter.httpserver.HTTPServer;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -54,6 +58,7 @@ final class Endpoint implements MultiCollector {
                         .hostname(address.getHostString())
                         .port(port)
                         .registry(registry)
+                        .defaultHandler(this::answer)
                         .buildAndStart();
                 return "Metrics are at http://" + address.getHostString() + ":" + server.getPort() + "/metrics";
             } catch (IOException e) {
@@ -62,6 +67,26 @@ final class Endpoint implements MultiCollector {
                             + " to " + port + ": " + e.getMessage();
                 }
             }
+        }
+    }
+
+    private void answer(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            List<String> faults = tasks.stream()
+                    .flatMap(task -> task.checks.stream())
+                    .flatMap(check -> check.get().stream())
+                    .map(Excerpt::withheldFrom)
+                    .toList();
+            boolean isHealth = exchange.getRequestURI().getPath().equals("/health");
+            byte[] body = ((!isHealth
+                                    ? "see /metrics and /health"
+                                    : faults.isEmpty() ? "ok" : String.join("\n", faults))
+                            + "\n")
+                    .getBytes(UTF_8);
+            boolean isHead = exchange.getRequestMethod().equals("HEAD");
+            exchange.getResponseHeaders().set("Content-Type", "text/plain; charset=utf-8");
+            exchange.sendResponseHeaders(!isHealth ? 404 : faults.isEmpty() ? 200 : 503, isHead ? -1 : body.length);
+            exchange.getResponseBody().write(body, 0, isHead ? 0 : body.length);
         }
     }
 

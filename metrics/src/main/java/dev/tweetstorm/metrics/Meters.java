@@ -23,6 +23,7 @@ public final class Meters implements AutoCloseable {
 
     final List<Series> series = new CopyOnWriteArrayList<>();
     private final List<Supplier<Readings.Reading>> readings = new CopyOnWriteArrayList<>();
+    final List<Supplier<List<String>>> checks = new CopyOnWriteArrayList<>();
     private final TopologyContext task;
     private final String topology;
     private final Endpoint endpoint;
@@ -42,6 +43,11 @@ public final class Meters implements AutoCloseable {
                 .build()));
         readings.add(() -> new Readings.Reading(metric, List.of(labelValues), (double) counter.getCount(), 0));
         return counter;
+    }
+
+    /** Other threads ask it what is wrong. The worker is healthy while all of its checks give nothing. */
+    public void check(Supplier<List<String>> faults) {
+        checks.add(faults);
     }
 
     /** Other threads read the value. */

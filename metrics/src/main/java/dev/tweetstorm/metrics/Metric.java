@@ -6,7 +6,7 @@ import java.util.Locale;
 /** Every metric. docs/monitoring.md lists them, and a test holds the two together. */
 public enum Metric {
     RECORDS_READ(Kind.COUNTER, "Records that the sources have read"),
-    RECORDS(Kind.COUNTER, "Records that have become durable, replays included", "outcome", "sentiment"),
+    RECORDS(Kind.COUNTER, "Records that have become durable", "outcome", "sentiment"),
     REPLAYS(Kind.COUNTER, "Chunks that were sent again"),
     PENDING_RATIO(Kind.GAUGE, "The share of topology.max-pending that is in use"),
     SOURCE_LAG_RECORDS(Kind.GAUGE, "Kafka records not yet read, as of the last poll"),

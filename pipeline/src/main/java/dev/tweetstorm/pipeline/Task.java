@@ -3,11 +3,14 @@ package dev.tweetstorm.pipeline;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.metrics.Meters;
 import dev.tweetstorm.tweets.Excerpt;
+import dev.tweetstorm.tweets.Storage;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import org.apache.storm.task.IErrorReporter;
 import org.apache.storm.task.TopologyContext;
 import org.slf4j.Logger;
@@ -20,6 +23,9 @@ public final class Task implements AutoCloseable {
     public interface Step {
         void run() throws IOException, InterruptedException;
     }
+
+    /** Opens, in a worker, the place where the run's posts end. */
+    public interface StorageFactory extends Function<Settings, Storage>, Serializable {}
 
     public final Run run;
     public final Settings settings;

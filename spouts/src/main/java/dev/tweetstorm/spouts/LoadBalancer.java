@@ -3,42 +3,61 @@ package dev.tweetstorm.spouts;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Gives each chunk to the worker that has the fewest of this spout's bytes. A faster worker so gets more work, a dead one none,
  * and a slow one never holds more than its share of the spouts' budgets, which a shuffle would let it collect.
  */
 final class LoadBalancer {
-    private record Assigned(int place, long bytes) {}
+    /** @param acks those of that worker until then */
+    private record Assigned(int place, long bytes, long acks) {}
 
     private final List<Integer> tasks;
     private final long[] held;
+    private final long[] acks;
     private final Map<Long, Assigned> underWay = new HashMap<>();
+    private final Map<Long, Assigned> failed = new HashMap<>();
     private int last;
 
     LoadBalancer(List<Integer> tasks) {
         this.tasks = tasks;
         held = new long[tasks.size()];
+        acks = new long[tasks.size()];
     }
 
-    /** Returns the task for a chunk. Those that hold equally little take turns. */
+    /** Returns the task for a chunk. A replay goes back to its worker if that has shown life, as only that one knows whether it has counted it. */
     int assign(long serial, long bytes) {
+        Assigned before = failed.remove(serial);
+        int best = before != null && acks[before.place] > before.acks ? before.place : leastLoaded();
+        held[best] += bytes;
+        underWay.put(serial, new Assigned(best, bytes, acks[best]));
+        return tasks.get(best);
+    }
+
+    /** Those that hold equally little take turns. */
+    private int leastLoaded() {
         int best = (last + 1) % held.length;
         for (int i = 2; i <= held.length; i++) {
             int place = (last + i) % held.length;
             best = held[place] < held[best] ? place : best;
         }
         last = best;
-        held[best] += bytes;
-        underWay.put(serial, new Assigned(best, bytes));
-        return tasks.get(best);
+        return best;
     }
 
-    /** The chunk was acked, or has failed. */
-    void returned(long serial) {
-        Assigned assigned = underWay.remove(serial);
-        if (assigned != null) {
-            held[assigned.place] -= assigned.bytes;
-        }
+    void acked(long serial) {
+        failed.remove(serial);
+        returned(serial).ifPresent(assigned -> acks[assigned.place]++);
+    }
+
+    void failed(long serial) {
+        returned(serial).ifPresent(assigned -> failed.put(serial, assigned));
+    }
+
+    private Optional<Assigned> returned(long serial) {
+        Optional<Assigned> assigned = Optional.ofNullable(underWay.remove(serial));
+        assigned.ifPresent(each -> held[each.place] -= each.bytes);
+        return assigned;
     }
 }

@@ -3,7 +3,6 @@ package dev.tweetstorm.spouts;
 import com.codahale.metrics.Counter;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
-import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.metrics.Meters;
 import dev.tweetstorm.metrics.Metric;
 import dev.tweetstorm.metrics.Thousands;
@@ -17,12 +16,12 @@ import dev.tweetstorm.spouts.intake.SourceReader;
 import dev.tweetstorm.spouts.priority.ClassedIntake;
 import dev.tweetstorm.spouts.priority.SpoolReader;
 import dev.tweetstorm.tweets.Storage;
-import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
@@ -37,12 +36,12 @@ public final class TweetSpout extends BaseRichSpout {
     /** A source that is blocked on standard input cannot be woken, and is not waited for beyond this. */
     private static final Duration STOP_GRACE = Duration.ofSeconds(3);
 
-    /** Opens, in a worker, the place where the run's posts end. */
-    public interface StorageFactory extends Function<Settings, Storage>, Serializable {}
+    /** Records that wait this long with none being stored make a worker unhealthy. */
+    private static final Duration STALL = Duration.ofSeconds(30);
 
     private final Run run;
     private final Sources sources;
-    private final StorageFactory storageFactory;
+    private final Task.StorageFactory storageFactory;
     private final String model;
     private final Pace pace;
     private transient Task task;
@@ -66,10 +65,11 @@ public final class TweetSpout extends BaseRichSpout {
     private transient boolean isOver;
     private transient boolean drained;
     private transient long busyAt;
+    private transient volatile long movedAt;
     private transient boolean working;
 
     /** @param model the model's id, which a file's checkpoint has to match */
-    public TweetSpout(Run run, Sources sources, StorageFactory storageFactory, String model, Pace pace) {
+    public TweetSpout(Run run, Sources sources, Task.StorageFactory storageFactory, String model, Pace pace) {
         this.pace = pace;
         this.run = run;
         this.sources = sources;
@@ -96,7 +96,17 @@ public final class TweetSpout extends BaseRichSpout {
         meters.gauge(Metric.PENDING_RATIO, intake::heldShare);
         meters.gauge(Metric.SOURCE_LAG_RECORDS, () -> (double) threads.lag().records());
         meters.gauge(Metric.SOURCE_LAG_SECONDS, () -> threads.lag().seconds(System.currentTimeMillis()));
+        movedAt = run.nanos().getAsLong();
+        meters.check(() ->
+                Stream.concat(intake.troubles().stream(), stall().stream()).toList());
         thousands = new Thousands(() -> collector.emit(Thousands.READ, List.of()));
+    }
+
+    private Optional<String> stall() {
+        Duration waited = Duration.ofNanos(run.nanos().getAsLong() - movedAt);
+        return intake.isEmpty() || waited.compareTo(STALL) < 0
+                ? Optional.empty()
+                : Optional.of("records are waiting, and none has been stored for " + waited.toSeconds() + " s");
     }
 
     private void openSources() {
@@ -136,6 +146,9 @@ public final class TweetSpout extends BaseRichSpout {
             openSources();
         }
         long now = run.nanos().getAsLong();
+        if (intake.isEmpty()) {
+            movedAt = now;
+        }
         if (paused || !intake.isStopped() || !intake.isEmpty()) {
             busyAt = now;
         }
@@ -189,7 +202,8 @@ public final class TweetSpout extends BaseRichSpout {
     @Override
     public void ack(Object serial) {
         guarded(() -> {
-            balancer.returned((Long) serial);
+            balancer.acked((Long) serial);
+            movedAt = run.nanos().getAsLong();
             Intake.Entry entry = replays.acked((Long) serial);
             if (entry != null) {
                 run.listener().acked(entry.chunk().serial());
@@ -200,7 +214,7 @@ public final class TweetSpout extends BaseRichSpout {
 
     @Override
     public void fail(Object serial) {
-        balancer.returned((Long) serial);
+        balancer.failed((Long) serial);
         replays.failed((Long) serial, run.nanos().getAsLong());
         if (!active) {
             guarded(this::emitAll);

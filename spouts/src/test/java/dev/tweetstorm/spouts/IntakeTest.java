@@ -21,7 +21,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class IntakeTest {
-    private static final long FIRST = (long) Recorder.TASK << 44;
 
     private final Recorder storm = new Recorder(Map.of());
     private final Chunk chunk = Samples.chunk("text");
@@ -39,11 +38,11 @@ class IntakeTest {
     void aSourceWaitsUntilAnAckFreesTheBudget() throws InterruptedException {
         Thread source = blockedOnThirdChunk();
         Intake.Entry first = intake.poll();
-        assertThat(intake.poll().chunk().serial()).isEqualTo(FIRST + 1);
+        assertThat(intake.poll().chunk().serial()).isEqualTo(first.chunk().serial() + 1);
         assertThat(intake.poll()).isNull();
         intake.stored(first);
         source.join();
-        assertThat(intake.poll().chunk().serial()).isEqualTo(FIRST + 2);
+        assertThat(intake.poll().chunk().serial()).isEqualTo(first.chunk().serial() + 2);
     }
 
     @Test
@@ -83,11 +82,11 @@ class IntakeTest {
         Intake.Entry entry = intake.poll();
         replays.sent(entry);
         for (long millis : new long[] {500, 1_000, 2_000, 4_000, 8_000, 16_000, 20_000, 20_000}) {
-            replays.failed(FIRST, 0);
+            replays.failed(entry.chunk().serial(), 0);
             assertThat(replays.nextDue(millis * 1_000_000 - 1)).isNull();
             assertThat(replays.nextDue(millis * 1_000_000)).isSameAs(entry);
         }
-        assertThat(replays.acked(FIRST)).isSameAs(entry);
-        assertThat(replays.acked(FIRST)).isNull();
+        assertThat(replays.acked(entry.chunk().serial())).isSameAs(entry);
+        assertThat(replays.acked(entry.chunk().serial())).isNull();
     }
 }

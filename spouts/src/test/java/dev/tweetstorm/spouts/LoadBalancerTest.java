@@ -15,11 +15,21 @@ class LoadBalancerTest {
                 .mapToObj(serial -> {
                     int task = balancer.assign(serial, 100);
                     if (answers.test(task)) {
-                        balancer.returned(serial);
+                        balancer.acked(serial);
                     }
                     return task;
                 })
                 .toList();
+    }
+
+    @Test
+    void aReplayGoesBackToItsWorkerOnlyIfThatLives() {
+        assertThat(List.of(balancer.assign(-1, 0), balancer.assign(-2, 0))).containsExactly(8, 9);
+        assign(5, task -> task != 9);
+        balancer.failed(-1);
+        balancer.failed(-2);
+        assertThat(balancer.assign(-2, 0)).isNotEqualTo(9);
+        assertThat(balancer.assign(-1, 1_000)).isEqualTo(8);
     }
 
     @Test

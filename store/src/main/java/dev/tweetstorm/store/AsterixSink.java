@@ -7,7 +7,6 @@ import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.PriorityClass;
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.tweets.DeadLetter;
 import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.Retry;
@@ -36,6 +35,8 @@ public final class AsterixSink implements Sink {
     /** Escaping can make JSON seven times as long, and the server takes requests of 200 MB. */
     private static final int MAX_WRITE_BYTES = 24 << 20;
 
+    private static final int LEAST_WRITE_BYTES = 64 << 10;
+
     /** A tweet is rejected when it is refused this often in a row, each time by a server that takes the probe. */
     private static final int REFUSALS = 3;
 
@@ -44,6 +45,9 @@ public final class AsterixSink implements Sink {
     private final BatchRecord.Stamp stamp;
     private final Retry retry;
     private final Permit permit;
+
+    /** It falls when the server, or a proxy before it, finds a write too large. */
+    private volatile int mostBytes = MAX_WRITE_BYTES;
 
     /** Leave to write, which is asked for before a write and again before it counts. */
     interface Permit extends AutoCloseable {
@@ -58,7 +62,7 @@ public final class AsterixSink implements Sink {
         this.settings = settings;
         this.retry = retry;
         this.permit = permit;
-        stamp = new BatchRecord.Stamp(settings.get(Keys.CORPUS), run, Corpus.taggingOf(Topic.all(settings)));
+        stamp = new BatchRecord.Stamp(settings.get(Keys.CORPUS), run);
     }
 
     public static Sink open(Settings settings, String run, Retry retry, Consumer<String> notices) {
@@ -118,7 +122,7 @@ public final class AsterixSink implements Sink {
         List<DeadLetter> letters = new ArrayList<>(chunks.stream()
                 .flatMap(scored -> scored.chunk().rejected().stream())
                 .toList());
-        for (List<BatchRecord> write : inWrites(records, BatchRecord::bytes)) {
+        for (List<BatchRecord> write : inWrites(records, BatchRecord::bytes, mostBytes)) {
             writeOrBisect(write, (tweet, why) -> {
                 DeadLetter letter = DeadLetter.ofPost(
                         tweet.scored().chunk(),
@@ -130,7 +134,7 @@ public final class AsterixSink implements Sink {
             });
         }
         for (List<DeadLetter> write : inWrites(
-                letters, letter -> 300 + letter.header().length() + letter.raw().length())) {
+                letters, letter -> 300 + letter.header().length() + letter.raw().length(), mostBytes)) {
             retry.run(() -> writer.writeDeadLetters(corpus, write));
         }
         retry.run(permit::require);
@@ -138,10 +142,14 @@ public final class AsterixSink implements Sink {
     }
 
     static <T> List<List<T>> inWrites(List<T> items, ToIntFunction<T> bytesOf) {
+        return inWrites(items, bytesOf, MAX_WRITE_BYTES);
+    }
+
+    private static <T> List<List<T>> inWrites(List<T> items, ToIntFunction<T> bytesOf, int mostBytes) {
         List<List<T>> writes = new ArrayList<>();
-        long bytes = MAX_WRITE_BYTES;
+        long bytes = mostBytes;
         for (T item : items) {
-            if (bytes >= MAX_WRITE_BYTES) {
+            if (bytes >= mostBytes) {
                 writes.add(new ArrayList<>());
                 bytes = 0;
             }
@@ -178,6 +186,19 @@ public final class AsterixSink implements Sink {
             try {
                 writer.write(records);
                 return Optional.empty();
+            } catch (StatementException.TooLarge refusal) {
+                writer.probe();
+                if (records.size() > 1) {
+                    mostBytes = Math.min(
+                            mostBytes,
+                            Math.max(
+                                    LEAST_WRITE_BYTES,
+                                    records.stream()
+                                                    .mapToInt(BatchRecord::bytes)
+                                                    .sum()
+                                            / 2));
+                }
+                return Optional.of(refusal.words);
             } catch (StatementException refusal) {
                 writer.probe();
                 if (inARow.addAndGet(before + 1) < times) {

@@ -21,12 +21,8 @@ import org.apache.commons.lang3.StringUtils;
  * a write that is tried again overwrites itself, and a repeat never overwrites what was stored before.
  */
 record BatchRecord(String id, Stamp stamp, ScoredChunk scored, int from, int to) {
-    /**
-     * What all of a run's records say.
-     *
-     * @param tagging stands for the topics that the run looks for
-     */
-    record Stamp(String corpus, String run, String tagging) {}
+    /** What all of a run's records say. */
+    record Stamp(String corpus, String run) {}
 
     static BatchRecord of(Stamp stamp, ScoredChunk scored, int from, int to) {
         Tweets tweets = scored.chunk().tweets();
@@ -141,7 +137,7 @@ record BatchRecord(String id, Stamp stamp, ScoredChunk scored, int from, int to)
         ObjectNode notes = Dataverse.JSON
                 .createObjectNode()
                 .put("writer", stamp.run)
-                .put("tagging", stamp.tagging)
+                .put("tagging", scored.chunk().origin().tagging())
                 .put(
                         "span",
                         scored.chunk()

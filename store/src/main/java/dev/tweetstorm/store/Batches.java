@@ -1,6 +1,7 @@
 package dev.tweetstorm.store;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -147,8 +149,12 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
     }
 
     private void readAndTouch(List<String> ids) throws IOException {
-        forEachVerdict(
-                BY_KEY, Map.of("p", Dataverse.JSON.writeValueAsString(ids)), verdict -> touched.accept(verdict.time()));
+        Dataverse.inHalvesIfTooLarge(
+                ids,
+                some -> forEachVerdict(
+                        BY_KEY,
+                        Map.of("p", Dataverse.JSON.writeValueAsString(some)),
+                        verdict -> touched.accept(verdict.time())));
     }
 
     /** Those of the merged records that have a post between these times, both included. */
@@ -241,13 +247,16 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
                         : null;
         String record = withTimes("x", "storedAt", "arrivedAt", "earliest", "latest");
         for (List<String> write : AsterixSink.inWrites(rows, String::length)) {
-            dataverse.upsertJson(
-                    "TweetBatches",
-                    post == null
-                            ? record
-                            : "object_put(" + record + ", 'tweets', (SELECT VALUE " + post + " FROM x.tweets t))",
-                    "[" + String.join(",", write) + "]",
-                    write.size());
+            Dataverse.inHalvesIfTooLarge(
+                    write,
+                    some -> dataverse.upsertJson(
+                            "TweetBatches",
+                            post == null
+                                    ? record
+                                    : "object_put(" + record + ", 'tweets', (SELECT VALUE " + post
+                                            + " FROM x.tweets t))",
+                            "[" + String.join(",", some) + "]",
+                            some.size()));
         }
         dataverse.remove(
                 "TweetBatches",
@@ -271,15 +280,26 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
     /** Removes records that are twins of others, after giving those the times of storing, by id. */
     public void dropTwins(List<String> twins, Map<String, String> storedAt) throws IOException {
         beforeChange.run();
-        dataverse.run(
-                "UPSERT INTO TweetBatches (SELECT VALUE object_put(b, 'storedAt', datetime(wanted[1])) FROM parse_json($p) wanted, TweetBatches b WHERE to_string(wanted[0]) /*+ indexnl */ = b.id);",
-                Map.of(
-                        "p",
-                        Dataverse.JSON.writeValueAsString(storedAt.entrySet().stream()
-                                .map(each -> List.of(each.getKey(), each.getValue()))
-                                .toList())),
-                Duration.ZERO);
+        Dataverse.inHalvesIfTooLarge(
+                storedAt.entrySet().stream()
+                        .map(each -> List.of(each.getKey(), each.getValue()))
+                        .toList(),
+                some -> dataverse.run(
+                        "UPSERT INTO TweetBatches (SELECT VALUE object_put(b, 'storedAt', datetime(wanted[1])) FROM parse_json($p) wanted, TweetBatches b WHERE to_string(wanted[0]) /*+ indexnl */ = b.id);",
+                        Map.of("p", Dataverse.JSON.writeValueAsString(some)),
+                        Duration.ZERO));
         dataverse.remove("TweetBatches", twins);
+    }
+
+    private List<String> mayHold(List<String> ids) throws IOException {
+        Set<String> wanted = ids.stream().map(PostKey::ofId).collect(toSet());
+        List<String> records = new ArrayList<>();
+        forEachMerged(head -> {
+            if (head.keys.isEmpty() || PostKey.ofIds(head.keys).anyMatch(wanted::contains)) {
+                records.add(head.id);
+            }
+        });
+        return records;
     }
 
     /** Removes the posts of merged records that a deletion's filter takes, and returns whether there were any. */
@@ -293,12 +313,14 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
             dataverse.remove("TweetBatches", some);
             dataverse.remove("MergedBatches", some);
         }
-        List<String> inPart = mergedIds(
-                filter.onRecord()
-                        + (filter.authors.isEmpty()
-                                ? ""
-                                : " AND (SOME t IN b.tweets SATISFIES array_contains($authors, ltrim(lower(t.author), '@')))"),
-                filter.parameters());
+        List<String> inPart = filter.ids.size() > Filter.MOST_IDS_BY_KEY
+                ? mayHold(filter.ids)
+                : mergedIds(
+                        filter.onRecord()
+                                + (filter.authors.isEmpty()
+                                        ? ""
+                                        : " AND (SOME t IN b.tweets SATISFIES array_contains($authors, ltrim(lower(t.author), '@')))"),
+                        filter.parameters());
         rewrite(
                 inPart,
                 batch -> batch.tweets.removeIf(post -> filter.takes(

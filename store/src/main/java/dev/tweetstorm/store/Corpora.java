@@ -71,8 +71,16 @@ public record Corpora(Dataverse dataverse) {
     /** For one that has no posts left. */
     public void forget(String name) throws IOException {
         dataverse.run(
-                "DELETE FROM TweetstormAlerts x WHERE x.corpus = $id; DELETE FROM Shed x WHERE x.corpus = $id; DELETE FROM CorpusStates x WHERE x.id = $id; DELETE FROM CorpusSettings x WHERE x.id = $id;",
+                "DELETE FROM TweetstormAlerts x WHERE x.corpus = $id; DELETE FROM Shed x WHERE x.corpus = $id; DELETE FROM Health x WHERE x.corpus = $id; DELETE FROM CorpusStates x WHERE x.id = $id; DELETE FROM CorpusSettings x WHERE x.id = $id;",
                 Map.of("id", name),
+                Duration.ZERO);
+    }
+
+    /** The counts of shed posts go with the posts, and so do the figures of workers that have ended. */
+    public void forgetNotes(String name, long before) throws IOException {
+        dataverse.run(
+                "DELETE FROM Shed x WHERE x.corpus = $id AND x.startsAt < datetime_from_unix_time_in_ms($before - 1000 * x.seconds); DELETE FROM Health x WHERE x.corpus = $id AND x.savedAt < $before;",
+                Map.of("id", name, "before", before),
                 Duration.ZERO);
     }
 

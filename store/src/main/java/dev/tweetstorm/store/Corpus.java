@@ -3,7 +3,6 @@ package dev.tweetstorm.store;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
-import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.UsageException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -119,13 +118,7 @@ public record Corpus(
 
     /** Equal for posts that were tagged with the same topics. */
     public String tagging() {
-        return taggingOf(topics);
-    }
-
-    static String taggingOf(List<Topic> topics) {
-        Digest digest = new Digest();
-        topics.forEach(topic -> digest.add(topic.name()).add(String.join(",", topic.keywords())));
-        return topics.isEmpty() ? "" : digest.finish().substring(0, 12);
+        return Topic.taggingOf(topics);
     }
 
     /** Equal for trends that were counted in the same way. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
@@ -71,10 +72,12 @@ record Dataverse(AsterixClient client, String name, IORunnable guard) {
 
     void remove(String dataset, Collection<String> ids) throws IOException {
         if (!ids.isEmpty()) {
-            run(
-                    "DELETE FROM " + dataset + " x WHERE x.id IN parse_json($ids);",
-                    Map.of("ids", JSON.writeValueAsString(ids)),
-                    Duration.ZERO);
+            inHalvesIfTooLarge(
+                    List.copyOf(ids),
+                    some -> run(
+                            "DELETE FROM " + dataset + " x WHERE x.id IN parse_json($ids);",
+                            Map.of("ids", JSON.writeValueAsString(some)),
+                            Duration.ZERO));
         }
     }
 
@@ -88,7 +91,19 @@ record Dataverse(AsterixClient client, String name, IORunnable guard) {
                 time == null ? "x" : "object_put(x, '" + time + "', datetime_from_unix_time_in_ms(x." + time + "))";
         for (int from = 0; from < rows.size(); from += atOnce) {
             List<?> part = rows.subList(from, Math.min(rows.size(), from + atOnce));
-            upsertJson(dataset, row, JSON.writeValueAsString(part), part.size());
+            inHalvesIfTooLarge(part, some -> upsertJson(dataset, row, JSON.writeValueAsString(some), some.size()));
+        }
+    }
+
+    static <T> void inHalvesIfTooLarge(List<T> items, IOConsumer<List<T>> request) throws IOException {
+        try {
+            request.accept(items);
+        } catch (StatementException.TooLarge e) {
+            if (items.size() < 2) {
+                throw e;
+            }
+            inHalvesIfTooLarge(items.subList(0, items.size() / 2), request);
+            inHalvesIfTooLarge(items.subList(items.size() / 2, items.size()), request);
         }
     }
 

@@ -23,7 +23,7 @@ public final class Filter {
             "[\\p{L}\\p{N}_&&[^\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsThai}\\p{IsHangul}]]";
 
     /** With more ids than this, looking for each in a record's keys costs more than reading its posts. */
-    private static final int MOST_IDS_BY_KEY = 30;
+    static final int MOST_IDS_BY_KEY = 30;
 
     private static final Pattern TERM = Pattern.compile("(?U)\"\\s*([^\"]*[^\"\\s])\\s*\"|[^\\s\"]+");
 

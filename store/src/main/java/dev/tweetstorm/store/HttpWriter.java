@@ -85,7 +85,19 @@ final class HttpWriter implements RecordWriter {
                         each.raw(),
                         each.cut()))
                 .toList();
-        dataverse.upsert("DeadLetters", "time", rows, rows.size());
+        try {
+            dataverse.upsert("DeadLetters", "time", rows, rows.size());
+        } catch (StatementException.TooLarge e) {
+            if (letters.size() > 1) {
+                for (DeadLetter letter : letters) {
+                    writeDeadLetters(corpus, List.of(letter));
+                }
+            } else if (letters.get(0).raw().isEmpty()) {
+                throw e;
+            } else {
+                writeDeadLetters(corpus, List.of(letters.get(0).halved()));
+            }
+        }
     }
 
     @Override

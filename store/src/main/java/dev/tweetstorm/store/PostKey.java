@@ -3,6 +3,8 @@ package dev.tweetstorm.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.MurmurHash3;
 
 /**
@@ -62,6 +64,12 @@ public final class PostKey {
         StringBuilder key = new StringBuilder();
         append(key, MurmurHash3.hash128x64(id.getBytes(UTF_8))[0], 4);
         return key.toString();
+    }
+
+    /** The same for each post of a record. */
+    static Stream<String> ofIds(String keys) {
+        return IntStream.range(0, keys.length() / WIDTH)
+                .mapToObj(post -> keys.substring(post * WIDTH, post * WIDTH + 4));
     }
 
     /** The last 64 bits of one post's key. */

@@ -1,11 +1,14 @@
 package dev.tweetstorm.store;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.tweets.Checkpoints;
 import dev.tweetstorm.tweets.Retry;
 import dev.tweetstorm.tweets.Sink;
@@ -133,6 +136,27 @@ public final class Store implements Storage {
     @Override
     public boolean holdsOwnPosts(String dataset) {
         return dataset.matches("(" + dataverse.name() + "\\.)?(Tweets|TweetLog)");
+    }
+
+    @Override
+    public void withdraw(List<String> ids, List<String> authors, boolean spooled) throws IOException {
+        Filter posts = Filter.of(corpus);
+        posts.ids = ids;
+        Filter accounts = Filter.of(corpus);
+        accounts.authors = authors.stream().map(Filter::author).toList();
+        for (Filter filter : List.of(posts, accounts)) {
+            if (filter.namesPosts()) {
+                // A deletion that has such a limit is not remembered.
+                filter.storedBefore = spooled ? null : Long.valueOf(TrendRows.LAST_TIME);
+                deletions().begin(filter, true);
+            }
+        }
+    }
+
+    @Override
+    public Optional<Map<String, List<String>>> topics() throws IOException {
+        return dataverse.find("CorpusSettings", corpus, Corpus.class).map(found -> found.topics().stream()
+                .collect(toMap(Topic::name, Topic::keywords)));
     }
 
     @Override

@@ -17,12 +17,17 @@ record StoredCheckpoints(Dataverse dataverse, String corpus) implements Checkpoi
     private static final String LAST_STORED =
             "SELECT VALUE [c.source, c.position] FROM SourceCursors c WHERE c.kind = 'last-stored' AND c.corpus = $corpus AND array_contains($streams, c.source);";
 
-    private record Row(String id, String corpus, String kind, String source, long position, long mark) {}
+    private record Row(String id, String corpus, String kind, String source, long position, long mark, int epoch) {}
+
+    @Override
+    public boolean areKept() {
+        return true;
+    }
 
     @Override
     public Map<String, Saved> load(Collection<String> ids) throws IOException {
         String sql =
-                "SELECT c.id, c.kind, c.source, {c.position, c.mark} AS `cursor` FROM SourceCursors c WHERE array_contains($ids, c.id);";
+                "SELECT c.id, c.kind, c.source, {c.position, c.mark, c.epoch} AS `cursor` FROM SourceCursors c WHERE array_contains($ids, c.id);";
         return dataverse.list(sql, Map.of("ids", ids), TIMEOUT, Saved.class).stream()
                 .collect(toMap(Saved::id, saved -> saved));
     }
@@ -36,7 +41,8 @@ record StoredCheckpoints(Dataverse dataverse, String corpus) implements Checkpoi
                         each.kind(),
                         each.source(),
                         each.cursor().position(),
-                        each.cursor().mark()))
+                        each.cursor().mark(),
+                        each.cursor().epoch()))
                 .toList();
         dataverse.upsert("SourceCursors", null, rows, 1_000);
     }

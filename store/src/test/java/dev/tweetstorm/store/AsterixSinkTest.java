@@ -126,8 +126,7 @@ class AsterixSinkTest {
     }
 
     private static String id(String corpus, String window, String... texts) {
-        return BatchRecord.of(
-                        new BatchRecord.Stamp(corpus, "run", ""), Samples.scored(Samples.chunk(texts), window), 0, 2)
+        return BatchRecord.of(new BatchRecord.Stamp(corpus, "run"), Samples.scored(Samples.chunk(texts), window), 0, 2)
                 .id();
     }
 }

@@ -31,7 +31,7 @@ class HttpWriterTest {
                 new AsterixClient("http://127.0.0.1:" + server.getAddress().getPort() + "/query/service/")) {
             new HttpWriter(new Dataverse(client, "D"), Settings.DEFAULTS)
                     .write(List.of(BatchRecord.of(
-                            new BatchRecord.Stamp("c", "run", ""), Samples.scored(Samples.chunk("a"), "w"), 0, 1)));
+                            new BatchRecord.Stamp("c", "run"), Samples.scored(Samples.chunk("a"), "w"), 0, 1)));
         } finally {
             server.stop(0);
         }

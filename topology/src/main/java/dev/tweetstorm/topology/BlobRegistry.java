@@ -2,6 +2,7 @@ package dev.tweetstorm.topology;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tweetstorm.access.Scratch;
 import dev.tweetstorm.models.deploy.ModelRegistry;
 import dev.tweetstorm.tweets.UserException;
 import java.io.ByteArrayInputStream;
@@ -136,7 +137,7 @@ public final class BlobRegistry implements ModelRegistry {
 
     @Override
     public <T> Optional<T> readFile(String key, IOFunction<Path, T> reader) throws IOException {
-        Path copy = Files.createTempFile("tweetstorm-blob", "");
+        Path copy = Files.createTempFile(Scratch.folder(), "blob", "");
         try {
             boolean found = call(blobs -> {
                 try (InputStream in = blobs.getBlob(prefix + key);

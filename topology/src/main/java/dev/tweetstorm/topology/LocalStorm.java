@@ -1,11 +1,12 @@
 package dev.tweetstorm.topology;
 
+import dev.tweetstorm.access.Scratch;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
-import dev.tweetstorm.models.deploy.Deployer;
 import dev.tweetstorm.models.deploy.Deployment;
 import dev.tweetstorm.models.deploy.FolderRegistry;
+import dev.tweetstorm.models.deploy.Lineage;
 import dev.tweetstorm.pipeline.Run;
 import dev.tweetstorm.pipeline.RunListener;
 import dev.tweetstorm.pipeline.Shutdown;
@@ -48,7 +49,7 @@ public final class LocalStorm implements AutoCloseable {
         // Storm makes its folders there, for anyone to read, and they hold the settings with their passwords.
         String temporary = System.getProperty(TEMPORARY);
         try {
-            folder = Files.createTempDirectory("tweetstorm-storm");
+            folder = Files.createTempDirectory(Scratch.folder(), "storm");
             zookeeper.start(folder, PATIENCE_SECONDS * 1_000);
             System.setProperty(TEMPORARY, folder.toString());
             cluster = new LocalCluster.Builder()
@@ -86,23 +87,27 @@ public final class LocalStorm implements AutoCloseable {
         return config;
     }
 
-    /** Makes the registry through which {@code model deploy} reaches a run in this process. The caller discards it. */
-    public static FolderRegistry registry(Settings settings, Model first) {
+    /** Makes the registry through which {@code model deploy} reaches a run in this process. The caller retires it. */
+    public static FolderRegistry registry(Settings settings, Model first, Consumer<String> notices) {
         try {
             FolderRegistry registry = FolderRegistry.create(settings.get(Keys.DATA_DIR), settings.get(Keys.NAME));
-            Deployer.begin(registry, first.id(), Wiring.modelTasks(settings));
+            Lineage lineage = Wiring.lineage(settings, first.id());
+            lineage.begin(registry, List.of(registry.kept(lineage)), Wiring.modelTasks(settings), notices);
+            if (!registry.hasDeployment()) {
+                registry.kept(lineage).discard();
+            }
             return registry;
         } catch (IOException e) {
             throw UserException.cannot("use data folder " + settings.get(Keys.DATA_DIR), e);
         }
     }
 
-    /** Starts the topology on the AsterixDB that the settings name, with what their corpus remembers. */
+    /** Starts the topology with the output that the settings name, and with what their corpus remembers. */
     public LocalRun submit(Sources sources, Deployment model, Consumer<String> notices) {
         return submit(
-                new Sources(sources.names(), Output.remember(sources.settings())),
+                new Sources(sources.names(), new Remembered(sources).remember(notices)),
                 model,
-                Output.asterixdb(),
+                Output.of(sources.settings()),
                 notices,
                 chunk -> {});
     }

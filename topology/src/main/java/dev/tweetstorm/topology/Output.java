@@ -4,48 +4,40 @@ import dev.tweetstorm.bolts.SinkBolt;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.pipeline.SideFeature;
-import dev.tweetstorm.spouts.TweetSpout;
+import dev.tweetstorm.pipeline.Task;
+import dev.tweetstorm.publish.BothSinks;
+import dev.tweetstorm.publish.KafkaSink;
+import dev.tweetstorm.publish.Results;
+import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.store.AsterixSink;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.tweets.Sink;
 import dev.tweetstorm.tweets.Storage;
-import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.function.Consumer;
 
 /** Where a topology's posts end: the sink, what its sources are handed of that place, and the side features that work there. */
-public record Output(SinkBolt.Factory sink, TweetSpout.StorageFactory storage, Iterable<SideFeature> sideFeatures) {
-    /** The settings name the server, whose dataverse must be in place. */
-    public static Output asterixdb() {
-        return new Output(
-                AsterixSink::open, Store::new, ServiceLoader.load(SideFeature.class, Output.class.getClassLoader()));
-    }
-
-    /** The settings of a run on AsterixDB, with what their corpus remembers. Nothing is changed. */
-    static Settings recall(Settings settings) {
-        try (Store store = new Store(settings)) {
-            try {
-                return store.corpora()
-                        .get(settings.get(Keys.CORPUS))
-                        .with(settings)
-                        .appliedTo(settings);
-            } catch (IOException e) {
-                throw store.explain(e);
-            }
+public record Output(SinkBolt.Factory sink, Task.StorageFactory storage, Iterable<SideFeature> sideFeatures) {
+    /** AsterixDB, Kafka or both, as the settings say. A dataverse must be in place. */
+    public static Output of(Settings settings) {
+        if (!settings.get(Keys.STORE)) {
+            return new Output((own, run, retry, notices) -> new KafkaSink(own, retry), own -> Storage.NONE, List.of());
         }
+        SinkBolt.Factory both = (own, run, retry, notices) ->
+                new BothSinks(new KafkaSink(own, retry), AsterixSink.open(own, run, retry, notices), retry, notices);
+        return new Output(
+                settings.get(Keys.TO).isEmpty() ? AsterixSink::open : both,
+                Store::new,
+                ServiceLoader.load(SideFeature.class, Output.class.getClassLoader()));
     }
 
-    /** The same, and the corpus remembers these for later runs. */
-    public static Settings remember(Settings settings) {
-        try (Store store = new Store(settings)) {
-            try {
-                return store.corpora()
-                        .update(settings.get(Keys.CORPUS), corpus -> corpus.with(settings))
-                        .appliedTo(settings);
-            } catch (IOException e) {
-                throw store.explain(e);
-            }
+    /** Fails at once on a source or a topic that cannot be used. */
+    public static void check(Sources sources, boolean onCluster, Consumer<String> notices) {
+        sources.check(onCluster, notices);
+        if (!sources.settings().get(Keys.TO).isEmpty()) {
+            new Results(sources.settings()).check(sources.names());
         }
     }
 

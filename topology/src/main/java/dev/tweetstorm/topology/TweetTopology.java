@@ -11,6 +11,7 @@ import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.deploy.Deployer;
 import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.models.deploy.Lineage;
 import dev.tweetstorm.models.deploy.ModelRegistry;
 import dev.tweetstorm.models.load.ModelFamily;
 import dev.tweetstorm.models.load.Models;
@@ -60,7 +61,7 @@ public final class TweetTopology {
             Sources sources = parse(Stream.concat(reclaimedConfig().stream(), Stream.of(arguments))
                     .toList());
             submit(sources, prepare(sources));
-            Output.remember(sources.settings());
+            new Remembered(sources).remember(said -> {});
         } catch (UserException e) {
             System.err.println(Passwords.hiddenIn("tweetstorm: " + e.getMessage()));
             System.exit(e instanceof UsageException ? 2 : 1);
@@ -76,7 +77,16 @@ public final class TweetTopology {
                 ModelRegistry namesakes = new BlobRegistry(storm, BlobRegistry.Address.prefixOf(name))) {
             try {
                 Deployer.upload(registry, wiring.model().spec(), wiring.model().id());
-                Deployer.begin(registry, wiring.model().id(), Wiring.modelTasks(settings));
+                List<ModelRegistry> earlier = namesakes.keys().stream()
+                        .filter(key -> key.endsWith("." + Lineage.KEY))
+                        .<ModelRegistry>map(key -> new BlobRegistry(
+                                storm,
+                                BlobRegistry.Address.prefixOf(name)
+                                        + key.substring(0, key.length() - Lineage.KEY.length())))
+                        .toList();
+                Wiring.lineage(settings, wiring.model().id())
+                        .begin(registry, earlier, Wiring.modelTasks(settings), System.err::println);
+                earlier.forEach(ModelRegistry::close);
                 StormSubmitter.submitTopology(name, wiring.configuration(), wiring.topology());
             } catch (IOException | TException | RuntimeException e) {
                 if (!registry.mayBeInUse(name)) {
@@ -132,28 +142,30 @@ public final class TweetTopology {
     /** Checks all that can be checked before a worker starts, and sees to the schema. */
     static Wiring prepare(Sources sources) {
         Settings settings = sources.settings();
-        if (settings.get(Keys.URL).isEmpty()) {
+        if (settings.get(Keys.URL).isEmpty() && settings.get(Keys.STORE)) {
             throw new UsageException("a cluster cannot use the embedded AsterixDB; set asterixdb.url");
         }
         Limits.of(settings).requireHeap(settings.get(Keys.WORKER_HEAP));
-        sources.check(true, System.err::println);
+        Output.check(sources, true, System.err::println);
         // A JVM can use a little less than the heap that it is given.
         var unusedMemory = settings.modelMemory(settings.get(Keys.WORKER_HEAP) / 8 * 7);
         ModelSpec spec = settings.with(Keys.MODEL_MEMORY, "auto").model().withMemory(0);
         Model first = Models.load(spec, new ModelFamily.Listener(System.err::println, progress -> {}));
         first.requireEngine(settings.get(Keys.ENGINE));
         Deployment model = Deployment.of(spec, first);
-        try (Store store = new Store(settings)) {
-            store.migrate();
+        if (settings.get(Keys.STORE)) {
+            try (Store store = new Store(settings)) {
+                store.migrate();
+            }
         }
-        Run run = Run.onCluster(Output.recall(settings));
+        Run run = Run.onCluster(new Remembered(sources).recall(System.err::println));
         BlobRegistry.Address registry =
                 new BlobRegistry.Address(BlobRegistry.Address.prefixOf(settings.get(Keys.NAME)) + run.id() + ".");
         return Wiring.of(
                 run,
                 new Sources(sources.names(), run.settings()),
                 model.on(registry),
-                Output.asterixdb(),
+                Output.of(settings),
                 System.err::println);
     }
 }

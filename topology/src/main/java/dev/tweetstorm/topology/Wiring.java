@@ -11,6 +11,7 @@ import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.PriorityClass;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.deploy.Deployment;
+import dev.tweetstorm.models.deploy.Lineage;
 import dev.tweetstorm.models.deploy.LiveModel;
 import dev.tweetstorm.pipeline.Run;
 import dev.tweetstorm.pipeline.SideFeature;
@@ -49,6 +50,11 @@ record Wiring(StormTopology topology, Config configuration, Deployment model, in
         return 2 * settings.get(Keys.WORKERS);
     }
 
+    static Lineage lineage(Settings settings, String model) {
+        return new Lineage(
+                settings.get(Keys.CORPUS), model, settings.isSet(Keys.MODEL) || settings.isSet(Keys.ESCALATE));
+    }
+
     static Wiring of(Run run, Sources sources, Deployment model, Output output, Consumer<String> notices) {
         Settings settings = run.settings();
         int workers = settings.get(Keys.WORKERS);
@@ -70,7 +76,8 @@ record Wiring(StormTopology topology, Config configuration, Deployment model, in
             throw UserException.cannot("read how far the sources are stored", e);
         }
         // Even with a spout in each worker, a topic may have too few partitions to give them all work.
-        builder.setBolt(TOKENIZER, new TokenizerBolt(run, model), workers).directGrouping(SPOUT);
+        builder.setBolt(TOKENIZER, new TokenizerBolt(run, model, output.storage()), workers)
+                .directGrouping(SPOUT);
         builder.setBolt(BATCHER, new BatchingBolt(run), workers).localOrShuffleGrouping(TOKENIZER);
         BoltDeclarer inference = builder.setBolt(INFERENCE, new InferenceBolt(run, model, isLive), workers)
                 .localOrShuffleGrouping(BATCHER);

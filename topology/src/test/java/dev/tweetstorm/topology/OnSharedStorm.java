@@ -47,7 +47,7 @@ abstract class OnSharedStorm {
     LocalRun start(String source, Map<String, String> settings) throws Exception {
         killTopology();
         Sources sources = new Sources(List.of(source), db.settings("http").with(settings));
-        sources.check(false, notices::add);
+        Output.check(sources, false, notices::add);
         return storm.submit(sources, Runs.MODEL, notices::add);
     }
 
@@ -57,7 +57,7 @@ abstract class OnSharedStorm {
         Sources sources = new Sources(
                 List.of(source),
                 db.settings("http").with(settings).with(Keys.URL, "http://127.0.0.1:" + TestKafka.freePort()));
-        return storm.submit(sources, Runs.MODEL, Output.asterixdb(), notices::add, chunk -> {});
+        return storm.submit(sources, Runs.MODEL, Output.of(sources.settings()), notices::add, chunk -> {});
     }
 
     /** Stops a stream once it has stored this many. */

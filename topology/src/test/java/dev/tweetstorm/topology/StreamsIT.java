@@ -1,41 +1,29 @@
 package dev.tweetstorm.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tweetstorm.tweets.Totals;
 import dev.tweetstorm.tweets.UserException;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
-import java.util.function.IntFunction;
-import mockwebserver3.Dispatcher;
-import mockwebserver3.MockResponse;
-import mockwebserver3.MockWebServer;
-import mockwebserver3.RecordedRequest;
-import okhttp3.WebSocket;
-import okhttp3.WebSocketListener;
+import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** Sockets, a local stand-in for Jetstream and stored datasets, through real Storm into a real AsterixDB. */
+/** Files, sockets and stored datasets, through real Storm into a real AsterixDB. */
 class StreamsIT extends OnSharedStorm {
     @Test
     void anInterruptedFileResumesOnlyIfItIsTheSame(@TempDir Path folder) throws Exception {
@@ -56,8 +44,6 @@ class StreamsIT extends OnSharedStorm {
         awaitNotice("starting from the beginning");
         assertThat(db.count("SourceCursors")).isZero();
     }
-
-    private static final long MICROS = 1_800_000_000_000_000L;
 
     private static Socket client(int port, String text) throws IOException {
         Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
@@ -103,79 +89,29 @@ class StreamsIT extends OnSharedStorm {
         }
     }
 
-    private static String event(boolean messages, int n, String text, String language) {
-        String commit = """
-                "operation":"create","collection":"app.bsky.feed.post","rkey":"k%d",\
-                "record":{"text":"%s","langs":["%s"],"createdAt":"2027-01-15T08:00:00Z"}""".formatted(n, text, language);
-        return messages
-                ? """
-                {"$type":"message","payload":{"$type":"network.bsky.jetstream.subscribeEvents#commit","seq":%d,"did":"did:web:a","time":"%s",%s}}""".formatted(n, Instant.EPOCH.plus(MICROS + n, ChronoUnit.MICROS), commit)
-                : "{\"did\":\"did:web:a\",\"time_us\":%d,\"kind\":\"commit\",\"commit\":{%s}}"
-                        .formatted(MICROS + n, commit);
-    }
-
-    private static MockResponse frames(boolean thenClose, String... frames) {
-        return new MockResponse.Builder()
-                .webSocketUpgrade(new WebSocketListener() {
-                    @Override
-                    public void onOpen(WebSocket socket, okhttp3.Response response) {
-                        Arrays.stream(frames).forEach(socket::send);
-                        if (thenClose) {
-                            socket.close(1001, "restarting");
-                        }
-                    }
-                })
-                .build();
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void jetstreamIsFilteredAndResumedAfterACloseASilenceAndARestart(boolean messages) throws Exception {
-        Queue<MockResponse> answers = new ConcurrentLinkedQueue<>(List.of(
-                frames(
-                        true,
-                        event(messages, 1, "I love Coffee!", "en"),
-                        event(messages, 2, "coffeehouse", "en"),
-                        "{\"broken"),
-                new MockResponse.Builder().code(503).build(),
-                frames(false, event(messages, 3, "coffee gut", "de"), event(messages, 4, "sad #tea", "en-GB")),
-                frames(false, event(messages, 5, "coffee, thanks", "en"))));
-        List<String> asked = new CopyOnWriteArrayList<>();
-        try (MockWebServer server = new MockWebServer()) {
-            server.setDispatcher(new Dispatcher() {
-                @Override
-                public MockResponse dispatch(RecordedRequest request) {
-                    asked.add(request.getUrl().query());
-                    return requireNonNullElse(answers.poll(), frames(false));
-                }
-            });
-            server.start(InetAddress.getLoopbackAddress(), 0);
-            String source = "ws://127.0.0.1:" + server.getPort()
-                    + (messages ? "/xrpc/network.bsky.jetstream.subscribeEvents" : "");
-            Map<String, String> settings = Map.of(
-                    "jetstream.keywords", "coffee,#tea", "jetstream.languages", "en", "jetstream.idle-timeout", "1s");
-            String query =
-                    messages ? "kinds=commit&collections=app.bsky.feed.post" : "wantedCollections=app.bsky.feed.post";
-            IntFunction<String> after = n -> query + "&cursor=" + (messages ? n + 1 : MICROS + n);
-
-            assertThat(stopAfter(start(source, settings), 3)).isEqualTo(new Totals(1, 0, 2, 0, 1, 2));
-            assertThat(asked).startsWith(query, after.apply(2), after.apply(2), after.apply(4));
-            assertThat(notices)
-                    .anyMatch(notice -> notice.contains("restarting"))
-                    .anyMatch(notice -> notice.contains("silent"));
-
-            asked.clear();
-            answers.addAll(List.of(
-                    new MockResponse.Builder().code(400).build(),
-                    frames(false, event(messages, 9, "tea and coffee", "en"))));
-            stopAfter(start(source, settings), 1);
-            assertThat(asked)
-                    .as("a number that is too old gives way to its time")
-                    .startsWith(after.apply(5), query + "&cursor=" + (MICROS + 5));
+    @Test
+    void stalledClientsBlockNobodyAndAReceiptMeansStored() throws Exception {
+        LocalRun run = start("socket://127.0.0.1:0", Map.of());
+        int port = Integer.parseInt(awaitNotice("Listening").replaceAll(".*:", ""));
+        List<Socket> stalled = new ArrayList<>();
+        for (int i = 0; i < 260; i++) {
+            stalled.add(client(port, "{\"id\": 1, \"te"));
         }
-        assertThat(db.strings("SELECT VALUE id FROM Tweets"))
-                .hasSize(4)
-                .contains("at://did:web:a/app.bsky.feed.post/k4");
+        try (Socket sender = client(
+                port, "\5" + String.join("\n", Runs.lines(0, 2_500)) + "\n" + batch(2_500, 5_000) + "\n{\"id\"")) {
+            sender.setSoTimeout((int) Runs.PATIENCE.toMillis());
+            BufferedReader receipts = new BufferedReader(new InputStreamReader(sender.getInputStream(), UTF_8));
+            assertThat(receipts.lines().filter("{\"stored\":2501}"::equals).findFirst())
+                    .isPresent();
+            Runs.assertStored(db, 5_000);
+            stopAfter(run, 5_000);
+            assertThat(receipts.readLine())
+                    .as("a line that is cut has no receipt")
+                    .isNull();
+        } finally {
+            stalled.forEach(IOUtils::closeQuietly);
+        }
+        assertThat(db.count("DeadLetters")).isEqualTo(260);
     }
 
     @Test

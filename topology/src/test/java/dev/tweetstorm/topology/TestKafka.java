@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,16 +21,20 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
 
@@ -141,6 +146,21 @@ public final class TestKafka implements AutoCloseable {
         }
         for (Future<?> each : sent) {
             each.get();
+        }
+    }
+
+    /** Passes on every record that the topic has now. */
+    public void read(String topic, Consumer<ConsumerRecord<String, String>> records) throws Exception {
+        try (KafkaConsumer<String, String> consumer = new KafkaConsumer<>(
+                Map.of("bootstrap.servers", plain), new StringDeserializer(), new StringDeserializer())) {
+            Map<Integer, Long> ends = ends(topic);
+            consumer.assign(ends.keySet().stream()
+                    .map(partition -> new TopicPartition(topic, partition))
+                    .toList());
+            consumer.seekToBeginning(List.of());
+            while (consumer.assignment().stream().anyMatch(id -> consumer.position(id) < ends.get(id.partition()))) {
+                consumer.poll(Duration.ofMillis(100)).forEach(records);
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.tweetstorm.tweets;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -94,19 +95,23 @@ public record Chunk(
         return new Chunk(serial, origin, arrivedAt, priorityClass, changed, rejected, skipped);
     }
 
-    /** With dead letters in place of the tweets in those rows. */
-    public Chunk rejecting(Map<Integer, DeadLetter> letters) {
-        int[] kept = IntStream.range(0, size())
-                .filter(row -> !letters.containsKey(row))
-                .toArray();
+    public Chunk withLetters(Collection<DeadLetter> more) {
         return new Chunk(
                 serial,
                 origin,
                 arrivedAt,
                 priorityClass,
-                tweets.select(kept),
-                Stream.concat(rejected.stream(), letters.values().stream()).toList(),
+                tweets,
+                Stream.concat(rejected.stream(), more.stream()).toList(),
                 skipped);
+    }
+
+    /** With dead letters in place of the tweets in those rows. */
+    public Chunk rejecting(Map<Integer, DeadLetter> letters) {
+        int[] kept = IntStream.range(0, size())
+                .filter(row -> !letters.containsKey(row))
+                .toArray();
+        return with(tweets.select(kept)).withLetters(letters.values());
     }
 
     public Chunk withoutTweets() {

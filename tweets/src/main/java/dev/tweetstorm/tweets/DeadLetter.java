@@ -52,6 +52,19 @@ public record DeadLetter(
                 false);
     }
 
+    /** For a place that cannot take it whole. */
+    public DeadLetter halved() {
+        return new DeadLetter(
+                source,
+                position,
+                item,
+                cause,
+                message,
+                Utf8.wellFormed(header.substring(0, Math.min(header.length(), raw.length()))),
+                Utf8.wellFormed(raw.substring(0, raw.length() / 2)),
+                true);
+    }
+
     /** Its key in storage. */
     public String id(String corpus) {
         return new Digest()

@@ -32,6 +32,10 @@ public final class JsonBytes {
         return size;
     }
 
+    public void clear() {
+        size = 0;
+    }
+
     public byte[] toByteArray() {
         return Arrays.copyOf(bytes, size);
     }

@@ -2,6 +2,8 @@ package dev.tweetstorm.tweets;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** What a spout is handed of the place where its posts end, so that no source opens a database. Any thread may call it. */
@@ -25,6 +27,18 @@ public interface Storage extends AutoCloseable {
     /** Passes on each record of a user's dataset or view, as JSON. Dots part the name. */
     default void scan(String dataset, Consumer<byte[]> records) throws IOException {
         throw new UsageException("there is no database to read " + dataset + " from");
+    }
+
+    /**
+     * Durably notes that the posts with these ids, and all of these authors, are to be deleted. That follows within a while.
+     *
+     * @param spooled whether some of them may still be in a spool
+     */
+    default void withdraw(List<String> ids, List<String> authors, boolean spooled) throws IOException {}
+
+    /** The keywords of the topics that the corpus has now, by name, if it remembers any settings. */
+    default Optional<Map<String, List<String>>> topics() throws IOException {
+        return Optional.empty();
     }
 
     /** Saving a count again changes nothing. */

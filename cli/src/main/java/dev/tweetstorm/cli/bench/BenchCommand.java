@@ -87,7 +87,7 @@ public final class BenchCommand implements Callable<Integer> {
                 "engines: every engine beside DL4J, on one thread.",
                 "classify: that command beside fastText.",
                 "transformer: a --model from the hub or a folder, beside Python's pipeline.",
-                "topology: a file into a sink that discards.",
+                "topology: a file into a sink that discards, and with the setting output.to into Kafka.",
                 "store: a file into AsterixDB, beside a bare feed.",
                 "stream, stored: the thesis's experiments, beside a plain Storm build.",
                 "overload: priority classes under more than can be stored, beside no load manager.",
@@ -286,7 +286,10 @@ public final class BenchCommand implements Callable<Integer> {
                 case CLASSIFY ->
                     print(new ClassifyBench(rig, workload, tweets, rounds)
                             .run(System.getProperty("tweetstorm.command", "tweetstorm")));
-                case TOPOLOGY -> print(new PipelineBench(rig, workload, tweets, rounds).discarding());
+                case TOPOLOGY -> {
+                    PipelineBench bench = new PipelineBench(rig, workload, tweets, rounds);
+                    print(settings.get(Keys.TO).isEmpty() ? bench.discarding() : bench.publishing());
+                }
                 case STORE -> print(new PipelineBench(rig, workload, tweets, rounds).storing());
                 case STREAM ->
                     print(

@@ -2,6 +2,7 @@ package dev.tweetstorm.cli.common;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.StatementException;
 import dev.tweetstorm.asterixdb.server.EmbeddedServer;
 import dev.tweetstorm.config.Keys;
@@ -96,7 +97,7 @@ public final class Database implements AutoCloseable {
     public static String describe(Settings settings) {
         return settings.get(Keys.URL).isEmpty()
                 ? "the embedded AsterixDB in " + settings.get(Keys.DATA_DIR)
-                : "AsterixDB at " + settings.get(Keys.URL);
+                : "AsterixDB at " + AsterixClient.withoutLogin(settings.get(Keys.URL));
     }
 
     /** Starts the server if need be, sees to the dataverse, and returns the settings with which to reach it. */

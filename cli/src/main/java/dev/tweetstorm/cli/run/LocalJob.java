@@ -17,7 +17,9 @@ import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.topology.LocalRun;
 import dev.tweetstorm.topology.LocalStorm;
+import dev.tweetstorm.topology.Output;
 import dev.tweetstorm.topology.Progress;
+import dev.tweetstorm.tweets.UsageException;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -49,47 +51,57 @@ final class LocalJob {
 
     void run() throws IOException, InterruptedException {
         Limits.of(settings).requireHeap(Runtime.getRuntime().maxMemory());
-        if (settings.get(Keys.URL).isEmpty()) {
+        if (withDashboard && !settings.get(Keys.STORE)) {
+            throw new UsageException("the dashboard needs the database, and output.store is off");
+        }
+        if (settings.get(Keys.URL).isEmpty() && settings.get(Keys.STORE)) {
             // Before anything is written to the data folder.
             Database.embedded(settings).requireIntact();
         }
         Path log = LogFile.use(settings, "run");
-        new Sources(names, settings).check(false, Terminal::say);
+        Output.check(new Sources(names, settings), false, Terminal::say);
         Model model = Models.load(settings.model(), Terminal.DOWNLOADS);
         Scorer trial = Scorer.open(model, settings.get(Keys.ENGINE));
         trial.close();
 
-        FolderRegistry registry = LocalStorm.registry(settings, model);
+        FolderRegistry registry = LocalStorm.registry(settings, model, Terminal::say);
         try (Dashboard dashboard = withDashboard ? new Dashboard(settings) : null;
-                Database database = new Database(settings)) {
-            CompletableFuture<Settings> connected = settings.get(Keys.URL).isEmpty()
-                    ? CompletableFuture.supplyAsync(database::connect)
-                    : CompletableFuture.completedFuture(database.connect());
+                Database database = settings.get(Keys.STORE) ? new Database(settings) : null) {
+            CompletableFuture<Settings> connected = database == null
+                    ? CompletableFuture.completedFuture(settings)
+                    : settings.get(Keys.URL).isEmpty()
+                            ? CompletableFuture.supplyAsync(database::connect)
+                            : CompletableFuture.completedFuture(database.connect());
             Terminal.progress("Starting Storm");
             LocalRun run;
             boolean drained;
             try (LocalStorm storm = new LocalStorm(settings.get(Keys.WORKERS));
-                    Store store = new Store(connected.join())) {
-                if (dashboard != null) {
-                    Terminal.say("The dashboard is at " + dashboard.serve(store, new DeployedModel(settings, model)));
+                    Store store = database == null ? null : new Store(connected.join())) {
+                if (store != null) {
+                    if (dashboard != null) {
+                        Terminal.say(
+                                "The dashboard is at " + dashboard.serve(store, new DeployedModel(settings, model)));
+                    }
+                    Database.settler(store).finishDeletions();
                 }
-                Database.settler(store).finishDeletions();
                 run = storm.submit(
                         new Sources(names, forAlerts(connected.join(), dashboard)),
                         Deployment.of(settings.model(), model).on(registry),
                         Terminal::say);
                 watchForEnd(run, log);
-                drained = follow(run, database, settings.get(Keys.DRAIN_TIMEOUT));
+                drained = follow(run, database == null ? () -> {} : database::revive, settings.get(Keys.DRAIN_TIMEOUT));
             }
             new Summary(
                             run.progress(),
-                            drained && run.isComplete() ? finish(connected.join(), run) : OptionalLong.empty(),
+                            drained && run.isComplete() && database != null
+                                    ? finish(connected.join(), run)
+                                    : OptionalLong.empty(),
                             trial,
                             settings)
                     .print(json);
             requireSuccess(run, drained);
         } finally {
-            registry.discard();
+            registry.retire();
         }
     }
 
@@ -114,10 +126,13 @@ final class LocalJob {
         }
     }
 
-    private static void requireSuccess(LocalRun run, boolean drained) {
+    private void requireSuccess(LocalRun run, boolean drained) {
         if (!drained && !run.isDrained()) {
             throw new UserException(Terminal.format(
-                    "gave up waiting for AsterixDB: %,d records that were read are not stored; run this again to store them",
+                    "gave up waiting for %s: %,d records that were read are not stored; run this again to store them",
+                    !settings.get(Keys.STORE)
+                            ? "Kafka"
+                            : settings.get(Keys.TO).isEmpty() ? "AsterixDB" : "AsterixDB or Kafka",
                     run.progress().pending()));
         }
         run.failure().ifPresent(cause -> {
@@ -142,7 +157,7 @@ final class LocalJob {
     }
 
     /** Shows progress until the run has drained, which gives true, or until draining is given up. */
-    private boolean follow(LocalRun run, Database database, Duration drainTimeout) throws InterruptedException {
+    private boolean follow(LocalRun run, Runnable revive, Duration drainTimeout) throws InterruptedException {
         Instant deadline = Instant.MAX;
         long done = 0;
         while (!run.await(TICK)) {
@@ -162,7 +177,7 @@ final class LocalJob {
             if (interrupts.get() > 1 || Instant.now().isAfter(deadline)) {
                 return false;
             }
-            database.revive();
+            revive.run();
         }
         return true;
     }

@@ -1,6 +1,7 @@
 package dev.tweetstorm.cli.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.access.Passwords;
 import dev.tweetstorm.cli.common.Database;
 import dev.tweetstorm.cli.common.LabellingNotes;
 import dev.tweetstorm.cli.common.Terminal;
@@ -9,6 +10,7 @@ import dev.tweetstorm.config.Setting;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.EngineChoice;
 import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.publish.Results;
 import dev.tweetstorm.topology.Progress;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Totals;
@@ -66,6 +68,21 @@ record Summary(Progress progress, OptionalLong fresh, Scorer first, Settings set
         lines.add("Engine: " + (engines().equals(choice.engine().name()) ? choice.describe() : engines()) + ", model "
                 + Terminal.oneLine(
                         progress.models().isEmpty() ? first.model().id() : String.join(", then ", progress.models())));
+        if (!settings.get(Keys.TO).isEmpty()) {
+            Results results = new Results(settings);
+            lines.add("Published to " + settings.get(Keys.TO)
+                    + (results.hasDeadLetters() && totals.rejected() > 0
+                            ? ", with dead letters in the topic " + results.deadLetters()
+                            : ""));
+        }
+        if (settings.get(Keys.STORE)) {
+            lines.addAll(nextSteps());
+        }
+        Terminal.result(String.join("\n", lines));
+    }
+
+    private List<String> nextSteps() {
+        List<String> lines = new ArrayList<>();
         lines.add("Stored in " + Database.describe(settings) + ". Try:");
         lines.add(command("query") + " " + quoted("SELECT text, sentiment, score FROM Tweets LIMIT 5"));
         if (settings.get(Keys.FILTER) != Keys.Filter.OFF) {
@@ -74,10 +91,10 @@ record Summary(Progress progress, OptionalLong fresh, Scorer first, Settings set
                     command("report") + (isDefault(Keys.CORPUS) ? "" : " --corpus " + quoted(settings.get(Keys.CORPUS)))
                             + " --out report.html");
         }
-        if (totals.rejected() > 0) {
+        if (progress.totals().rejected() > 0) {
             lines.add(command("dead-letters list --format table"));
         }
-        Terminal.result(String.join("\n", lines));
+        return lines;
     }
 
     private List<String> shedding() {
@@ -104,7 +121,7 @@ record Summary(Progress progress, OptionalLong fresh, Scorer first, Settings set
         StringBuilder command =
                 new StringBuilder("  " + quoted(System.getProperty("tweetstorm.command", "tweetstorm")) + " " + name);
         if (!settings.get(Keys.URL).isEmpty()) {
-            command.append(" --asterixdb ").append(quoted(settings.get(Keys.URL)));
+            command.append(" --asterixdb ").append(quoted(Passwords.hiddenIn(settings.get(Keys.URL))));
         } else if (!isDefault(Keys.DATA_DIR)) {
             command.append(" --data-dir ")
                     .append(quoted(settings.get(Keys.DATA_DIR).toString()));

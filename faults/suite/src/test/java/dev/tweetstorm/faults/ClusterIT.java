@@ -292,6 +292,11 @@ class ClusterIT {
                     .isEqualTo(topic.sent());
             assertThat(script.query("SELECT DISTINCT VALUE b.model FROM TweetBatches b"))
                     .hasSize(2);
+            cluster.kill("swapped", 0);
+            await().atMost(Launch.PATIENCE).until(() -> cluster.ask(nimbus -> nimbus.getTopologySummaries())
+                    .isEmpty());
+            submit(JAR, "swapped", script, "kafka://" + kafka.plain + "/swapped");
+            assertThat(model("status").get("model").asText()).startsWith("thesis+tiny@");
         }
     }
 

@@ -20,6 +20,7 @@ enum Fault {
     KILL_KAFKA,
     KILL_NIMBUS,
     POISON,
+    DEPLOY,
     KILL_RUN,
     KILL_DATABASE,
     FULL_DISK,
@@ -33,11 +34,14 @@ enum Fault {
 
     static final Duration RECOVERY = Duration.ofSeconds(60);
 
-    /** The long pass has the default, and the short one waits less. */
-    static final int TIMEOUT_SECONDS = COUNT == null ? 8 : 15;
+    /** The default on a cluster. */
+    static final int TIMEOUT_SECONDS = 6;
 
     static Stream<String> writers(String ofShortPass) {
-        return COUNT == null ? Stream.of(ofShortPass) : Stream.of("feed", "json", "http");
+        return COUNT == null
+                ? Stream.of(ofShortPass)
+                : Stream.of(
+                        System.getProperty("faults.writers", "feed,json,http").split(",", -1));
     }
 
     /** Every kind comes before any comes again. */

@@ -15,6 +15,7 @@ import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.text.TokenIds;
 import dev.tweetstorm.store.Store;
+import dev.tweetstorm.topology.TestKafka;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Draft;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.lang3.StringUtils;
 
 /** The tweets of one test, numbered from 0, and what must become of them in a dataverse of their own. */
 final class Script {
@@ -120,6 +122,24 @@ final class Script {
                                 .asLong())
                 .as("the trends count each once")
                 .isEqualTo(judged));
+    }
+
+    /** Each at least once, with its score. Returns how many messages there are. */
+    long assertAllPublished(TestKafka kafka, String topic, int count) throws Exception {
+        BitSet missing = new BitSet();
+        missing.set(0, count);
+        kafka.read(topic, record -> {
+            int id = Integer.parseInt(record.key());
+            double score = Double.parseDouble(StringUtils.substringBetween(record.value(), "\"score\":", ","));
+            assertThat(poisoned.contains(id) || (id < count && Math.abs(score - scores[id % scores.length]) < 1e-3))
+                    .as(record.value())
+                    .isTrue();
+            missing.clear(id);
+        });
+        assertThat(missing.stream().limit(10))
+                .as("the first of %d that were not published", missing.cardinality())
+                .isEmpty();
+        return kafka.ends(topic).values().stream().mapToLong(end -> end).sum();
     }
 
     private void assertExactly(String view, int from, int to) throws IOException {

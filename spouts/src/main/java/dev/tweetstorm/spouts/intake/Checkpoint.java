@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import org.apache.commons.io.function.IOConsumer;
 
 /** How far a source with one position is stored. For the source's thread. */
 public final class Checkpoint {
@@ -18,7 +19,15 @@ public final class Checkpoint {
     private final Checkpoints store;
     private Checkpoints.Saved saved;
 
+    private final IOConsumer<Cursor> beforeSave;
+
     public Checkpoint(Checkpoints store, String kind, String id, String source) {
+        this(store, kind, id, source, stored -> {});
+    }
+
+    /** @param beforeSave does what must be done before a position counts */
+    public Checkpoint(Checkpoints store, String kind, String id, String source, IOConsumer<Cursor> beforeSave) {
+        this.beforeSave = beforeSave;
         this.store = store;
         saved = new Checkpoints.Saved(id, kind, source, Cursor.NONE);
     }
@@ -53,6 +62,7 @@ public final class Checkpoint {
     public void save() throws IOException {
         Checkpoints.Saved safe = new Checkpoints.Saved(
                 saved.id(), saved.kind(), saved.source(), ledger.safe().orElse(saved.cursor()));
+        beforeSave.accept(safe.cursor());
         if (!safe.equals(saved)) {
             store.save(List.of(safe));
             saved = safe;

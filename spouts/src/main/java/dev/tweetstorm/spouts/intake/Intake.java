@@ -4,11 +4,13 @@ import dev.tweetstorm.pipeline.Task;
 import dev.tweetstorm.tweets.Chunk;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
@@ -28,6 +30,7 @@ public class Intake {
     protected final Pace pace;
 
     private final Set<String> alarmed = ConcurrentHashMap.newKeySet();
+    private final Map<Object, String> troubles = new ConcurrentHashMap<>();
     private final Queue<Entry> waiting = new ConcurrentLinkedQueue<>();
     private long nextSerial;
     private long held;
@@ -38,7 +41,9 @@ public class Intake {
         this.pace = pace;
         this.budget = budget;
         this.task = task;
-        nextSerial = (long) task.context.getThisTaskId() << 44;
+        // A task that starts again must not repeat its numbers, by which the sinks know a replay.
+        nextSerial = ((long) task.context.getThisTaskId() << 44)
+                + ThreadLocalRandom.current().nextLong(1L << 43);
     }
 
     /**
@@ -136,6 +141,22 @@ public class Intake {
     /** A notice that Storm UI shows as an error too. */
     public void alarm(String message) {
         task.alarm(message);
+    }
+
+    /** An alarm that lasts, and makes the worker unhealthy, until that thing is {@link #mended}. It is raised again only when it changes. */
+    public void trouble(Object thing, String message) {
+        if (!message.equals(troubles.put(thing, message))) {
+            alarm(message);
+        }
+    }
+
+    /** Returns whether it had any trouble. */
+    public boolean mended(Object thing) {
+        return troubles.remove(thing) != null;
+    }
+
+    public List<String> troubles() {
+        return List.copyOf(troubles.values());
     }
 
     public void alarmOnce(String message) {

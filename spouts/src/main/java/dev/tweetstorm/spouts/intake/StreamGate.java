@@ -24,8 +24,9 @@ public final class StreamGate {
     public synchronized void admit(Chunk chunk, Runnable whenStored) {
         intake.admitLive(chunk, whenStored);
         guard.observe(chunk).filter(alarm -> !intake.isStopped()).ifPresent(alarm -> {
-            intake.alarm("PAUSED for " + pause.toSeconds() + " s, as " + alarm);
+            intake.trouble(this, "PAUSED for " + pause.toSeconds() + " s, as " + alarm);
             intake.rest(pause);
+            intake.mended(this);
         });
     }
 

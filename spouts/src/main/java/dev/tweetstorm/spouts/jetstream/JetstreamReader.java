@@ -10,12 +10,11 @@ import dev.tweetstorm.spouts.intake.Intake;
 import dev.tweetstorm.spouts.intake.Lag;
 import dev.tweetstorm.spouts.intake.SourceReader;
 import dev.tweetstorm.spouts.intake.StreamGate;
-import dev.tweetstorm.tweets.Checkpoints;
 import dev.tweetstorm.tweets.Checkpoints.Cursor;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Digest;
 import dev.tweetstorm.tweets.Retry;
-import dev.tweetstorm.tweets.UsageException;
+import dev.tweetstorm.tweets.Storage;
 import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.read.JetstreamEvent;
 import dev.tweetstorm.tweets.read.TweetReader;
@@ -23,57 +22,56 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 
-/** Follows Bluesky's Jetstream. It connects again from what it has read, and starts again from what is stored. */
+/**
+ * Follows Bluesky's Jetstream. It connects again from what it has read, and starts again from what is stored. Its position is a time, as
+ * each server numbers the events in its own way.
+ */
 final class JetstreamReader implements SourceReader {
-    static final String PUBLIC = "wss://jetstream1.us-east.bsky.network/subscribe";
     private static final Retry RECONNECT = Retry.FOREVER.pausing(Duration.ofMillis(250), Duration.ofMinutes(1));
     private static final Duration TICK = Duration.ofMillis(100);
-
     private static final JsonMapper JSON = new JsonMapper();
 
+    /** Servers see an event at slightly different times, so it asks from this much earlier. */
+    private static final long OVERLAP_MICROS = 5_000_000;
+
+    /** Trying again does not help with these. */
+    private static final Set<Integer> REFUSALS = Set.of(400, 401, 403, 404);
+
     private final String name;
-    private final HttpUrl address;
+    private final List<HttpUrl> hosts;
     private final Settings settings;
     private final PostFilter filter;
     private final Checkpoint checkpoint;
+    private final Removals removals;
+    private final Repeats repeats = new Repeats();
+    private final Set<Integer> refusing = new HashSet<>();
 
-    /** The number and the time of the last event that was read. */
+    /** Its mark is the time of the latest event that was read. */
     private volatile Cursor read = Cursor.NONE;
 
+    private int host;
     private int failures;
+    private boolean resuming;
 
-    JetstreamReader(String url, Settings settings, Checkpoints checkpoints) {
-        address = subscription(url);
+    /** @param url names the position */
+    JetstreamReader(String url, List<HttpUrl> hosts, Settings settings, Storage storage) {
+        this.hosts = hosts;
         name = url.replaceFirst("\\?.*", "");
         this.settings = settings;
         filter = new PostFilter(settings.get(Keys.KEYWORDS), settings.get(Keys.LANGUAGES));
         Digest id = new Digest().add(url);
         Stream.of(Keys.NAME, Keys.CORPUS, Keys.KEYWORDS, Keys.LANGUAGES)
                 .forEach(key -> id.add(settings.get(key).toString()));
-        checkpoint = new Checkpoint(checkpoints, "jetstream", id.finish(), name);
-    }
-
-    /** Asks for posts alone, in the words of the wire format that the path stands for. */
-    static HttpUrl subscription(String source) {
-        HttpUrl url = HttpUrl.parse(source.replaceFirst("^ws", "http"));
-        if (url == null) {
-            throw new UsageException("'" + source + "' is not an address such as " + PUBLIC);
-        }
-        HttpUrl.Builder subscription =
-                url.encodedPath().equals("/") ? url.newBuilder().encodedPath("/subscribe") : url.newBuilder();
-        return url.encodedPath().startsWith("/xrpc/")
-                ? subscription
-                        .setQueryParameter("kinds", "commit")
-                        .setQueryParameter("collections", JetstreamEvent.POSTS)
-                        .build()
-                : subscription
-                        .setQueryParameter("wantedCollections", JetstreamEvent.POSTS)
-                        .build();
+        removals = new Removals(storage, settings);
+        checkpoint = new Checkpoint(storage.checkpoints(), "jetstream", id.finish(), name, removals::handOver);
     }
 
     @Override
@@ -102,15 +100,25 @@ final class JetstreamReader implements SourceReader {
         return micros == 0 ? Lag.NONE : new Lag(0, micros / 1_000);
     }
 
-    /** A number is the exact place, and the server takes it inclusively. A time can bring the last event once more. */
     private URI resumption() {
-        long cursor = read.position() > 0 ? read.position() + 1 : read.mark();
-        HttpUrl url = cursor == 0
-                ? address
-                : address.newBuilder()
-                        .setQueryParameter("cursor", Long.toString(cursor))
-                        .build();
+        resuming = read.mark() > 0;
+        HttpUrl url = resuming
+                ? hosts.get(host)
+                        .newBuilder()
+                        .setQueryParameter("cursor", Long.toString(read.mark() - OVERLAP_MICROS))
+                        .build()
+                : hosts.get(host);
         return URI.create(url.uri().toString().replaceFirst("^http", "ws"));
+    }
+
+    private String server() {
+        return hosts.get(host)
+                .newBuilder()
+                .username("")
+                .password("")
+                .query(null)
+                .toString()
+                .replaceFirst("^http", "ws");
     }
 
     private void follow(TextFrames frames, ChunkBuilder chunks, TweetReader reader, Intake intake)
@@ -122,6 +130,10 @@ final class JetstreamReader implements SourceReader {
         while (!intake.isStopped()) {
             Duration patience = chunks.isHolding() ? TweetReader.LINGER : TICK;
             String frame = frames.poll(patience);
+            if (frames.wasPinged()) {
+                flowing(intake);
+                silence = Duration.ZERO;
+            }
             silence = frame == null ? silence.plus(patience) : Duration.ZERO;
             if (frame != null) {
                 take(frame.getBytes(UTF_8), chunks, reader, intake);
@@ -141,17 +153,38 @@ final class JetstreamReader implements SourceReader {
             reader.readMessage(read.mark(), frame);
             return;
         }
-        event.remark().ifPresent(remark -> intake.notice(name + " says " + remark));
-        if (event.isPost() && !filter.takes(event.text(), event.languages())) {
+        event.remark().ifPresent(remark -> intake.alarm(server() + " says " + remark));
+        if (event.micros() > 0) {
+            noteAnyGap(event.micros(), intake);
+            flowing(intake);
+        }
+        if (repeats.isAgain(event)) {
+            return;
+        }
+        if (event.isPost() && (repeats.isResent(event) || !filter.takes(event.text(), event.languages()))) {
             chunks.skip(event.micros());
         } else {
             reader.readMessage(event.micros(), frame);
         }
-        Cursor now = new Cursor(event.sequence(), event.micros());
-        if (now.mark() > 0 && !now.equals(read)) {
-            read = now;
-            failures = 0;
+        read = new Cursor(0, Math.max(read.mark(), event.micros()));
+        removals.note(event, read.mark());
+    }
+
+    private void flowing(Intake intake) {
+        failures = 0;
+        refusing.clear();
+        if (intake.mended(this)) {
+            intake.notice("Following " + server());
         }
+    }
+
+    /** A server that no longer has the time that it is asked for starts later, and may not say so. One that has it sends the overlap first. */
+    private void noteAnyGap(long first, Intake intake) {
+        if (resuming && first > read.mark() + 2 * OVERLAP_MICROS) {
+            intake.alarm(server() + " has left a gap: posts from " + Instant.ofEpochSecond(read.mark() / 1_000_000)
+                    + " to " + Instant.ofEpochSecond(first / 1_000_000) + " may be missing");
+        }
+        resuming = false;
     }
 
     private void flush(ChunkBuilder chunks, Duration age) {
@@ -162,20 +195,16 @@ final class JetstreamReader implements SourceReader {
     }
 
     private void recover(IOException fault, Intake intake) {
-        int status = fault instanceof TextFrames.Refused refused ? refused.status : 0;
-        if (status == 400 && read.position() > 0) {
-            intake.alarm(name + " no longer has event " + read.position()
-                    + ", so posts may be missing; going on from its time");
-            read = new Cursor(0, read.mark());
-            return;
+        String message = "cannot follow " + server() + ": " + fault.getMessage();
+        if (fault instanceof TextFrames.Refused refused && REFUSALS.contains(refused.status)) {
+            refusing.add(host);
         }
-        if (List.of(400, 401, 403, 404).contains(status) && read.equals(Cursor.NONE)) {
-            throw new UserException("cannot follow " + name + ": " + fault.getMessage(), fault);
+        if (refusing.size() == hosts.size() && read.mark() == 0) {
+            throw new UserException(message, fault);
         }
-        if (++failures == 1) {
-            intake.notice("cannot follow " + name + ": " + fault.getMessage() + "; connecting again");
-        }
-        intake.rest(RECONNECT.pauseAfter(failures));
+        intake.trouble(this, message + "; connecting again");
+        host = (host + 1) % hosts.size();
+        intake.rest(RECONNECT.pauseAfter(1 + failures++ / hosts.size()));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.tweetstorm.spouts.jetstream;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.Utf8;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -10,11 +11,13 @@ import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One WebSocket connection, whose messages are taken one at a time. The server is held back when they are not. */
@@ -25,8 +28,10 @@ final class TextFrames implements WebSocket.Listener, AutoCloseable {
     static final class Refused extends IOException {
         final int status;
 
-        Refused(int status) {
-            super("it answers HTTP " + status);
+        Refused(int status, @Nullable Object reason) {
+            super(("it answers HTTP " + status + " "
+                            + Utf8.shortened(Objects.toString(reason, "").replaceAll("[\\s\\p{Cc}]+", " "), 300))
+                    .strip());
             this.status = status;
         }
     }
@@ -36,6 +41,7 @@ final class TextFrames implements WebSocket.Listener, AutoCloseable {
 
     private final StringBuilder partial = new StringBuilder();
     private final WebSocket socket;
+    private final AtomicBoolean pinged = new AtomicBoolean();
 
     TextFrames(HttpClient http, URI address, Duration timeout) throws IOException, InterruptedException {
         try {
@@ -46,7 +52,9 @@ final class TextFrames implements WebSocket.Listener, AutoCloseable {
         } catch (ExecutionException e) {
             Throwable cause = requireNonNullElse(e.getCause(), e);
             throw cause instanceof WebSocketHandshakeException refusal
-                    ? new Refused(refusal.getResponse().statusCode())
+                    ? new Refused(
+                            refusal.getResponse().statusCode(),
+                            refusal.getResponse().body())
                     : new IOException(requireNonNullElse(cause.getMessage(), "no connection"), cause);
         }
     }
@@ -62,6 +70,18 @@ final class TextFrames implements WebSocket.Listener, AutoCloseable {
             socket.request(1);
         }
         return (String) next;
+    }
+
+    /** Since the last call. A server with nothing to send shows so that it lives. */
+    boolean wasPinged() {
+        return pinged.getAndSet(false);
+    }
+
+    @Override
+    public @Nullable CompletionStage<?> onPing(WebSocket from, ByteBuffer message) {
+        pinged.set(true);
+        from.request(1);
+        return null;
     }
 
     @Override

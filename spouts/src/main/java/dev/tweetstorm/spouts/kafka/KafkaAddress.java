@@ -1,5 +1,6 @@
 package dev.tweetstorm.spouts.kafka;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tweetstorm.config.Keys;
@@ -16,8 +17,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.errors.InterruptException;
 
 /** A source such as {@code kafka://one:9092,two:9092/topic,another}, and what its clients are configured with. */
 public record KafkaAddress(String brokers, List<String> topics) implements Serializable {
@@ -26,6 +35,7 @@ public record KafkaAddress(String brokers, List<String> topics) implements Seria
     private static final String BROKER = "(?:[\\w.-]+|\\[[\\w:.%]+])(?::\\d{1,5})?";
     private static final Pattern ADDRESS =
             Pattern.compile("kafka://(" + BROKER + "(?:," + BROKER + ")*)/([\\w.-]+(?:,[\\w.-]+)*)/?");
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{(env|file):([^}]*)}");
     private static final String PROVIDERS = "org.apache.kafka.common.config.provider.";
 
     public static KafkaAddress parse(String url) {
@@ -58,7 +68,44 @@ public record KafkaAddress(String brokers, List<String> topics) implements Seria
         });
         properties.putAll(settings.under(Keys.KAFKA_CLIENT));
         properties.put("bootstrap.servers", brokers);
+        requireResolved(properties);
         return properties;
+    }
+
+    /** Kafka leaves a reference to nothing as it stands, which would then be sent as the password. */
+    private void requireResolved(Map<String, Object> properties) {
+        try {
+            new AbstractConfig(new ConfigDef(), properties, false).originals().forEach((key, value) -> {
+                Matcher reference = REFERENCE.matcher(String.valueOf(value));
+                if (reference.find()) {
+                    throw new UserException("Kafka's setting " + key + " needs "
+                            + (reference.group(1).equals("env") ? "the environment variable " : "the file and key ")
+                            + reference.group(2) + ", which is not set");
+                }
+            });
+        } catch (KafkaException e) {
+            throw explain(e);
+        }
+    }
+
+    /** Equal for all addresses of one cluster. */
+    public String clusterId(Settings settings) {
+        return ask(properties(settings, Map.of("default.api.timeout.ms", 15_000)), admin -> admin.describeCluster()
+                .clusterId());
+    }
+
+    /** @throws KafkaException if it fails */
+    static <T> T ask(Map<String, Object> client, Function<Admin, KafkaFuture<T>> question) {
+        // Unlike a consumer, this client refuses a request timeout that is longer than that of the whole call.
+        Map<String, Object> properties = new HashMap<>(client);
+        properties.put("request.timeout.ms", requireNonNull(properties.get("default.api.timeout.ms")));
+        try (Admin admin = Admin.create(properties)) {
+            return question.apply(admin).get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof KafkaException fault ? fault : new KafkaException(e);
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
     }
 
     /** One line on a fault. Kafka puts the reason in the innermost cause. */

@@ -12,13 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.storm.kafka.spout.KafkaSpoutConfig;
 
@@ -53,7 +50,7 @@ final class KafkaGroup {
         this.address = address;
         Map<String, Object> properties = address.properties(settings, DEFAULTS);
         id = settings.get(Keys.KAFKA_GROUP).isEmpty()
-                ? properties.getOrDefault("group.id", settings.get(Keys.NAME)).toString()
+                ? properties.getOrDefault("group.id", ownName(settings)).toString()
                 : settings.get(Keys.KAFKA_GROUP);
         isNamed = !settings.get(Keys.KAFKA_GROUP).isEmpty() || properties.containsKey("group.id");
         properties.remove("enable.auto.commit");
@@ -67,30 +64,31 @@ final class KafkaGroup {
                 .build();
     }
 
+    /** With no database the group holds the position, so a run to another topic must not share it. */
+    private static String ownName(Settings settings) {
+        return settings.get(Keys.NAME)
+                + (settings.get(Keys.STORE)
+                        ? ""
+                        : "-to-"
+                                + KafkaAddress.parse(settings.get(Keys.TO))
+                                        .topics()
+                                        .get(0));
+    }
+
     KafkaConsumer<byte[], byte[]> connect() {
         return new KafkaConsumer<>(config.getKafkaProps(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
     /** Each partition with its topic's id, which tells it from that of another cluster or an earlier topic of that name. */
     Map<TopicPartition, String> identities(Set<TopicPartition> partitions) {
-        // Unlike a consumer, this client refuses a request timeout that is longer than that of the whole call.
-        Map<String, Object> properties = new HashMap<>(config.getKafkaProps());
-        properties.put("request.timeout.ms", requireNonNull(properties.get("default.api.timeout.ms")));
-        try (Admin admin = Admin.create(properties)) {
-            var topics = admin.describeTopics(
-                            partitions.stream().map(TopicPartition::topic).collect(toSet()))
-                    .allTopicNames()
-                    .get();
-            return partitions.stream()
-                    .collect(toMap(
-                            id -> id,
-                            id -> id.topic() + " "
-                                    + requireNonNull(topics.get(id.topic())).topicId() + "/" + id.partition()));
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof KafkaException fault ? fault : new KafkaException(e);
-        } catch (InterruptedException e) {
-            throw new InterruptException(e);
-        }
+        var topics = KafkaAddress.ask(config.getKafkaProps(), admin -> admin.describeTopics(
+                        partitions.stream().map(TopicPartition::topic).collect(toSet()))
+                .allTopicNames());
+        return partitions.stream()
+                .collect(toMap(
+                        id -> id,
+                        id -> id.topic() + " "
+                                + requireNonNull(topics.get(id.topic())).topicId() + "/" + id.partition()));
     }
 
     /** What Storm UI's lag panel looks for. Everyone who can open the UI sees it, so it holds no secret. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tweetstorm.spouts.intake.Checkpoint;
+import dev.tweetstorm.spouts.intake.Every;
 import dev.tweetstorm.spouts.intake.Intake;
 import dev.tweetstorm.tweets.Checkpoints;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -18,50 +20,79 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Saves a task's offsets beside the posts, and then copies them to Kafka's group. For the source's thread, which it never holds up. */
+/**
+ * Saves a task's offsets beside the posts, and then copies them to Kafka's group. With no database, the group alone has them. For the source's
+ * thread, which it never holds up.
+ */
 final class KafkaOffsets {
     private static final Duration CLOSING = Duration.ofSeconds(5);
 
     private final KafkaStart start;
     private final Checkpoints checkpoints;
     private final Map<TopicPartition, String> ids = new HashMap<>();
-    private final Map<TopicPartition, Long> saved = new HashMap<>();
-    private final Map<TopicPartition, Long> copied = new HashMap<>();
+    private final Map<TopicPartition, OffsetAndMetadata> saved = new HashMap<>();
+    private final Map<TopicPartition, OffsetAndMetadata> copied = new HashMap<>();
+
+    /** Kafka forgets an offset that has not been committed for a week. Committing also shows whether it is there. */
+    private final Every renewal = new Every(Duration.ofSeconds(10));
 
     /** Gives what it has saved, which during an outage is nothing. */
-    private CompletableFuture<Map<TopicPartition, Long>> saving = CompletableFuture.completedFuture(Map.of());
+    private CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> saving =
+            CompletableFuture.completedFuture(Map.of());
+
+    private boolean committing;
 
     KafkaOffsets(KafkaStart start, Checkpoints checkpoints) {
         this.start = start;
         this.checkpoints = checkpoints;
     }
 
+    boolean areOnlyInKafka() {
+        return !checkpoints.areKept();
+    }
+
     /** Waits for the database, and gives where each partition is to begin, unless that is the earliest. */
-    Map<TopicPartition, Long> load(Map<TopicPartition, String> identities, Intake intake) {
+    Map<TopicPartition, OffsetAndMetadata> load(
+            Map<TopicPartition, String> identities, KafkaConsumer<?, ?> consumer, Intake intake) {
         ids.clear();
         identities.forEach((partition, identity) -> ids.put(partition, start.idOf(identity)));
-        Map<String, Checkpoints.Saved> stored = Checkpoint.await(checkpoints, List.copyOf(ids.values()), intake);
-        Map<TopicPartition, Long> offsets = new HashMap<>();
+        Map<String, Checkpoints.Saved> stored =
+                new HashMap<>(Checkpoint.await(checkpoints, List.copyOf(ids.values()), intake));
+        if (areOnlyInKafka()) {
+            consumer.committed(ids.keySet()).forEach((partition, offset) -> {
+                String id = requireNonNull(ids.get(partition));
+                Optional.ofNullable(offset).ifPresent(found -> stored.put(id, start.committed(id, found)));
+            });
+        }
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         ids.forEach((partition, id) ->
                 start.offsetOf(id, stored.get(id)).ifPresent(offset -> offsets.put(partition, offset)));
         return offsets;
     }
 
     /** Copies what the last call has saved, and begins to save these. {@code done} is given the copy's fault, or null. */
-    void advance(Map<TopicPartition, Long> safe, KafkaConsumer<?, ?> consumer, Consumer<@Nullable Exception> done) {
+    void advance(
+            Map<TopicPartition, OffsetAndMetadata> safe,
+            KafkaConsumer<?, ?> consumer,
+            Consumer<@Nullable Exception> done) {
         if (!saving.isDone()) {
             return;
         }
-        saved.putAll(saving.join());
+        saved.putAll(areOnlyInKafka() ? safe : saving.join());
         saved.keySet().retainAll(safe.keySet());
-        Map<TopicPartition, Long> uncopied = changed(saved, copied);
-        if (!uncopied.isEmpty()) {
-            consumer.commitAsync(asCopies(uncopied), (offsets, fault) -> {
+        if (renewal.isDue()) {
+            copied.clear();
+        }
+        Map<TopicPartition, OffsetAndMetadata> uncopied = changed(saved, copied);
+        if (!uncopied.isEmpty() && !committing) {
+            committing = true;
+            consumer.commitAsync(marked(uncopied), (offsets, fault) -> {
+                committing = false;
                 copied.putAll(fault == null ? uncopied : Map.of());
                 done.accept(fault);
             });
         }
-        Map<TopicPartition, Long> unsaved = changed(safe, saved);
+        Map<TopicPartition, OffsetAndMetadata> unsaved = changed(safe, saved);
         List<Checkpoints.Saved> rows = rows(unsaved);
         saving = rows.isEmpty()
                 ? CompletableFuture.completedFuture(Map.of())
@@ -78,26 +109,31 @@ final class KafkaOffsets {
                         job -> new Thread(job, "tweetstorm-offsets").start());
     }
 
-    void finish(Map<TopicPartition, Long> safe, KafkaConsumer<?, ?> consumer) throws IOException {
+    void finish(Map<TopicPartition, OffsetAndMetadata> safe, KafkaConsumer<?, ?> consumer) throws IOException {
         saved.putAll(saving.join());
         checkpoints.save(rows(changed(safe, saved)));
-        consumer.commitSync(asCopies(changed(safe, copied)), CLOSING);
+        consumer.commitSync(marked(changed(safe, copied)), CLOSING);
     }
 
-    private List<Checkpoints.Saved> rows(Map<TopicPartition, Long> offsets) {
+    private List<Checkpoints.Saved> rows(Map<TopicPartition, OffsetAndMetadata> offsets) {
         return offsets.entrySet().stream()
                 .map(each -> start.checkpoint(requireNonNull(ids.get(each.getKey())), each.getValue()))
                 .toList();
     }
 
-    private static Map<TopicPartition, Long> changed(Map<TopicPartition, Long> now, Map<TopicPartition, Long> before) {
-        Map<TopicPartition, Long> changed = new HashMap<>(now);
+    private static Map<TopicPartition, OffsetAndMetadata> changed(
+            Map<TopicPartition, OffsetAndMetadata> now, Map<TopicPartition, OffsetAndMetadata> before) {
+        Map<TopicPartition, OffsetAndMetadata> changed = new HashMap<>(now);
         changed.entrySet().removeIf(before.entrySet()::contains);
         return changed;
     }
 
-    private static Map<TopicPartition, OffsetAndMetadata> asCopies(Map<TopicPartition, Long> offsets) {
+    private Map<TopicPartition, OffsetAndMetadata> marked(Map<TopicPartition, OffsetAndMetadata> offsets) {
+        String mark = areOnlyInKafka() ? start.mark() : KafkaStart.COPY;
         return offsets.entrySet().stream()
-                .collect(toMap(Map.Entry::getKey, each -> new OffsetAndMetadata(each.getValue(), KafkaStart.COPY)));
+                .collect(toMap(
+                        Map.Entry::getKey,
+                        each -> new OffsetAndMetadata(
+                                each.getValue().offset(), each.getValue().leaderEpoch(), mark)));
     }
 }

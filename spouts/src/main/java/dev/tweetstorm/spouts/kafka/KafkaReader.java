@@ -13,6 +13,7 @@ import dev.tweetstorm.spouts.intake.Ledger;
 import dev.tweetstorm.spouts.intake.SourceReader;
 import dev.tweetstorm.spouts.intake.StreamGate;
 import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.read.ReadOptions;
 import dev.tweetstorm.tweets.read.TweetReader;
 import java.io.IOException;
@@ -22,17 +23,23 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.storm.task.TopologyContext;
 import org.jspecify.annotations.Nullable;
 
@@ -40,13 +47,17 @@ import org.jspecify.annotations.Nullable;
 final class KafkaReader implements SourceReader {
     private static final byte[] TOMBSTONE = {};
 
+    /** Kafka has not answered a commit for this long. */
+    private static final Duration SILENCE = Duration.ofSeconds(30);
+
     private final KafkaGroup group;
     private final Settings settings;
     private final TopologyContext task;
     private final KafkaOffsets offsets;
     private final Map<TopicPartition, Partition> partitions = new HashMap<>();
     private @Nullable KafkaConsumer<byte[], byte[]> connected;
-    private boolean troubled;
+    private final Framing framing;
+    private long answeredAt = System.nanoTime();
 
     /** When the last poll but one began, and the last. */
     private final long[] polledAt = new long[2];
@@ -54,11 +65,15 @@ final class KafkaReader implements SourceReader {
     private volatile Lag lag = Lag.NONE;
 
     private static final class Partition {
-        final Ledger<Long> ledger = new Ledger<>();
+        final String identity;
+        final Ledger<OffsetAndMetadata> ledger = new Ledger<>();
         final ChunkBuilder chunks;
         final TweetReader reader;
         /** The first offset that is not wholly read. A batch fills many chunks, and counts only with the last. */
         long next;
+
+        /** That of the leader which wrote the record before. */
+        Optional<Integer> epoch;
 
         /** When the record that is being read came to Kafka, and when the first one in the open chunk did. */
         long arrivedAt;
@@ -69,35 +84,55 @@ final class KafkaReader implements SourceReader {
         long caughtUpAt;
 
         /** @param timed whether a chunk's arrival is that in Kafka, and not here */
-        Partition(TopicPartition id, long start, StreamGate gate, ReadOptions options, boolean timed) {
-            next = start;
-            ledger.reach(start);
+        Partition(
+                TopicPartition id,
+                String identity,
+                OffsetAndMetadata start,
+                StreamGate gate,
+                ReadOptions options,
+                boolean timed) {
+            this.identity = identity;
+            next = start.offset();
+            epoch = start.leaderEpoch();
+            ledger.reach(position());
             chunks = new ChunkBuilder("kafka:" + id.topic() + "/" + id.partition(), InstantSource.system(), chunk -> {
                 gate.admit(
                         timed ? chunk.arrived(Math.min(chunk.arrivedAt(), chunkArrivedAt)) : chunk,
-                        ledger.expect(next));
+                        ledger.expect(position()));
                 chunkArrivedAt = arrivedAt;
             });
+            chunks.stream(identity, false);
             reader = new TweetReader(chunks, options, gate::notice);
         }
 
-        void read(ConsumerRecord<byte[], byte[]> record) {
+        OffsetAndMetadata position() {
+            return new OffsetAndMetadata(next, epoch, "");
+        }
+
+        void moveTo(OffsetAndMetadata offset) {
+            next = offset.offset();
+            epoch = offset.leaderEpoch();
+        }
+
+        void read(ConsumerRecord<byte[], byte[]> record, Framing framing, Intake intake) {
             arrivedAt = record.timestamp() > 0 ? Math.max(record.timestamp(), caughtUpAt) : Long.MAX_VALUE;
             chunkArrivedAt = chunks.isHolding() ? chunkArrivedAt : arrivedAt;
-            reader.readMessage(record.offset(), requireNonNullElse(record.value(), TOMBSTONE));
+            framing.read(record.offset(), requireNonNullElse(record.value(), TOMBSTONE), reader, intake);
+            epoch = record.leaderEpoch();
             next = record.offset() + 1;
         }
 
         void flushIfOlderThan(Duration age) {
             chunks.flushIfOlderThan(age);
             if (!chunks.isHolding()) {
-                ledger.reach(next);
+                ledger.reach(position());
             }
         }
     }
 
     KafkaReader(KafkaGroup group, KafkaOffsets offsets, Settings settings, TopologyContext task) {
         this.offsets = offsets;
+        framing = new Framing();
         this.group = group;
         this.settings = settings;
         this.task = task;
@@ -139,7 +174,16 @@ final class KafkaReader implements SourceReader {
                 noteCaughtUp(consumer);
                 if (commit.isDue()) {
                     offsets.advance(safeOffsets(), consumer, fault -> report(fault, intake));
+                    if (System.nanoTime() - answeredAt > SILENCE.toNanos() && records.isEmpty() && intake.isEmpty()) {
+                        report(new TimeoutException("it does not answer"), intake);
+                    }
                 }
+                answeredAt = records.isEmpty() ? answeredAt : System.nanoTime();
+            } catch (LogTruncationException e) {
+                e.divergentOffsets().forEach((id, offset) -> goBack(consumer, id, offset, intake));
+                Map<TopicPartition, Long> unknown = new HashMap<>(e.offsetOutOfRangePartitions());
+                unknown.keySet().removeAll(e.divergentOffsets().keySet());
+                restart(consumer, unknown, intake);
             } catch (OffsetOutOfRangeException e) {
                 restart(consumer, e.offsetOutOfRangePartitions(), intake);
             } catch (RetriableException e) {
@@ -182,11 +226,12 @@ final class KafkaReader implements SourceReader {
                 if (intake.isStopped()) {
                     return;
                 }
-                partition.read(record);
+                partition.read(record, framing, intake);
             }
         }
         // These are past transaction markers, aborted records and the gaps that compaction leaves.
-        records.nextOffsets().forEach((id, offset) -> requireNonNull(partitions.get(id)).next = offset.offset());
+        records.nextOffsets()
+                .forEach((id, offset) -> requireNonNull(partitions.get(id)).moveTo(offset));
         partitions.values().forEach(partition -> partition.flushIfOlderThan(TweetReader.LINGER));
     }
 
@@ -198,47 +243,83 @@ final class KafkaReader implements SourceReader {
         if (own.equals(partitions.keySet())) {
             return;
         }
-        Map<TopicPartition, Long> starts = new HashMap<>(consumer.beginningOffsets(own));
+        Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
+        consumer.beginningOffsets(own).forEach((id, offset) -> starts.put(id, new OffsetAndMetadata(offset)));
         Map<TopicPartition, String> identities = group.identities(own);
         // The task that takes a partition over reads again what this one has not saved.
         partitions.keySet().retainAll(own);
-        starts.putAll(offsets.load(identities, intake));
+        starts.putAll(offsets.load(identities, consumer, intake));
         consumer.assign(own);
         for (TopicPartition id : own) {
             if (!partitions.containsKey(id)) {
-                long start = requireNonNull(starts.get(id));
+                OffsetAndMetadata start = requireNonNull(starts.get(id));
                 consumer.seek(id, start);
-                Partition partition = new Partition(
+                partitions.put(
                         id,
-                        start,
-                        gate,
-                        settings.readOptions(),
-                        !PriorityClass.all(settings).isEmpty());
-                partition.chunks.stream(requireNonNull(identities.get(id)), false);
-                partitions.put(id, partition);
+                        new Partition(
+                                id,
+                                requireNonNull(identities.get(id)),
+                                start,
+                                gate,
+                                settings.readOptions(),
+                                !PriorityClass.all(settings).isEmpty()));
             }
         }
     }
 
+    /** The offsets from there on are used again, for other records. */
+    private void goBack(
+            KafkaConsumer<byte[], byte[]> consumer, TopicPartition id, OffsetAndMetadata divergent, Intake intake) {
+        Partition partition = requireNonNull(partitions.get(id));
+        intake.alarm("Kafka's log of " + id + " was truncated, and differs from what was read from offset "
+                + divergent.offset() + " on; going on from there");
+        partition.flushIfOlderThan(Duration.ZERO);
+        partition.chunks.stream(partition.identity + "@" + System.currentTimeMillis(), false);
+        partition.moveTo(divergent);
+        consumer.seek(id, divergent);
+    }
+
     private void restart(KafkaConsumer<byte[], byte[]> consumer, Map<TopicPartition, Long> gone, Intake intake) {
-        consumer.seekToBeginning(gone.keySet());
+        if (!gone.isEmpty()) {
+            consumer.seekToBeginning(gone.keySet());
+        }
         gone.forEach((id, offset) ->
                 intake.alarm("offset " + offset + " of " + id + " is no longer in Kafka, so records may have been"
                         + " removed before they were read; going on from the earliest that it has"));
     }
 
-    private Map<TopicPartition, Long> safeOffsets() {
+    private Map<TopicPartition, OffsetAndMetadata> safeOffsets() {
         return partitions.entrySet().stream()
                 .collect(toMap(
                         Map.Entry::getKey, each -> each.getValue().ledger.safe().orElseThrow()));
     }
 
-    /** Tells of the first fault in a row. Null ends the row. */
+    /** Null ends the trouble. A commit that is refused for good ends a run that has no other place for its position. */
     private void report(@Nullable Exception fault, Intake intake) {
-        if (fault != null && !troubled) {
-            intake.notice(group.address.explain(fault).getMessage() + "; trying again");
+        if (fault == null) {
+            answeredAt = System.nanoTime();
+            intake.mended(this);
+        } else if (fault instanceof RetriableException) {
+            intake.trouble(this, "Kafka at " + group.address.brokers() + " does not answer; trying again");
+        } else if (offsets.areOnlyInKafka()) {
+            throw refused(fault);
+        } else {
+            answeredAt = System.nanoTime();
+            intake.trouble(
+                    this,
+                    refused(fault).getMessage()
+                            + ". The position is safe in the database, but the group's lag is wrong");
         }
-        troubled = fault != null;
+    }
+
+    private UserException refused(Exception fault) {
+        return new UserException(
+                "Kafka refuses to commit the offsets of group " + group.id + ": "
+                        + (fault instanceof CommitFailedException
+                                ? "another program's consumers are members of it"
+                                : fault.getMessage())
+                        + "; name another with the setting kafka.group",
+                fault);
     }
 
     @Override
@@ -248,6 +329,8 @@ final class KafkaReader implements SourceReader {
         }
         try {
             offsets.finish(safeOffsets(), connected);
+        } catch (CommitFailedException | AuthorizationException e) {
+            throw refused(e);
         } catch (KafkaException e) {
             throw group.address.explain(e);
         } finally {

@@ -1,6 +1,8 @@
 package dev.tweetstorm.spouts.kafka;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tweetstorm.config.Keys;
@@ -16,9 +18,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
@@ -60,15 +64,36 @@ record KafkaStart(String corpus, String name, String group, long submission, Map
         return new Digest().add("kafka").add(corpus).add(name).add(identity).finish();
     }
 
-    /** Empty for the earliest that Kafka has. */
-    Optional<Long> offsetOf(String id, Checkpoints.@Nullable Saved saved) {
+    /** Empty for the earliest that Kafka has. With the epoch of its leader, Kafka can tell where a log that was cut back differs from what was read. */
+    Optional<OffsetAndMetadata> offsetOf(String id, Checkpoints.@Nullable Saved saved) {
         return saved == null || (saved.cursor().mark() != submission && moves.containsKey(id))
-                ? Optional.ofNullable(moves.get(id))
-                : Optional.of(saved.cursor().position());
+                ? Optional.ofNullable(moves.get(id)).map(OffsetAndMetadata::new)
+                : Optional.of(new OffsetAndMetadata(
+                        saved.cursor().position(),
+                        Optional.of(saved.cursor().epoch() - 1).filter(epoch -> epoch >= 0),
+                        ""));
     }
 
-    Checkpoints.Saved checkpoint(String id, long offset) {
-        return new Checkpoints.Saved(id, "kafka", group, new Checkpoints.Cursor(offset, submission));
+    Checkpoints.Saved checkpoint(String id, OffsetAndMetadata offset) {
+        return checkpoint(id, offset, submission);
+    }
+
+    private Checkpoints.Saved checkpoint(String id, OffsetAndMetadata offset, long by) {
+        return new Checkpoints.Saved(
+                id,
+                "kafka",
+                group,
+                new Checkpoints.Cursor(offset.offset(), by, offset.leaderEpoch().orElse(-1) + 1));
+    }
+
+    /** The metadata of an offset that this submit commits where there is no database. */
+    String mark() {
+        return "Tweetstorm " + submission;
+    }
+
+    /** What stands for a checkpoint there. */
+    Checkpoints.Saved committed(String id, OffsetAndMetadata offset) {
+        return checkpoint(id, offset, mark().equals(offset.metadata()) ? submission : 0);
     }
 
     private static final class Planner {
@@ -100,6 +125,9 @@ record KafkaStart(String corpus, String name, String group, long submission, Map
             Map<TopicPartition, OffsetAndMetadata> unknown = new HashMap<>();
             committed.forEach((partition, offset) -> {
                 Checkpoints.Saved saved = stored.get(id(partition));
+                if (!checkpoints.areKept()) {
+                    return;
+                }
                 if (saved == null) {
                     unknown.put(partition, offset);
                 } else if (!isCopy(offset)) {
@@ -113,12 +141,23 @@ record KafkaStart(String corpus, String name, String group, long submission, Map
                         + group);
             }
             settings.get(Keys.FROM_OFFSET).ifPresent(time -> moves.putAll(firstOffsetsFrom(time)));
+            announceNew(partition ->
+                    checkpoints.areKept() ? stored.containsKey(id(partition)) : committed.containsKey(partition));
             return new KafkaStart(
                     settings.get(Keys.CORPUS),
                     named.id,
                     group,
                     ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE),
                     moves.entrySet().stream().collect(toMap(move -> id(move.getKey()), Map.Entry::getValue)));
+        }
+
+        private void announceNew(Predicate<TopicPartition> hasPosition) {
+            identities.keySet().stream()
+                    .filter(partition -> !moves.containsKey(partition) && !hasPosition.test(partition))
+                    .collect(groupingBy(TopicPartition::topic, TreeMap::new, counting()))
+                    .forEach((topic, count) -> notices.accept(
+                            "No position is saved for " + count + (count == 1 ? " partition" : " partitions") + " of "
+                                    + topic + ", so reading starts from the earliest; --from-offset starts elsewhere"));
         }
 
         private String id(TopicPartition partition) {

@@ -11,6 +11,9 @@ public final class SocketAddresses {
 
     private static final Pattern ADDRESS = Pattern.compile("socket://([\\w.-]+|\\[[\\w:.%]+]):(\\d{1,5})/?");
 
+    /** A client that wants receipts sends this byte first. */
+    public static final int ASKS_FOR_RECEIPTS = 5;
+
     private SocketAddresses() {}
 
     public static InetSocketAddress parse(String url) {

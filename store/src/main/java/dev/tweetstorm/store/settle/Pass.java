@@ -104,6 +104,7 @@ final class Pass {
             old.storedBefore = System.currentTimeMillis() - corpus.retention();
             if (batches.delete(old)) {
                 store.corpora().forgetFilePositions(corpus.id());
+                store.corpora().forgetNotes(corpus.id(), old.storedBefore);
             }
             store.deadLetters().delete(old);
         }

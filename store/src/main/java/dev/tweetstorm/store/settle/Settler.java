@@ -1,5 +1,6 @@
 package dev.tweetstorm.store.settle;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
@@ -29,6 +30,11 @@ public final class Settler {
 
     /** The counts of dropped posts are stored some seconds after the posts that were kept, so the latest intervals are looked at once more. */
     private final Map<String, List<Long>> latestTouched = new HashMap<>();
+
+    private final Withdrawals withdrawals = new Withdrawals();
+
+    /** As they were when the lock was last taken. */
+    private List<Deletions.Deletion> unfinished = List.of();
 
     private interface Work {
         void on(Store locked) throws IOException, InterruptedException;
@@ -67,7 +73,11 @@ public final class Settler {
                 store.corpora().states().stream().collect(toMap(Corpora.State::id, state -> state));
         Set<String> due = new TreeSet<>(
                 writers.containsValue(false) || (thorough && writing) ? store.corporaToMerge() : List.of());
-        boolean mustWait = thorough || !store.deletions().unfinished().isEmpty();
+        unfinished = store.deletions().unfinished();
+        unfinished.stream()
+                .filter(Deletions.Deletion::bySource)
+                .forEach(each -> due.add(requireNonNull(each.filter().corpus)));
+        boolean mustWait = thorough || !cutShort(unfinished).isEmpty();
         for (Corpus corpus : store.corpora().all()) {
             Corpora.State state = states.get(corpus.id());
             if (state == null
@@ -98,7 +108,7 @@ public final class Settler {
 
     /** Finishes a deletion that was cut short, if there is one. */
     public void finishDeletions() throws IOException, InterruptedException {
-        if (!store.deletions().unfinished().isEmpty()) {
+        if (!cutShort(store.deletions().unfinished()).isEmpty()) {
             locked(own -> {});
         }
     }
@@ -111,12 +121,17 @@ public final class Settler {
     public void delete(Filter filter, IORunnable first) throws IOException, InterruptedException {
         locked(own -> {
             first.run();
-            carryOut(own, own.deletions().begin(filter), filter);
+            carryOut(own, own.deletions().begin(filter, false), filter);
         });
     }
 
+    private static List<Deletions.Deletion> cutShort(List<Deletions.Deletion> unfinished) {
+        return unfinished.stream().filter(each -> !each.bySource()).toList();
+    }
+
     private void finishDeletions(Store own) throws IOException, InterruptedException {
-        for (Deletions.Deletion deletion : own.deletions().unfinished()) {
+        unfinished = own.deletions().unfinished();
+        for (Deletions.Deletion deletion : cutShort(unfinished)) {
             notices.accept("Finishing a delete that was cut short");
             Filter before = Filter.of(deletion.filter().corpus);
             before.ids = deletion.filter().ids;
@@ -171,6 +186,7 @@ public final class Settler {
             throws IOException, InterruptedException {
         Pass pass = new Pass(own, corpus, notices);
         pass.merge();
+        withdrawals.carryOut(own, pass, corpus, unfinished);
         change.accept(pass.batches);
         List<Long> before = latestTouched.put(
                 corpus,

@@ -1,7 +1,5 @@
 package dev.tweetstorm.trends.storm;
 
-import static java.util.Objects.requireNonNull;
-
 import com.codahale.metrics.Counter;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.metrics.Meters;
@@ -21,15 +19,19 @@ final class ShiftMeters {
     private final Map<String, Counter> counters = new HashMap<>();
     private final Map<String, NavigableSet<Long>> seen = new HashMap<>();
 
+    private final Meters meters;
+
     ShiftMeters(Meters meters, List<Topic> topics) {
+        this.meters = meters;
         Stream.concat(Stream.of(Topic.ALL), topics.stream().map(Topic::name))
                 .forEach(topic -> counters.put(topic, meters.counter(Metric.TREND_SHIFTS, topic)));
     }
 
     void note(TrendRows.Row row) {
         NavigableSet<Long> times = seen.computeIfAbsent(row.topic(), topic -> new TreeSet<>());
-        if (row.shift() && counters.containsKey(row.topic()) && times.add(row.startsAt())) {
-            requireNonNull(counters.get(row.topic())).inc();
+        if (row.shift() && times.add(row.startsAt())) {
+            counters.computeIfAbsent(row.topic(), topic -> meters.counter(Metric.TREND_SHIFTS, topic))
+                    .inc();
             if (times.size() > REMEMBERED) {
                 times.pollFirst();
             }

@@ -25,9 +25,39 @@ public record JetstreamEvent(JsonNode frame) {
         return frame.has("commit") ? frame.path("commit") : payload();
     }
 
-    /** Its number in the server's stream, or 0 from a server that has none. */
-    public long sequence() {
-        return payload().path(frame.has("cursor") ? "cursor" : "seq").asLong();
+    public String did() {
+        return payload().path("did").asText();
+    }
+
+    /** The address of the post that it is about. */
+    public String uri() {
+        return "at://" + did() + "/" + POSTS + "/" + commit().path("rkey").asText();
+    }
+
+    /** The revision of its account's records that it makes or, for a resync, announces. Later ones sort later. */
+    public String revision() {
+        return (isResync() ? payload().path("sync") : commit()).path("rev").asText();
+    }
+
+    /** Whether all of an account's records are about to come again, as if they were new. */
+    public boolean isResync() {
+        return payload().path("sync").isObject();
+    }
+
+    public boolean deletesPost() {
+        return does("delete");
+    }
+
+    /** An account that is suspended or deactivated can come back, and is not that. */
+    public boolean deletesAccount() {
+        JsonNode account = payload().path("account");
+        return !account.path("active").asBoolean()
+                && account.path("status").asText().equals("deleted");
+    }
+
+    private boolean does(String operation) {
+        return commit().path("collection").asText().equals(POSTS)
+                && commit().path("operation").asText().equals(operation);
     }
 
     /** When the server saw it, in microseconds since the epoch, or 0. */
@@ -51,10 +81,10 @@ public record JetstreamEvent(JsonNode frame) {
                 : Optional.empty();
     }
 
-    /** Whether it makes or edits a post. */
+    /** Whether it makes a post. An edit does not, and neither does a post that is only a picture or a link. */
     public boolean isPost() {
-        return commit().path("collection").asText().equals(POSTS)
-                && !commit().path("operation").asText().equals("delete");
+        JsonNode record = commit().path("record");
+        return does("create") && !(text().isBlank() && (record.path("text").isTextual() || record.has("embed")));
     }
 
     public String text() {
@@ -73,14 +103,13 @@ public record JetstreamEvent(JsonNode frame) {
         if (!isPost()) {
             return List.of();
         }
-        String did = payload().path("did").asText();
         JsonNode record = commit().path("record");
         return List.of(new Post(
                 record,
-                "at://" + did + "/" + POSTS + "/" + commit().path("rkey").asText(),
+                uri(),
                 text(),
                 Post.scalar(record.path("createdAt")),
-                did,
+                did(),
                 Post.scalar(record.path("langs").path(0)),
                 ""));
     }

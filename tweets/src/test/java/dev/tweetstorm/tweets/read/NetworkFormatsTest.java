@@ -88,14 +88,16 @@ class NetworkFormatsTest {
                 {'did':'d','time_us':1,'kind':'commit','commit':{'operation':'create','collection':'app.bsky.feed.post','rkey':'k','record':{'text':'&amp;','langs':['de'],'createdAt':'2026-01-02T03:04:05Z'}}}
                 {'did':'d','time_us':2,'kind':'commit','commit':{'operation':'delete','collection':'app.bsky.feed.post','rkey':'k'}}
                 {'did':'d','time_us':3,'kind':'account','account':{}}
-                {'$type':'message','payload':{'$type':'network.bsky.jetstream.subscribeEvents#commit','did':'e','operation':'update','collection':'app.bsky.feed.post','rkey':'l','record':{'text':'two'}}}
+                                {'did':'d','time_us':4,'kind':'commit','commit':{'operation':'update','collection':'app.bsky.feed.post','rkey':'k','record':{'text':'edited'}}}
+                {'did':'d','time_us':5,'kind':'commit','commit':{'operation':'create','collection':'app.bsky.feed.post','rkey':'m','record':{'text':'','embed':{}}}}
+                {'$type':'message','payload':{'$type':'network.bsky.jetstream.subscribeEvents#commit','did':'e','operation':'create','collection':'app.bsky.feed.post','rkey':'l','record':{'text':'two'}}}
                 {'$type':'error','error':'ConsumerTooSlow','message':'too slow'}
                 """);
         assertThat(rows(read))
                 .containsExactly(
                         "at://d/app.bsky.feed.post/k|&amp;|d|de||2026-01-02T03:04:05Z",
                         "at://e/app.bsky.feed.post/l|two|e|||");
-        assertThat(read.skipped()).isEqualTo(3);
+        assertThat(read.skipped()).isEqualTo(5);
     }
 
     @Test

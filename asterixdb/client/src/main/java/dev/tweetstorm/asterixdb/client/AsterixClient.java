@@ -1,5 +1,6 @@
 package dev.tweetstorm.asterixdb.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
@@ -30,6 +31,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import okhttp3.Call;
 import okhttp3.ConnectionSpec;
+import okhttp3.Credentials;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
@@ -108,10 +110,14 @@ public final class AsterixClient implements AutoCloseable {
     public AsterixClient(String url) {
         HttpUrl base = HttpUrl.parse(url.replaceFirst("(/query/service)?/*$", ""));
         if (base == null) {
-            throw new UsageException("'" + url + "' is not an address such as http://localhost:19002");
+            throw new UsageException("'" + withoutLogin(url) + "' is not an address such as http://localhost:19002");
         }
-        this.url = url;
-        service = base.newBuilder().addPathSegments("query/service").build();
+        this.url = withoutLogin(url);
+        service = base.newBuilder()
+                .username("")
+                .password("")
+                .addPathSegments("query/service")
+                .build();
         OkHttpClient.Builder builder = new OkHttpClient.Builder()
                 .connectTimeout(Duration.ofSeconds(5))
                 .readTimeout(Duration.ZERO)
@@ -121,7 +127,17 @@ public final class AsterixClient implements AutoCloseable {
             // Loading the trust store takes a third of a second.
             builder.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT));
         }
+        if (!base.username().isEmpty()) {
+            String login = Credentials.basic(base.username(), base.password(), UTF_8);
+            builder.addInterceptor(chain -> chain.proceed(
+                    chain.request().newBuilder().header("Authorization", login).build()));
+        }
         http = builder.build();
+    }
+
+    /** An address as it may be shown. */
+    public static String withoutLogin(String url) {
+        return url.replaceFirst("(?<=//).*@", "");
     }
 
     /** The statement that puts a dataverse in use. Its name is a checked setting, and needs no escaping. */
@@ -236,8 +252,17 @@ public final class AsterixClient implements AutoCloseable {
         call.timeout().timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
         try (Response response = call.execute();
                 JsonParser answer = JSON.createParser(response.body().byteStream())) {
+            if (response.code() == 413) {
+                throw new StatementException.TooLarge();
+            }
             String notAsterix = "it answers HTTP " + response.code()
-                    + ", and not as AsterixDB's query service does (usually on port 19002)";
+                    + switch (response.code()) {
+                        case 401, 403, 407 ->
+                            ": the login is missing or refused; give it as https://USER:PASSWORD@HOST";
+                        case 429, 503 -> ": it is busy, or is starting";
+                        case 502, 504 -> ": a proxy cannot reach it";
+                        default -> ", and not as AsterixDB's query service does (usually on port 19002)";
+                    };
             try {
                 if (!readAnswer(answer, results, warnings)) {
                     throw new IOException(notAsterix);

@@ -79,6 +79,7 @@ public final class ServerMain {
             Thread.sleep(POLL.toMillis());
             if (polls % POLLS_PER_NOTE == 0) {
                 new LogEnd(folder).note();
+                new ServerLogs(folder).trim();
             }
             try (FileChannel gate = ServerFolder.open(folder.gate())) {
                 if (gate.tryLock() != null && folder.isUnwanted()) {

@@ -97,6 +97,7 @@ final class ServerProcess {
             clearUnguardedLogs();
         }
         writeAgent();
+        new ServerLogs(folder).clearBeforeStart();
         Inventory.retire(folder);
         int[] ports = freePorts(
                 lastAddress().map(last -> URI.create(last.url()).getPort()).orElse(0));
@@ -109,7 +110,7 @@ final class ServerProcess {
         Process process = new ProcessBuilder(command(heapBytes, ports[1]))
                 .directory(folder.root().toFile())
                 .redirectErrorStream(true)
-                .redirectOutput(folder.output().toFile())
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.output().toFile()))
                 .start();
         process.getOutputStream().close();
         EmbeddedServer.Address address = new EmbeddedServer.Address(

@@ -2,6 +2,7 @@ package dev.tweetstorm.models.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tweetstorm.access.Scratch;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.cascade.Cascade;
 import java.io.BufferedOutputStream;
@@ -41,7 +42,7 @@ final class Parcels {
 
     /** Weights hardly shrink, so nothing is compressed. */
     static InputStream zip(Map<String, IOSupplier<InputStream>> parts) throws IOException {
-        Path file = Files.createTempFile("tweetstorm-model", ".zip");
+        Path file = Files.createTempFile(Scratch.folder(), "model", ".zip");
         try {
             try (ZipOutputStream zip =
                     new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file), 1 << 16))) {
@@ -65,7 +66,7 @@ final class Parcels {
                 return reader.apply(file);
             }
         }
-        Path folder = Files.createTempDirectory("tweetstorm-model");
+        Path folder = Files.createTempDirectory(Scratch.folder(), "model");
         try (FileSystem zip = FileSystems.newFileSystem(file)) {
             PathUtils.copyDirectory(zip.getPath("/"), folder);
             return Files.exists(folder.resolve(SHARE))

@@ -5,6 +5,7 @@ import dev.tweetstorm.models.load.ModelFamily;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.tweets.ModelSpec;
 import dev.tweetstorm.tweets.UserException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +20,9 @@ import org.apache.commons.io.input.BoundedInputStream;
 /** Changes a topology's plan, and waits for its workers to follow. */
 public record Deployer(ModelRegistry registry, Duration patience) {
     private static final long POLL_MILLIS = 100;
+
+    /** The key that a registry has once a command has changed its model. */
+    static final String CHANGED = "changed";
 
     /** The plan, and the reports on it. */
     public record Status(Plan plan, List<Report> reports) {
@@ -107,10 +111,21 @@ public record Deployer(ModelRegistry registry, Duration patience) {
         return new Status(plan, reports);
     }
 
-    /** All workers take the change, or it is undone. */
+    /** No worker takes a new model until all have it ready. */
     private Status change(UnaryOperator<Plan> change) throws IOException, InterruptedException {
         Plan before = RegistryJson.plan(registry);
         Plan wanted = change.apply(before);
+        if (!wanted.models().equals(before.models())) {
+            agree(before, before.preparing(wanted.model()));
+            registry.write(CHANGED, new ByteArrayInputStream(new byte[1]));
+        }
+        Status status = agree(before, wanted);
+        removeModelsNotIn(wanted);
+        return status;
+    }
+
+    /** All workers take the plan, or it is undone. */
+    private Status agree(Plan before, Plan wanted) throws IOException, InterruptedException {
         // Each worker that lives writes its report again.
         remove(key -> key.startsWith(Report.PREFIX));
         RegistryJson.write(registry, Plan.KEY, wanted);
@@ -125,7 +140,6 @@ public record Deployer(ModelRegistry registry, Duration patience) {
                     .filter(why -> !why.isEmpty())
                     .findFirst();
             if (refusal.isEmpty() && status.tasks() >= wanted.tasks()) {
-                removeModelsNotIn(wanted);
                 return status;
             }
             if (refusal.isPresent() || Instant.now().isAfter(deadline)) {

@@ -2,6 +2,7 @@ package dev.tweetstorm.models.deploy;
 
 import dev.tweetstorm.access.DataFolder;
 import dev.tweetstorm.access.Processes;
+import dev.tweetstorm.tweets.Digest;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,8 +19,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.lang3.StringUtils;
 
-/** The registry of a local run: a folder under {@code running} in the data folder, which lasts as long as the run. */
+/** The registry of a local run: a folder under {@code running} in the data folder, which lasts as long as the run. One to which a model was deployed then moves to {@code deployed}. */
 public record FolderRegistry(String folder) implements ModelRegistry, ModelRegistry.Address {
 
     /** Makes the registry of a run in this process, and clears away those of runs that were killed. */
@@ -37,7 +39,7 @@ public record FolderRegistry(String folder) implements ModelRegistry, ModelRegis
             if (isAlive(path)) {
                 alive.add(new FolderRegistry(path.toString()));
             } else {
-                new FolderRegistry(path.toString()).discard();
+                new FolderRegistry(path.toString()).retire();
             }
         }
         return alive;
@@ -109,6 +111,43 @@ public record FolderRegistry(String folder) implements ModelRegistry, ModelRegis
     @Override
     public void delete(String key) throws IOException {
         Files.deleteIfExists(Path.of(folder, key));
+    }
+
+    /** Where what was deployed to the runs of this name and corpus is kept between them. */
+    public FolderRegistry kept(Lineage lineage) {
+        Path own = Path.of(folder);
+        String topology = StringUtils.substringBefore(own.getFileName().toString(), ".");
+        Path all = DataFolder.open(own.resolve("../..").normalize(), DataFolder.Part.DEPLOYED);
+        return new FolderRegistry(
+                all.resolve(topology + "." + new Digest().add(lineage.corpus()).finish())
+                        .toString());
+    }
+
+    public boolean hasDeployment() throws IOException {
+        return RegistryJson.read(this, Plan.KEY, Plan.class)
+                .filter(plan -> !plan.deployed().isEmpty())
+                .isPresent();
+    }
+
+    /** For a run that has ended. If a command has changed its plan, that is kept for the next. What cannot be done now is left to that one. */
+    public void retire() {
+        try {
+            Optional<Lineage> lineage = RegistryJson.read(this, Lineage.KEY, Lineage.class);
+            if (lineage.isPresent() && keys().contains(Deployer.CHANGED)) {
+                kept(lineage.get()).discard();
+                if (hasDeployment()) {
+                    for (String key : keys()) {
+                        if (key.startsWith(Report.PREFIX)) {
+                            delete(key);
+                        }
+                    }
+                    Files.move(Path.of(folder), Path.of(kept(lineage.get()).folder), StandardCopyOption.ATOMIC_MOVE);
+                }
+            }
+            discard();
+        } catch (IOException e) {
+            // The folder stays.
+        }
     }
 
     /** Removes the folder. What cannot be removed now is left to the next run. */

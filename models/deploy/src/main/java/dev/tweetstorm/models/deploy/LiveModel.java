@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -40,6 +41,7 @@ public final class LiveModel {
 
     // These belong to the watcher's thread.
     private @Nullable Long planVersion;
+    private @Nullable ModelLease ready;
 
     private Report report = new Report("", List.of(), "", "", "", Comparison.NONE);
     private @Nullable Report written;
@@ -157,7 +159,13 @@ public final class LiveModel {
     }
 
     private void follow(Plan plan) throws IOException {
-        try (LeasedScorer trial = open(plan.model())) {
+        try (LeasedScorer trial = open(plan.next().isEmpty() ? plan.model() : plan.next())) {
+            if (!plan.next().isEmpty()) {
+                replaceReady(ModelLease.of(trial.lease().model));
+                report = new Report(plan.serial(), List.of(), "", report.engine(), "", Comparison.NONE);
+                return;
+            }
+            replaceReady(null);
             replaceShadow(plan.shadow().isEmpty() ? null : openShadow(plan));
             if (!plan.model().equals(current.model.id())) {
                 notices.accept("Now scoring with model " + plan.model());
@@ -186,6 +194,11 @@ public final class LiveModel {
         current = next;
     }
 
+    private void replaceReady(@Nullable ModelLease next) {
+        Optional.ofNullable(ready).ifPresent(ModelLease::close);
+        ready = next;
+    }
+
     private void replaceShadow(@Nullable Shadow next) {
         Shadow before = shadow;
         shadow = next;
@@ -200,6 +213,7 @@ public final class LiveModel {
                 BY_RUN.values().remove(this);
                 watcher.execute(() -> replaceShadow(null));
                 watcher.execute(() -> current.close());
+                watcher.execute(() -> replaceReady(null));
                 if (registry != null) {
                     watcher.execute(registry::close);
                 }

@@ -1,5 +1,7 @@
 package dev.tweetstorm.models.deploy;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -12,8 +14,13 @@ import java.util.UUID;
  * @param models the ids of the model in use and, before it, of those to roll back to
  * @param shadow the id of the candidate, or empty
  * @param share of the tweets, for the candidate
+ * @param next the id of a model that the workers are to make ready and not yet use, or empty
  */
-public record Plan(String serial, int tasks, List<String> models, String shadow, double share) {
+public record Plan(String serial, int tasks, List<String> models, String shadow, double share, String next) {
+    public Plan {
+        next = requireNonNullElse(next, "");
+    }
+
     static final String KEY = "plan";
     static final String MODEL_PREFIX = "model-";
     static final int KEPT_MODELS = 10;
@@ -28,7 +35,16 @@ public record Plan(String serial, int tasks, List<String> models, String shadow,
     }
 
     static Plan first(int tasks, String model) {
-        return new Plan(UUID.randomUUID().toString(), tasks, List.of(model), "", 0);
+        return new Plan(UUID.randomUUID().toString(), tasks, List.of(model), "", 0, "");
+    }
+
+    /** All but the run's own. */
+    List<String> deployed() {
+        return models.subList(1, models.size());
+    }
+
+    Plan preparing(String id) {
+        return new Plan(UUID.randomUUID().toString(), tasks, models, shadow, share, id);
     }
 
     Plan deploying(String id) {
@@ -51,6 +67,6 @@ public record Plan(String serial, int tasks, List<String> models, String shadow,
     }
 
     private Plan with(List<String> newModels, String newShadow, double newShare) {
-        return new Plan(UUID.randomUUID().toString(), tasks, List.copyOf(newModels), newShadow, newShare);
+        return new Plan(UUID.randomUUID().toString(), tasks, List.copyOf(newModels), newShadow, newShare, "");
     }
 }

@@ -123,7 +123,28 @@ class DeployerTest {
         LiveModel other = join("other", "cuda", 3);
         assertThatThrownBy(() -> deployer.deploy(uploaded(file(1)))).hasMessageContaining("a worker refused it");
         other.leave(3);
-        await().until(() -> idOf(live).equals(FIRST.id()));
+        assertThat(idOf(live)).isEqualTo(FIRST.id());
+        assertThat(notices).noneMatch(notice -> notice.contains("Now scoring"));
+    }
+
+    private String modelOfNextRun(Lineage lineage) throws IOException {
+        FolderRegistry next = FolderRegistry.create(folder, "t");
+        lineage.begin(next, List.of(next.kept(lineage)), 2, notices::add);
+        String model = new Deployer(next, Duration.ZERO).status().plan().model();
+        next.retire();
+        return model;
+    }
+
+    @Test
+    void aDeployedModelStaysInForceUntilAnotherIsNamed() throws Exception {
+        Lineage same = new Lineage("c", FIRST.id(), true);
+        same.begin(registry, List.of(), 2, notices::add);
+        String deployed = deployer.deploy(uploaded(file(1))).plan().model();
+        registry.retire();
+        assertThat(modelOfNextRun(same)).isEqualTo(deployed);
+        assertThat(modelOfNextRun(new Lineage("c", "default@1", false))).isEqualTo(deployed);
+        assertThat(modelOfNextRun(new Lineage("another", FIRST.id(), true))).isEqualTo(FIRST.id());
+        assertThat(modelOfNextRun(new Lineage("c", "mine@2", true))).isEqualTo("mine@2");
     }
 
     @Test

@@ -5,6 +5,7 @@ import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtLoggingLevel;
 import ai.onnxruntime.OrtProvider;
 import ai.onnxruntime.OrtSession;
+import dev.tweetstorm.access.Scratch;
 import dev.tweetstorm.models.EngineUnavailableException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +43,7 @@ record Sessions(OrtSession cpu, Optional<OrtSession> gpu, EngineUnavailableExcep
     }
 
     static Sessions open(Path folder, ModelFiles files, Config config, boolean int8) throws IOException {
-        Path work = Files.createTempDirectory("tweetstorm-onnx");
+        Path work = Files.createTempDirectory(Scratch.folder(), "onnx");
         try {
             return open(
                     files.isOnnx()

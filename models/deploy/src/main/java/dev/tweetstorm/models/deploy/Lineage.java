@@ -1,0 +1,60 @@
+package dev.tweetstorm.models.deploy;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * What a run was started with. A model that was deployed to one run stays in force in the next of that name and corpus, unless that names another.
+ *
+ * @param first the id of its own model
+ * @param named whether the user named that, which the default is not
+ */
+public record Lineage(String corpus, String first, boolean named) {
+    public static final String KEY = "lineage";
+
+    /** Lays out the plan of a topology that is about to start, with what was deployed to an earlier one. */
+    public void begin(
+            ModelRegistry registry, List<? extends ModelRegistry> earlier, int tasks, Consumer<String> notices)
+            throws IOException {
+        for (ModelRegistry before : earlier) {
+            Optional<Lineage> parent =
+                    RegistryJson.read(before, KEY, Lineage.class).filter(each -> each.corpus.equals(corpus));
+            List<String> deployed = RegistryJson.read(before, Plan.KEY, Plan.class)
+                    .map(Plan::deployed)
+                    .orElse(List.of());
+            if (parent.isEmpty() || deployed.isEmpty()) {
+                continue;
+            }
+            String last = deployed.get(deployed.size() - 1);
+            if (named && !(parent.get().named && parent.get().first.equals(first))) {
+                notices.accept("Scoring with model " + first + ", which was named, in place of the deployed " + last);
+                continue;
+            }
+            Plan plan = Plan.first(tasks, first);
+            for (String id : deployed) {
+                before.readFile(Plan.keyOf(id), file -> copy(file, registry, id))
+                        .orElseThrow(
+                                () -> new IOException("the deployed model " + id + " is gone; name one with --model"));
+                plan = plan.deploying(id);
+            }
+            RegistryJson.write(registry, KEY, parent.get());
+            RegistryJson.write(registry, Plan.KEY, plan);
+            notices.accept("Scoring with model " + last + ", which was deployed; tweetstorm model rollback goes back");
+            return;
+        }
+        RegistryJson.write(registry, KEY, this);
+        Deployer.begin(registry, first, tasks);
+    }
+
+    private static boolean copy(Path file, ModelRegistry to, String id) throws IOException {
+        try (InputStream content = Files.newInputStream(file)) {
+            to.write(Plan.keyOf(id), content);
+            return true;
+        }
+    }
+}

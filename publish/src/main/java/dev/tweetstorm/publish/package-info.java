@@ -1,0 +1,5 @@
+/** Scored posts into a Kafka topic. */
+@NullMarked
+package dev.tweetstorm.publish;
+
+import org.jspecify.annotations.NullMarked;

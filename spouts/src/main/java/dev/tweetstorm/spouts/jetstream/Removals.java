@@ -1,0 +1,50 @@
+package dev.tweetstorm.spouts.jetstream;
+
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.PriorityClass;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.tweets.Checkpoints;
+import dev.tweetstorm.tweets.Storage;
+import dev.tweetstorm.tweets.read.JetstreamEvent;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** Hands the storage the posts and accounts that were deleted, in batches, each once all that came before it is stored. For the source's thread. */
+final class Removals {
+    private record Removal(long micros, boolean isAccount, String name) {}
+
+    private final Deque<Removal> waiting = new ArrayDeque<>();
+    private final Storage storage;
+    private final boolean spooled;
+    private final boolean wanted;
+
+    Removals(Storage storage, Settings settings) {
+        this.storage = storage;
+        spooled = !PriorityClass.all(settings).isEmpty();
+        wanted = settings.get(Keys.DELETES);
+    }
+
+    /** @param micros how far the stream has been read with this event */
+    void note(JetstreamEvent event, long micros) {
+        if (wanted && (event.deletesPost() || event.deletesAccount())) {
+            waiting.add(
+                    new Removal(micros, event.deletesAccount(), event.deletesAccount() ? event.did() : event.uri()));
+        }
+    }
+
+    void handOver(Checkpoints.Cursor stored) throws IOException {
+        List<Removal> due =
+                waiting.stream().takeWhile(each -> each.micros <= stored.mark()).toList();
+        storage.withdraw(names(due, false), names(due, true), spooled);
+        due.forEach(done -> waiting.remove());
+    }
+
+    private static List<String> names(List<Removal> removals, boolean ofAccounts) {
+        return removals.stream()
+                .filter(each -> each.isAccount == ofAccounts)
+                .map(Removal::name)
+                .toList();
+    }
+}

@@ -1,0 +1,36 @@
+package dev.tweetstorm.spouts.jetstream;
+
+import dev.tweetstorm.tweets.read.JetstreamEvent;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Knows the events that a stream has brought before: after it has gone back a little, and in a resync of an account. For one thread. */
+final class Repeats {
+    private static final int REMEMBERED = 20_000;
+
+    private final Map<String, String> events = recent();
+    private final Map<String, String> resyncs = recent();
+
+    private static Map<String, String> recent() {
+        return new LinkedHashMap<>() {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<String, String> eldest) {
+                return size() > REMEMBERED;
+            }
+        };
+    }
+
+    /** Whether this very event has come before. Its time differs between servers. */
+    boolean isAgain(JetstreamEvent event) {
+        if (event.isResync()) {
+            resyncs.put(event.did(), event.revision());
+        }
+        return (event.isPost() || event.deletesPost()) && events.put(event.uri() + event.isPost(), "") != null;
+    }
+
+    /** Whether it is an old post, which a resync sends as a new one. */
+    boolean isResent(JetstreamEvent event) {
+        String revision = resyncs.get(event.did());
+        return revision != null && event.revision().compareTo(revision) <= 0;
+    }
+}

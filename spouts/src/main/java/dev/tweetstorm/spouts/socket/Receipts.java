@@ -1,0 +1,94 @@
+package dev.tweetstorm.spouts.socket;
+
+import dev.tweetstorm.spouts.intake.Intake;
+import dev.tweetstorm.spouts.intake.Ledger;
+import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.JsonBytes;
+import dev.tweetstorm.tweets.read.TweetReader;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.apache.commons.lang3.ArrayUtils;
+
+/** Reads a client's lines, each of which is one message, and tells it how many of them are durable. For the connection's thread. */
+final class Receipts {
+    private static final int BUFFER_BYTES = 1 << 16;
+    private static final long NAP_MILLIS = 5;
+
+    private final Ledger<Long> ledger = new Ledger<>();
+    private final OutputStream out;
+    private final ChunkBuilder chunks;
+    private long lines;
+    private long told = -1;
+
+    Receipts(OutputStream out, ChunkBuilder chunks) {
+        this.out = out;
+        this.chunks = chunks;
+    }
+
+    /** For a chunk, which may end in the middle of a line. */
+    Runnable expect() {
+        return ledger.expect(lines);
+    }
+
+    /** A last line with no end counts only if the client has ended the connection there. */
+    void read(InputStream in, TweetReader reader, BooleanSupplier isCut) throws IOException {
+        byte[] buffer = new byte[BUFFER_BYTES];
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        try {
+            for (int count; (count = in.read(buffer)) > 0; ) {
+                for (int from = 0, end; from < count; from = end + 1) {
+                    end = ArrayUtils.indexOf(buffer, (byte) '\n', from);
+                    end = end < 0 ? count : Math.min(end, count);
+                    line.write(buffer, from, Math.min(end - from, TweetReader.MAX_MESSAGE_BYTES + 1 - line.size()));
+                    if (end < count) {
+                        take(line, reader);
+                        line = line.size() > BUFFER_BYTES ? new ByteArrayOutputStream() : line;
+                        line.reset();
+                    }
+                }
+                while (chunks.isHolding() && in.available() == 0) {
+                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+                    chunks.flushIfOlderThan(TweetReader.LINGER);
+                }
+            }
+            if (line.size() > 0 && !isCut.getAsBoolean()) {
+                take(line, reader);
+            }
+        } finally {
+            chunks.flush();
+        }
+    }
+
+    private void take(ByteArrayOutputStream line, TweetReader reader) {
+        reader.readMessage(lines + 1, line.toByteArray());
+        lines++;
+    }
+
+    void send() throws IOException {
+        if (!chunks.isHolding()) {
+            ledger.reach(lines);
+        }
+        long stored = ledger.safe().orElse(0L);
+        if (stored > told) {
+            out.write(JsonBytes.ascii("{\"stored\":" + stored + "}\n"));
+            told = stored;
+        }
+    }
+
+    /** After a stop, a slow model may leave some unstored for good. */
+    void finish(Intake intake) throws IOException {
+        while (!ledger.isSettled() && !(intake.isStopped() && intake.isEmpty())) {
+            send();
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(NAP_MILLIS));
+            if (intake.task.isClosed()) {
+                return;
+            }
+        }
+        send();
+    }
+}

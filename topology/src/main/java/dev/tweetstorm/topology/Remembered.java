@@ -1,0 +1,94 @@
+package dev.tweetstorm.topology;
+
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.spouts.Sources;
+import dev.tweetstorm.store.Corpus;
+import dev.tweetstorm.store.Store;
+import dev.tweetstorm.tweets.Checkpoints;
+import dev.tweetstorm.tweets.Digest;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.io.function.IOFunction;
+
+/**
+ * What a run's corpus remembers. A stream that is started again with the same topics as before names nothing new, so it undoes no
+ * {@code topics add} or {@code remove}.
+ */
+public record Remembered(Sources sources) {
+    /** The run's settings with that. Nothing is changed. */
+    Settings recall(Consumer<String> notices) {
+        return using(store -> applied(store.corpora().get(corpus()).with(news(store)), notices));
+    }
+
+    /** The same, and the corpus remembers these for later runs. */
+    public Settings remember(Consumer<String> notices) {
+        return using(store -> {
+            Settings news = news(store);
+            Corpus after = store.corpora().update(corpus(), corpus -> corpus.with(news));
+            if (sources.hasStream() && !named().isEmpty()) {
+                store.checkpoints().save(List.of(lastNamed()));
+            }
+            return applied(after, notices);
+        });
+    }
+
+    private Settings using(IOFunction<Store, Settings> work) {
+        if (!sources.settings().get(Keys.STORE)) {
+            return sources.settings();
+        }
+        try (Store store = new Store(sources.settings())) {
+            try {
+                return work.apply(store);
+            } catch (IOException e) {
+                throw store.explain(e);
+            }
+        }
+    }
+
+    private Settings applied(Corpus corpus, Consumer<String> notices) {
+        if (!corpus.topics().equals(named()) || (sources.hasStream() && !named().isEmpty())) {
+            notices.accept(
+                    "Topics of corpus " + corpus.id() + ": " + Topic.describe(corpus.topics())
+                            + (corpus.topics().containsAll(named())
+                                    ? ""
+                                    : ". They were changed since this --track was first given; tweetstorm topics changes them again"));
+        }
+        return corpus.appliedTo(sources.settings());
+    }
+
+    private Settings news(Store store) throws IOException {
+        Corpus corpus = store.corpora().get(corpus());
+        boolean isRepeat = sources.hasStream()
+                && named().stream()
+                        .map(Topic::name)
+                        .allMatch(name -> corpus.topicNames().contains(name)
+                                || corpus.removed().contains(name))
+                && store.checkpoints().load(List.of(lastNamed().id())).containsValue(lastNamed());
+        return isRepeat
+                ? sources.settings().without(Topic.PREFIX).with(Keys.ONLY_TRACKED, "false")
+                : sources.settings();
+    }
+
+    private Checkpoints.Saved lastNamed() {
+        return new Checkpoints.Saved(
+                new Digest()
+                        .add("topics")
+                        .add(corpus())
+                        .add(sources.settings().get(Keys.NAME))
+                        .finish(),
+                "topics",
+                Topic.taggingOf(named()),
+                Checkpoints.Cursor.NONE);
+    }
+
+    private List<Topic> named() {
+        return Topic.all(sources.settings());
+    }
+
+    private String corpus() {
+        return sources.settings().get(Keys.CORPUS);
+    }
+}

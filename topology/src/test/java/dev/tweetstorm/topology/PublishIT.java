@@ -1,0 +1,149 @@
+package dev.tweetstorm.topology;
+
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tweetstorm.config.Settings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** From a real broker back into it, and what that broker can do to a position. */
+class PublishIT extends OnSharedStorm {
+    @TempDir
+    static Path folder;
+
+    private static TestKafka kafka;
+
+    @BeforeAll
+    static void startKafka() throws Exception {
+        kafka = new TestKafka(folder);
+    }
+
+    @AfterAll
+    static void stopKafka() {
+        kafka.close();
+    }
+
+    private static List<JsonNode> messages(String topic) throws Exception {
+        List<JsonNode> messages = new ArrayList<>();
+        kafka.read(topic, record -> {
+            messages.add(Uncheck.get(() -> new ObjectMapper().readTree(record.value())));
+            assertThat(record.key())
+                    .isEqualTo(messages.get(messages.size() - 1).path("id").asText());
+        });
+        return messages;
+    }
+
+    @Test
+    void bothSinksHaveEachPostAndTopicsFollowTheCorpus() throws Exception {
+        String source = kafka.create("in", 1, Map.of());
+        Map<String, String> settings = Map.of(
+                "output.to",
+                kafka.create("out", 2, Map.of("max.message.bytes", "400000")),
+                "topics.joy",
+                "love",
+                "topology.name",
+                "both");
+        kafka.send("in", 0, Runs.lines(0, 2_000));
+        kafka.send(
+                "in",
+                0,
+                List.of("\0\0\0\0\7" + Runs.line(2_000, "love it, café"), Runs.line(2_001, "so sad ".repeat(70_000))));
+        LocalRun run = start(source, settings);
+        Runs.awaitStored(run, 2_002);
+        awaitNotice("No position is saved for 1 partition of in");
+        db.store.corpora().update("default", corpus -> corpus.without(List.of("joy"))
+                .with(Settings.DEFAULTS.with(Map.of("topics.thanks", "thanks"))));
+        awaitNotice("The topics are now: thanks=thanks");
+        kafka.send("in", 0, Runs.lines(2_002, 2_003));
+        assertThat(stopAfter(run, 2_003).rejected()).isZero();
+
+        kafka.send(
+                "in",
+                0,
+                List.of(
+                        Runs.line(2_003, "so sad, hate it"),
+                        Runs.lines(2_004, 2_005).get(0)));
+        stopAfter(start(source, settings), 2);
+        awaitNotice("were changed since");
+        Runs.assertStored(db, 2_005);
+        assertThat(db.strings("SELECT VALUE d.cause FROM DeadLetters d")).containsExactly("refused");
+        assertThat(db.count("Tweets t WHERE t.topics = ['thanks']")).isEqualTo(1_002);
+        Map<String, JsonNode> published =
+                messages("out").stream().collect(toMap(post -> post.path("id").asText(), post -> post));
+        assertThat(published).hasSize(2_004).doesNotContainKey("2001");
+        assertThat(published.get("2000").toString())
+                .contains("café", "\"positive\"", "[\"joy\"]", "thesis@", "\"corpus\":\"default\"");
+        assertThat(List.of("2002", "2004"))
+                .allMatch(id -> published.get(id).path("topics").toString().equals("[\"thanks\"]"));
+        assertThatThrownBy(() -> start(source, Map.of("output.to", source.replace("127.0.0.1", "localhost"))))
+                .hasMessageContaining("go round");
+    }
+
+    @Test
+    void withNoDatabaseTheGroupHasThePositionAndATopicTheDeadLetters() throws Exception {
+        String source = kafka.create("raw", 2, Map.of());
+        kafka.create("scored-dead-letters", 1, Map.of("max.message.bytes", "300000"));
+        Map<String, String> settings =
+                Map.of("output.to", kafka.create("scored", 1, Map.of()), "output.store", "false", "asterixdb.url", "");
+        kafka.send("raw", 0, Runs.lines(0, 500));
+        kafka.send("raw", 1, List.of("not JSON", "x".repeat(500_000), Runs.line(500, "good")));
+        assertThat(stopAfter(start(source, settings), 501).rejected()).isEqualTo(2);
+        kafka.send("raw", 1, Runs.lines(501, 510));
+        assertThat(stopAfter(start(source, settings), 9).read()).isEqualTo(9);
+        assertThat(messages("scored")).hasSize(510);
+        assertThat(messages("scored-dead-letters"))
+                .extracting(letter -> letter.path("record").asText().length() + " " + letter.path("cut"))
+                .containsExactly("8 false", "250000 true");
+
+        try (KafkaConsumer<String, String> member = new KafkaConsumer<>(
+                Map.of(
+                        "bootstrap.servers",
+                        kafka.plain,
+                        "group.id",
+                        "tweetstorm-to-scored",
+                        "enable.auto.commit",
+                        false),
+                new StringDeserializer(),
+                new StringDeserializer())) {
+            member.subscribe(List.of("raw"));
+            await().atMost(Runs.PATIENCE)
+                    .until(() -> member.poll(Duration.ofMillis(100)) != null
+                            && !member.assignment().isEmpty());
+            LocalRun refused = start(source, settings);
+            assertThat(refused.await(Runs.PATIENCE)).isTrue();
+            assertThat(refused.failure().orElseThrow())
+                    .hasMessageContainingAll("tweetstorm-to-scored", "another program");
+        }
+    }
+
+    @Test
+    void aLogThatIsShorterThanWhatWasReadIsNotReadAgain() throws Exception {
+        String source = kafka.create("cut", 1, Map.of());
+        kafka.send("cut", 0, Runs.lines(0, 100));
+        stopAfter(start(source, Map.of("topology.name", "cut")), 100);
+        db.query(
+                "UPSERT INTO SourceCursors (SELECT VALUE object_put(c, 'position', 150) FROM SourceCursors c WHERE c.kind = 'kafka')");
+        LocalRun run = start(source, Map.of("topology.name", "cut"));
+        assertThat(awaitNotice("truncated")).contains("offset 100");
+        kafka.send("cut", 0, Runs.lines(100, 110));
+        assertThat(stopAfter(run, 10).read()).isEqualTo(10);
+        Runs.assertStored(db, 110);
+        assertThatThrownBy(() -> start(source, Map.of("kafka.client.client.id", "${env:TWEETSTORM_UNSET}")))
+                .hasMessageContaining("variable TWEETSTORM_UNSET");
+    }
+}
