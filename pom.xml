@@ -43,6 +43,7 @@
     <module>insights</module>
     <module>alerts</module>
     <module>publish</module>
+    <module>containers</module>
     <module>topology</module>
     <module>dashboard</module>
     <module>bench</module>
@@ -231,6 +232,8 @@
                   <exclude>ai/onnxruntime/native/win-*/**</exclude>
                   <exclude>native/lib/osx-*/**</exclude>
                   <exclude>native/lib/win-*/**</exclude>
+                  <exclude>%regex[com/sun/jna/(?!linux-x86-64|linux-aarch64)[^/]*/.*jnidispatch.*]</exclude>
+                  <exclude>%regex[net/jpountz/util/(darwin|win32)/.*]</exclude>
                   <exclude>%regex[(aix|darwin|freebsd|win)/.*zstd.*]</exclude>
                   <exclude>%regex[linux/(?!amd64|aarch64).*zstd.*]</exclude>
                   <exclude>%regex[org/xerial/snappy/native/(?!Linux/(x86_64|aarch64)/).*]</exclude>

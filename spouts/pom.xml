@@ -14,6 +14,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.2</version>
+    </dependency>
+    <dependency>
       <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-config</artifactId>
       <version>${project.version}</version>

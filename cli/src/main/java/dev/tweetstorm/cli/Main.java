@@ -7,6 +7,7 @@ import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.cli.data.CorporaCommand;
 import dev.tweetstorm.cli.data.DbCommand;
 import dev.tweetstorm.cli.data.DeleteCommand;
+import dev.tweetstorm.cli.data.InspectCommand;
 import dev.tweetstorm.cli.data.QueryCommand;
 import dev.tweetstorm.cli.data.RescoreCommand;
 import dev.tweetstorm.cli.data.SearchCommand;
@@ -61,6 +62,7 @@ public final class Main {
             AlertsCommand.class,
             TrendsCommand.class,
             ClassifyCommand.class,
+            InspectCommand.class,
             SearchCommand.class,
             QueryCommand.class,
             CorporaCommand.class,

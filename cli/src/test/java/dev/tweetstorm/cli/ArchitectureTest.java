@@ -49,6 +49,7 @@ class ArchitectureTest {
         "insights, tweets config store",
         "alerts, tweets config pipeline store insights",
         "dashboard, tweets config store insights access",
+        "containers, tweets access",
         "publish, tweets config spouts.kafka",
         "topology, tweets config pipeline spouts publish bolts store models access"
     })

@@ -124,6 +124,22 @@ class FilesIT {
         assertThat(ended.out() + ended.err()).isNotEmpty().doesNotContain("s3cret");
     }
 
+    @Test
+    void resultsGoToParquetAndXlsxAndInspectReadsThemBack() throws Exception {
+        write("in.csv", "id,text,date\n1765000000000123456,=ｇｒｅａｔ 𝐝𝐚𝐲！,2024-03-05 17:00\n2,=great day!,\n");
+        List<JsonNode> posts = Launch.ok(folder, "classify", "in.csv").json();
+        assertThat(posts.get(0).path("score")).isEqualTo(posts.get(1).path("score"));
+        for (String name : List.of("out.parquet", "out.xlsx")) {
+            assertThat(Launch.ok(folder, "classify", "in.csv", "--zone", "Asia/Bangkok", "--out", name)
+                            .err())
+                    .contains("time from date");
+            assertThat(Launch.ok(folder, "inspect", name).out())
+                    .contains("1765000000000123456  2024-03-05T10:00:00Z", "2 posts", "left over  sentiment, score");
+        }
+        assertThat(Launch.run(folder, "classify", "in.csv", "--out", "in.csv").err())
+                .contains("also an input");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"-Xmx256m", "-Xms1200m", "-XX:MaxHeapSize=256m", "-XX:+UseSerialGC"})
     void theUsersHeapAndCollectorWin(String options) throws Exception {

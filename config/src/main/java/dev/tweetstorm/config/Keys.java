@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -46,6 +47,9 @@ public final class Keys {
     public static final Setting<List<String>> KEEP_IF_PRESENT = add("input.keep-if-present", "", Parsers::list);
     public static final Setting<DateOrder> DATE_ORDER =
             add("input.date-order", "unknown", Parsers.oneOf(DateOrder.class));
+    public static final Setting<Optional<ZoneId>> ZONE = add("input.zone", "", Parsers::zone);
+    public static final Setting<Integer> MAX_EXPANSION =
+            add("input.max-expansion", "200", Parsers.integer(1, 1_000_000));
     public static final Setting<Double> MAX_REJECTED_SHARE = add("input.max-rejected-share", "0.5", Parsers::share);
 
     public static final Setting<Duration> PAUSE = add("input.pause", "5m", Parsers::duration);
@@ -56,6 +60,11 @@ public final class Keys {
             add("kafka.client-file", "", text -> text.isEmpty() ? Optional.empty() : Optional.of(Parsers.path(text)));
     /** Keys with this prefix go to Kafka's clients as they are. */
     public static final String KAFKA_CLIENT = "kafka.client.";
+
+    public static final Setting<String> SCHEMA_REGISTRY = add(
+            "kafka.schema-registry.url",
+            "",
+            Parsers.matching("|https?://\\S+", "an address such as http://localhost:8081"));
 
     public static final Setting<List<String>> KEYWORDS = add("jetstream.keywords", "", Parsers::list);
     public static final Setting<List<String>> LANGUAGES = add("jetstream.languages", "", Parsers::list);
@@ -190,6 +199,8 @@ public final class Keys {
         }
         flags.put("--asterixdb", URL);
         flags.put("--alert", ALERT);
+        flags.put("--to", TO);
+        flags.put("--zone", ZONE);
         flags.put("--model-labels", MODEL_LABELS);
         COLUMNS.forEach((role, setting) -> flags.put(role.flag(), setting));
         return flags;

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -124,6 +125,14 @@ public final class Parsers {
             };
         } catch (DateTimeException e) {
             throw new IllegalArgumentException("earliest, latest or a time such as 2026-01-31T09:30:00Z", e);
+        }
+    }
+
+    static Optional<ZoneId> zone(String text) {
+        try {
+            return text.isEmpty() ? Optional.empty() : Optional.of(Dates.zone(text));
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException("a zone such as America/Chicago or +07:00", e);
         }
     }
 

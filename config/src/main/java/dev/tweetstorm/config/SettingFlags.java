@@ -117,7 +117,10 @@ public final class SettingFlags {
         @Nullable
         String label;
 
-        @Option(names = "--date-column", paramLabel = "NAME", description = "The one with the time of posting.")
+        @Option(
+                names = "--date-column",
+                paramLabel = "NAME",
+                description = "The one with the time of posting, or none.")
         @Nullable
         String date;
 
@@ -128,6 +131,13 @@ public final class SettingFlags {
         @Option(names = "--lang-column", paramLabel = "NAME", description = "The one with the language.")
         @Nullable
         String lang;
+
+        @Option(
+                names = "--zone",
+                paramLabel = "ZONE",
+                description = "Of times that name none, such as Europe/Oslo (default: UTC).")
+        @Nullable
+        String zone;
 
         @Option(names = "--date-order", paramLabel = "dmy|mdy", description = "How to read a date such as 01/02/2024.")
         @Nullable
@@ -218,6 +228,13 @@ public final class SettingFlags {
         List<String> topics = new ArrayList<>();
     }
 
+    /** Other commands have a --to and a --zone that mean something else. */
+    private static boolean standsForSetting(String flag, OptionSpec option) {
+        return !List.of("--to", "--zone").contains(flag)
+                || (option.userObject() instanceof java.lang.reflect.Field field
+                        && field.getDeclaringClass().getNestHost() == SettingFlags.class);
+    }
+
     public Settings settings() {
         return settingsOver(Map.of());
     }
@@ -229,14 +246,11 @@ public final class SettingFlags {
         values.putAll(assignments);
         Keys.flags().forEach((flag, setting) -> {
             OptionSpec option = command.findOption(flag);
-            if (option != null && !option.isMultiValue() && option.getValue() != null) {
+            if (option != null
+                    && !option.isMultiValue()
+                    && option.getValue() != null
+                    && standsForSetting(flag, option)) {
                 values.put(setting.key(), option.getValue().toString());
-            }
-        });
-        // Other commands have a --to that means something else.
-        command.mixins().values().forEach(mixin -> {
-            if (mixin.userObject() instanceof Topology topology && topology.to != null) {
-                values.put(Keys.TO.key(), topology.to);
             }
         });
         Map<String, String> tracked = new HashMap<>();

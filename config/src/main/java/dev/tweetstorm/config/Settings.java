@@ -128,9 +128,10 @@ public final class Settings implements Serializable {
                 columns,
                 keep.containsAll(ReadOptions.KEEP_ALL) ? ReadOptions.KEEP_ALL : keep,
                 get(Keys.KEEP),
-                get(Keys.DATE_ORDER),
+                new ReadOptions.Times(get(Keys.DATE_ORDER), get(Keys.ZONE), false),
                 false,
-                get(Keys.MAX_REJECTED_SHARE));
+                get(Keys.MAX_REJECTED_SHARE),
+                get(Keys.MAX_EXPANSION));
     }
 
     private static String nearMiss(String key) {

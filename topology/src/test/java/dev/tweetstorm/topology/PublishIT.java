@@ -7,12 +7,16 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.tweetstorm.config.Settings;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import mockwebserver3.MockResponse;
+import mockwebserver3.MockWebServer;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -129,6 +133,53 @@ class PublishIT extends OnSharedStorm {
             assertThat(refused.failure().orElseThrow())
                     .hasMessageContainingAll("tweetstorm-to-scored", "another program");
         }
+    }
+
+    @Test
+    void avroIsReadByItsRegistrysSchemaAndOtherFramingsAreNamed() throws Exception {
+        String schema =
+                "{'type':'record','name':'Post','fields':[{'name':'id','type':'long'},{'name':'text','type':['null','string']},{'name':'created_at','type':{'type':'long','logicalType':'timestamp-millis'}}]}";
+        try (MockWebServer registry = new MockWebServer()) {
+            registry.enqueue(new MockResponse.Builder().code(503).build());
+            registry.enqueue(new MockResponse.Builder()
+                    .body(JsonNodeFactory.instance
+                            .objectNode()
+                            .put("schema", schema.replace('\'', '"'))
+                            .toString())
+                    .build());
+            registry.enqueue(new MockResponse.Builder()
+                    .body("{\"schemaType\":\"PROTOBUF\"}")
+                    .build());
+            registry.start(InetAddress.getLoopbackAddress(), 0);
+            String source = kafka.create("avro", 1, Map.of());
+            // A number is written doubled, and so are the union's branch and the string's length.
+            kafka.send(
+                    "avro",
+                    0,
+                    List.of(
+                            "\0\0\0\0\7\16\2\10good\2",
+                            "\0\0\0\0\7\20\2\176cut",
+                            "\0\0\0\0\10\0x",
+                            "Obj\1x",
+                            "\0\0\0\0\7\22\2\6sad\4"));
+            stopAfter(
+                    start(
+                            source,
+                            Map.of(
+                                    "topology.name",
+                                    "avro",
+                                    "kafka.schema-registry.url",
+                                    "http://me:pw@127.0.0.1:" + registry.getPort())),
+                    2);
+            assertThat(registry.takeRequest().getTarget()).isEqualTo("/schemas/ids/7");
+            assertThat(registry.takeRequest().getHeaders().get("Authorization")).isEqualTo("Basic bWU6cHc=");
+        }
+        assertThat(
+                        db.strings(
+                                "SELECT VALUE t.id || t.text || to_string(unix_time_from_datetime_in_ms(t.createdAt)) FROM Tweets t"))
+                .containsExactlyInAnyOrder("7good1", "9sad2");
+        assertThat(db.strings("SELECT VALUE d.message FROM DeadLetters d").toString())
+                .contains("does not fit", "PROTOBUF", "Avro container");
     }
 
     @Test

@@ -23,7 +23,8 @@ public record DeadLetter(
         NOT_UTF8,
         AMBIGUOUS,
         REFUSED,
-        UNSCORABLE;
+        UNSCORABLE,
+        BAD_DATE;
 
         public String code() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -37,6 +37,10 @@ public final class Draft {
         return set(field, bytes, 0, bytes.length);
     }
 
+    public String get(Field field) {
+        return new String(arrays[field.ordinal()], offsets[field.ordinal()], lengths[field.ordinal()], UTF_8);
+    }
+
     public Draft createdAt(long millis) {
         createdAt = millis;
         return this;

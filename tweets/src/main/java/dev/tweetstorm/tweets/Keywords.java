@@ -137,15 +137,17 @@ public final class Keywords {
         return point;
     }
 
-    /** Letter case is dropped, and all white space is a space. */
-    private static int fold(int point) {
+    /** Letter case and styles are dropped, and all white space is a space. */
+    private static int fold(int styled) {
+        int point = Styled.plain(styled);
         if (Character.isWhitespace(point) || Character.isSpaceChar(point)) {
             return ' ';
         }
         return Character.toLowerCase(point < ASCII ? point : Character.toUpperCase(point));
     }
 
-    private static boolean isWord(int point) {
+    private static boolean isWord(int styled) {
+        int point = Styled.plain(styled);
         return point == '_'
                 || (Character.isLetterOrDigit(point)
                         && (point < ASCII || !UNSPACED.contains(Character.UnicodeScript.of(point))));

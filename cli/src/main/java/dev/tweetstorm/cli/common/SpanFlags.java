@@ -45,10 +45,7 @@ public final class SpanFlags {
     public Times times(Settings settings) {
         Times times;
         try {
-            ZoneId place = ZoneId.of(ZoneId.getAvailableZoneIds().stream()
-                    .filter(zone::equalsIgnoreCase)
-                    .findAny()
-                    .orElse(zone));
+            ZoneId place = Dates.zone(zone);
             times = new Times(
                     from == null ? TrendRows.FIRST_TIME : millis(from, place, settings),
                     to == null ? TrendRows.LAST_TIME : millis(to, place, settings),

@@ -87,7 +87,8 @@ public final class SearchCommand implements Runnable {
             AtomicLong found = new AtomicLong();
             output.print(COLUMNS, rows -> store.posts().search(filter, order, most + 1, post -> {
                 if (found.incrementAndGet() <= most) {
-                    rows.accept(output.format == OutputFlags.Format.TABLE ? ((ObjectNode) post).retain(COLUMNS) : post);
+                    rows.accept(
+                            output.format() == OutputFlags.Format.TABLE ? ((ObjectNode) post).retain(COLUMNS) : post);
                 }
             }));
             if (found.get() == 0 || found.get() > most) {

@@ -91,7 +91,7 @@ public final class WhyCommand implements Runnable {
     }
 
     private ObjectNode row(Reasons.Term term) {
-        return output.format == OutputFlags.Format.JSONL
+        return output.format() == OutputFlags.Format.JSONL
                 ? term.json()
                 : term.json()
                         .retain(COLUMNS)

@@ -86,9 +86,13 @@ public final class ClassifyCommand implements Runnable {
         ReadOptions options = settings.readOptions();
         List<TweetFile> files = TweetFile.expand(names);
         Outputs.requireNotInput(rejectsFile, files);
-        files.forEach(file -> file.check(options));
+        Outputs.requireNotInput(output.out, files);
+        TweetFile.check(files, options, Terminal::say);
         Model model = Models.load(settings.model(), Terminal.DOWNLOADS);
-        List<String> columns = new ArrayList<>(output.format == OutputFlags.Format.CSV ? COLUMNS : List.of());
+        List<String> columns = new ArrayList<>(
+                output.format() == OutputFlags.Format.JSONL || output.format() == OutputFlags.Format.TABLE
+                        ? List.of()
+                        : COLUMNS);
         if (!settings.get(Keys.ESCALATE).isEmpty() && !columns.isEmpty()) {
             columns.add("model");
         }

@@ -3,6 +3,7 @@ package dev.tweetstorm.cli.rows;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.OutputStream;
 import java.util.Collection;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -11,12 +12,19 @@ import java.util.regex.Pattern;
  * RFC 4180, with text in quotes unless it is one plain word. A spreadsheet that splits at semicolons then still sees one
  * cell, and the apostrophe keeps it from running that cell as a formula.
  */
-record CsvStyle(boolean escapeFormulas) implements Grid.Style {
+final class CsvStyle extends LineStyle {
     private static final Pattern PLAIN = Pattern.compile("[\\w.:]*");
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\s*[=+\\-@\\uFF1D\\uFF0B\\uFF0D\\uFF20]");
 
+    private final boolean escapeFormulas;
+
+    CsvStyle(boolean escapeFormulas, OutputStream out) {
+        super(out);
+        this.escapeFormulas = escapeFormulas;
+    }
+
     @Override
-    public String line(Collection<String> columns, Function<String, JsonNode> cells) {
+    String line(Collection<String> columns, Function<String, JsonNode> cells) {
         return columns.stream().map(cells).map(this::cell).collect(joining(","));
     }
 

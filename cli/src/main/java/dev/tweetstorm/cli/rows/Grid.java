@@ -7,12 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.tweets.UserException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -21,8 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Function;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +38,12 @@ final class Grid implements Rows {
         /** Sees every cell before any line is printed, unless the columns were known. */
         default void measure(String column, JsonNode cell) {}
 
-        String line(Collection<String> columns, Function<String, JsonNode> cells);
+        /** @param rows how many will come, or 0 if that is not known */
+        void begin(Collection<String> columns, long rows) throws IOException;
+
+        void row(Collection<String> columns, Function<String, JsonNode> cells) throws IOException;
+
+        default void end() throws IOException {}
     }
 
     private final Style style;
@@ -47,12 +51,14 @@ final class Grid implements Rows {
     private final Set<String> seen = new LinkedHashSet<>();
     private final @Nullable HeldRows spool;
 
+    private long rows;
+
     Grid(Style style, List<String> columns, boolean complete) {
         this.style = style;
         this.columns = new LinkedHashSet<>(columns);
-        spool = complete ? null : new HeldRows();
+        spool = complete ? null : new HeldRows(OutputStream.nullOutputStream());
         if (complete) {
-            printHeader();
+            Uncheck.run(() -> style.begin(columns, 0));
         }
     }
 
@@ -71,11 +77,13 @@ final class Grid implements Rows {
                 return;
             }
             spool.add(jsonLines);
-            JSON.<JsonNode>readValues(JSON.createParser(jsonLines))
-                    .forEachRemaining(row -> cells(row).forEach((column, cell) -> {
-                        seen.add(column);
-                        style.measure(column, cell);
-                    }));
+            JSON.<JsonNode>readValues(JSON.createParser(jsonLines)).forEachRemaining(row -> {
+                rows++;
+                cells(row).forEach((column, cell) -> {
+                    seen.add(column);
+                    style.measure(column, cell);
+                });
+            });
         } catch (IOException e) {
             throw UserException.cannot("hold the rows in a temporary file", e);
         }
@@ -93,13 +101,14 @@ final class Grid implements Rows {
             columns.addAll(parts.isEmpty() ? List.of(column) : parts);
         }
         columns.addAll(seen);
-        if (spool != null && !columns.isEmpty()) {
-            printHeader();
-            try {
+        try {
+            if (spool != null) {
+                style.begin(columns, rows);
                 print(spool.read());
-            } catch (IOException e) {
-                throw UserException.cannot("read the rows back from a temporary file", e);
             }
+            style.end();
+        } catch (IOException e) {
+            throw UserException.cannot("write the rows", e);
         }
     }
 
@@ -108,19 +117,10 @@ final class Grid implements Rows {
         Optional.ofNullable(spool).ifPresent(HeldRows::close);
     }
 
-    private void printHeader() {
-        Terminal.result(style.line(columns, TextNode::valueOf));
-    }
-
     private void print(InputStream jsonLines) throws IOException {
-        StringJoiner lines = new StringJoiner("\n");
-        for (Iterator<JsonNode> rows = JSON.readValues(JSON.createParser(jsonLines)); rows.hasNext(); ) {
-            Map<String, JsonNode> cells = cells(rows.next());
-            lines.add(style.line(columns, column -> cells.getOrDefault(column, NullNode.instance)));
-            if (lines.length() > 1 << 16 || !rows.hasNext()) {
-                Terminal.result(lines.toString());
-                lines = new StringJoiner("\n");
-            }
+        for (Iterator<JsonNode> all = JSON.readValues(JSON.createParser(jsonLines)); all.hasNext(); ) {
+            Map<String, JsonNode> cells = cells(all.next());
+            style.row(columns, column -> cells.getOrDefault(column, NullNode.instance));
         }
     }
 

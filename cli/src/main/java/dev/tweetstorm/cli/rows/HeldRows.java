@@ -1,9 +1,9 @@
 package dev.tweetstorm.cli.rows;
 
-import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.tweets.UserException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -14,7 +14,10 @@ import org.apache.commons.io.IOUtils;
 final class HeldRows implements Rows {
     private final FileChannel file;
 
-    HeldRows() {
+    private final OutputStream out;
+
+    HeldRows(OutputStream out) {
+        this.out = out;
         try {
             file = FileChannel.open(
                     Files.createTempFile("tweetstorm-rows", ".jsonl"),
@@ -42,10 +45,7 @@ final class HeldRows implements Rows {
     @Override
     public void finish() {
         try {
-            InputStream lines = read();
-            for (byte[] some = lines.readNBytes(1 << 16); some.length > 0; some = lines.readNBytes(1 << 16)) {
-                Terminal.write(some);
-            }
+            read().transferTo(out);
         } catch (IOException e) {
             throw UserException.cannot("read the rows back from a temporary file", e);
         }

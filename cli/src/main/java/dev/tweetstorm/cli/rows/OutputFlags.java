@@ -5,10 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.tweets.UsageException;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.lang3.EnumUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How a command prints its rows. */
@@ -16,14 +23,20 @@ public final class OutputFlags {
     public enum Format {
         JSONL,
         CSV,
-        TABLE
+        TABLE,
+        PARQUET,
+        XLSX
     }
 
     @Option(
             names = "--format",
-            paramLabel = "jsonl|csv|table",
-            description = "How to print the results (default: jsonl).")
-    public Format format = Format.JSONL;
+            paramLabel = "FORMAT",
+            description = "jsonl, csv, table, parquet or xlsx (default: as --out is named, or jsonl).")
+    @Nullable
+    Format format;
+
+    @Option(names = "--out", paramLabel = "FILE", description = "Write the results there, and not to standard output.")
+    public @Nullable Path out;
 
     @Option(
             names = "--no-formula-escape",
@@ -34,9 +47,18 @@ public final class OutputFlags {
         void run(Consumer<JsonNode> results) throws IOException;
     }
 
+    public Format format() {
+        return format != null
+                ? format
+                : out == null
+                        ? Format.JSONL
+                        : EnumUtils.getEnumIgnoreCase(
+                                Format.class, StringUtils.substringAfterLast(out.toString(), "."), Format.JSONL);
+    }
+
     /** Prints nothing unless the query succeeds. These columns come first. */
     public void print(List<String> columns, Query query) throws IOException {
-        try (Rows rows = format == Format.JSONL ? new HeldRows() : rows(columns, false)) {
+        try (Rows rows = rows(columns, false, true)) {
             ByteArrayOutputStream lines = new ByteArrayOutputStream();
             query.run(value -> {
                 ObjectNode ordered = Terminal.object();
@@ -55,10 +77,43 @@ public final class OutputFlags {
 
     /** Prints rows with the given columns first. If those are all there can be, CSV is printed as it comes. */
     public Rows rows(List<String> columns, boolean complete) {
-        return switch (format) {
-            case JSONL -> Terminal::write;
-            case CSV -> new Grid(new CsvStyle(!rawCells), columns, complete);
-            case TABLE -> new Grid(new TableStyle(), columns, false);
+        return rows(columns, complete, false);
+    }
+
+    private Rows rows(List<String> columns, boolean complete, boolean held) {
+        if ((format() == Format.PARQUET || format() == Format.XLSX)
+                && out == null
+                && Boolean.getBoolean("tweetstorm.output-is-terminal")) {
+            throw new UsageException("that format is not for a terminal; give --out FILE");
+        }
+        Destination destination = new Destination(out);
+        BufferedOutputStream buffer = new BufferedOutputStream(destination, 1 << 16);
+        Rows rows =
+                switch (format()) {
+                    case JSONL -> held ? new HeldRows(destination) : lines -> destination.write(lines, 0, lines.length);
+                    case CSV -> new Grid(new CsvStyle(!rawCells, buffer), columns, complete);
+                    case TABLE -> new Grid(new TableStyle(buffer), columns, false);
+                    case PARQUET, XLSX -> new Grid(new TypedStyle(format() == Format.XLSX, buffer), columns, false);
+                };
+        return new Rows() {
+            @Override
+            public void add(byte[] jsonLines) {
+                rows.add(jsonLines);
+                Uncheck.run(buffer::flush);
+            }
+
+            @Override
+            public void finish() {
+                rows.finish();
+                Uncheck.run(buffer::flush);
+                destination.finish();
+            }
+
+            @Override
+            public void close() {
+                rows.close();
+                destination.discard();
+            }
         };
     }
 }

@@ -3,6 +3,7 @@ package dev.tweetstorm.cli.rows;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.tweets.Utf8;
+import java.io.OutputStream;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -11,10 +12,14 @@ import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 
 /** Aligned columns for a terminal, with long text cut short. */
-final class TableStyle implements Grid.Style {
+final class TableStyle extends LineStyle {
     private static final int MAX_WIDTH = 80;
 
     private final Map<String, Integer> widths = new HashMap<>();
+
+    TableStyle(OutputStream out) {
+        super(out);
+    }
 
     @Override
     public void measure(String column, JsonNode cell) {
@@ -22,7 +27,7 @@ final class TableStyle implements Grid.Style {
     }
 
     @Override
-    public String line(Collection<String> columns, Function<String, JsonNode> cells) {
+    String line(Collection<String> columns, Function<String, JsonNode> cells) {
         StringJoiner line = new StringJoiner("  ");
         for (String column : columns) {
             JsonNode cell = cells.apply(column);

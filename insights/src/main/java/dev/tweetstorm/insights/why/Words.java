@@ -1,5 +1,6 @@
 package dev.tweetstorm.insights.why;
 
+import dev.tweetstorm.tweets.Styled;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +14,7 @@ final class Words {
 
     /** In lower case. A hashtag keeps its sign; links, mentions and punctuation become {@link #BREAK}. */
     static List<String> of(String post) {
-        String text = post.toLowerCase(Locale.ROOT);
+        String text = Styled.plain(post).toLowerCase(Locale.ROOT);
         List<String> words = new ArrayList<>();
         for (int at = 0; at < text.length(); ) {
             char first = text.charAt(at);

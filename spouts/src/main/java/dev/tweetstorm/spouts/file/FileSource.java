@@ -17,7 +17,7 @@ public record FileSource(List<String> names, Settings settings) implements Sourc
             throw new UsageException("a cluster cannot read the file " + names.get(0)
                     + "; use tweetstorm run, or send it to Kafka with tweetstorm generate");
         }
-        TweetFile.expand(names).forEach(file -> file.check(settings.readOptions()));
+        TweetFile.check(TweetFile.expand(names), settings.readOptions().requiringDates(), notices);
     }
 
     @Override
@@ -32,7 +32,7 @@ public record FileSource(List<String> names, Settings settings) implements Sourc
         return files.stream().allMatch(TweetFile::isRegular)
                 ? new ResumingReader(
                         files, settings, context.model(), context.storage().checkpoints())
-                : intake ->
-                        files.forEach(file -> file.read(settings.readOptions(), intake::notice, intake::admitOrCancel));
+                : intake -> files.forEach(file ->
+                        file.read(settings.readOptions().requiringDates(), intake::notice, intake::admitOrCancel));
     }
 }

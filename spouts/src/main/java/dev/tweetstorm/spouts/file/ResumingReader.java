@@ -41,7 +41,7 @@ final class ResumingReader implements SourceReader {
     ResumingReader(List<TweetFile> files, Settings settings, String model, Checkpoints checkpoints) {
         this.files = files;
         treatment = model + Topic.all(settings) + settings.get(Keys.ONLY_TRACKED);
-        options = settings.readOptions();
+        options = settings.readOptions().requiringDates();
         Digest id = new Digest().add(settings.get(Keys.CORPUS));
         files.forEach(file -> id.add(file.name()));
         checkpoint =

@@ -132,7 +132,7 @@ final class KafkaReader implements SourceReader {
 
     KafkaReader(KafkaGroup group, KafkaOffsets offsets, Settings settings, TopologyContext task) {
         this.offsets = offsets;
-        framing = new Framing();
+        framing = new Framing(SchemaRegistry.of(settings, group.config.getKafkaProps()));
         this.group = group;
         this.settings = settings;
         this.task = task;

@@ -1,8 +1,14 @@
 package dev.tweetstorm.tweets.read;
 
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -11,20 +17,56 @@ import org.jspecify.annotations.Nullable;
 final class Columns {
     static final int NONE = -1;
 
+    private static final List<String> ADDRESSES = List.of(
+            "statusurl",
+            "tweeturl",
+            "tweetpermalink",
+            "tweetlink",
+            "postlink",
+            "posturl",
+            "twitterurl",
+            "permalink",
+            "link",
+            "url");
+    private static final Pattern TIME_OF_DAY = Pattern.compile("\\d\\d?:\\d\\d.{0,20}");
+    private static final Pattern EPOCH = Pattern.compile("\\d{9,}");
+
     private final List<String> names;
+    private final Map<String, Integer> places = new HashMap<>();
+    private final TableFormat format;
+
+    /** The columns with the time of day and the zone, where the date stands apart from those. */
+    private final int time;
+
+    private final int zone;
+    private final int address;
     private final int[] byRole = new int[Role.values().length];
     private final int[] kept;
     private @Nullable String ambiguity;
 
     Columns(List<String> names, ReadOptions options) {
+        this(names, null, options);
+    }
+
+    /** Without a format, that is found by the names. */
+    Columns(List<String> names, @Nullable TableFormat known, ReadOptions options) {
         this.names = names;
         List<String> normal = names.stream().map(Role::normal).toList();
+        IntStream.range(0, normal.size()).forEach(place -> places.putIfAbsent(normal.get(place), place));
+        format = known == null ? TableFormat.of(normal) : known;
         for (Role role : Role.values()) {
             String given = options.columns().get(role);
             byRole[role.ordinal()] = role == Role.LABEL && !options.labelled()
                     ? NONE
                     : given == null ? best(role, normal) : find(given, normal);
         }
+        // twint's created_at names its zone as the machine did, in any language.
+        if (format.name().equals("twint") && !options.columns().containsKey(Role.DATE)) {
+            byRole[Role.DATE.ordinal()] = place("date");
+        }
+        time = of(Role.DATE) == NONE || of(Role.DATE) == place("time") ? NONE : place("time");
+        zone = time == NONE ? NONE : first(List.of("timezone", "tz"));
+        address = first(ADDRESSES);
         kept = options.keep().equals(ReadOptions.KEEP_ALL)
                 ? IntStream.range(0, names.size())
                         .filter(i -> i != of(Role.TEXT) && i != of(Role.ID))
@@ -40,8 +82,70 @@ final class Columns {
         return byRole[role.ordinal()];
     }
 
+    TableFormat format() {
+        return format;
+    }
+
+    /** Of a {@linkplain Role#normal normal} name. */
+    int place(String name) {
+        return places.getOrDefault(name, NONE);
+    }
+
+    private int first(List<String> wanted) {
+        return wanted.stream()
+                .mapToInt(this::place)
+                .filter(place -> place != NONE)
+                .findFirst()
+                .orElse(NONE);
+    }
+
+    int address() {
+        return address;
+    }
+
+    /** Whether each field is just its own cell. */
+    boolean isPlain() {
+        return time == NONE && format.equals(TableFormat.PLAIN) && isOneToOne();
+    }
+
+    /** A row's time, which may be spread over three cells. A cell that is not there is empty. */
+    String date(IntFunction<String> cells) {
+        String date = cells.apply(of(Role.DATE)).strip();
+        if (time == NONE
+                || date.isEmpty()
+                || date.contains(":")
+                || EPOCH.matcher(date).matches()
+                || !TIME_OF_DAY.matcher(cells.apply(time).strip()).matches()) {
+            return date;
+        }
+        String exact = cells.apply(place("createdat")).strip();
+        String named = cells.apply(zone).strip();
+        // A spreadsheet makes a number of an offset such as +0700.
+        String offset =
+                named.matches("0|[+-]?\\d{3,4}") ? String.format(Locale.ROOT, "%+05d", Integer.parseInt(named)) : named;
+        return EPOCH.matcher(exact).matches()
+                ? exact
+                : (date + " " + cells.apply(time).strip() + " " + offset).strip();
+    }
+
+    /** By role, the names of its columns. */
+    Map<Role, String> used() {
+        Map<Role, String> used = new EnumMap<>(Role.class);
+        Stream.of(Role.values()).filter(role -> of(role) != NONE).forEach(role -> used.put(role, names.get(of(role))));
+        if (time != NONE && !Role.normal(names.get(of(Role.DATE))).equals("createdat")) {
+            used.merge(
+                    Role.DATE,
+                    names.get(time) + (zone == NONE ? "" : " and " + names.get(zone)),
+                    (date, more) -> date + " and " + more);
+        }
+        if (format.name().equals("Reddit") && of(Role.TEXT) == place("title") && place("selftext") != NONE) {
+            used.merge(Role.TEXT, names.get(place("selftext")), (title, more) -> title + " and " + more);
+        }
+        return used;
+    }
+
     /** Whether no name plays two roles. */
-    boolean isOneToOne() {
+    private boolean isOneToOne() {
         int[] used = Arrays.stream(byRole).filter(index -> index != NONE).toArray();
         return Arrays.stream(used).distinct().count() == used.length;
     }
@@ -64,7 +168,8 @@ final class Columns {
     List<String> missing(ReadOptions options) {
         List<String> normal = names.stream().map(Role::normal).toList();
         return Stream.concat(
-                        options.columns().values().stream(),
+                        options.columns().values().stream()
+                                .filter(name -> !name.equalsIgnoreCase(ReadOptions.NO_COLUMN)),
                         options.required().stream().filter(name -> !ReadOptions.KEEP_ALL.contains(name)))
                 .filter(name -> find(name, normal) == NONE)
                 .toList();
@@ -75,6 +180,9 @@ final class Columns {
     }
 
     private int best(Role role, List<String> normal) {
+        if (role == Role.TEXT && first(format.texts()) != NONE) {
+            return first(format.texts());
+        }
         int best = NONE;
         int rival = NONE;
         int bestRank = Integer.MAX_VALUE;

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * @param dataStart the offset of the first row of data
  *
  */
-record CsvLayout(int separator, Columns columns, int dataStart, int headerStart, TableFormat format) {
+record CsvLayout(int separator, Columns columns, int dataStart, int headerStart) {
     /** A header may have this many lines of title above it. */
     static final int TITLE_LINES = 20;
 
@@ -35,27 +35,26 @@ record CsvLayout(int separator, Columns columns, int dataStart, int headerStart,
         for (int line = 0, at = nextLine(in, -1); line <= TITLE_LINES && at >= 0; line++, at = nextLine(in, at)) {
             CsvRow row = widest(in, at);
             List<String> cells = cellsOf(row);
-            TableFormat format = TableFormat.of(cells).orElse(TableFormat.PLAIN);
+
             firstWide = firstWide < 0 && row.filled() > 2 ? at : firstWide;
-            if (!format.columns().isEmpty()) {
+            if (Sentiment140.isRow(cells)) {
                 return Optional.of(new CsvLayout(
                         row.separator(),
-                        new Columns(format.columns(), options),
+                        new Columns(Sentiment140.COLUMNS, TableFormat.SENTIMENT140, options),
                         firstWide < 0 ? at : firstWide,
-                        0,
-                        format));
+                        0));
             }
             Columns columns = new Columns(cells, options);
             if (columns.of(Role.TEXT) == Columns.NONE) {
                 continue;
             }
             if (row.filled() > 1 && (oneColumn == null || columns.of(Role.ID) != Columns.NONE || isTitle(oneColumn))) {
-                return Optional.of(new CsvLayout(row.separator(), columns, row.end(), at, format));
+                return Optional.of(new CsvLayout(row.separator(), columns, row.end(), at));
             }
             // A lone "Tweets" is the header only if no better one follows.
             if (oneColumn == null || isTitle(oneColumn)) {
-                oneColumn = new CsvLayout(
-                        row.count() == 1 ? CsvRow.NO_SEPARATOR : row.separator(), columns, row.end(), at, format);
+                oneColumn =
+                        new CsvLayout(row.count() == 1 ? CsvRow.NO_SEPARATOR : row.separator(), columns, row.end(), at);
             }
         }
         return Optional.ofNullable(oneColumn);
@@ -72,7 +71,7 @@ record CsvLayout(int separator, Columns columns, int dataStart, int headerStart,
         for (int separator : SEPARATORS) {
             CsvRow row = new CsvRow(in, separator);
             if (row.split(at, CsvRow.MAX_CELLS) == CsvRow.Outcome.OK) {
-                if (TableFormat.of(cellsOf(row)).isPresent()) {
+                if (Sentiment140.isRow(cellsOf(row))) {
                     return row;
                 }
                 widest = row.count() > widest.count() ? row : widest;

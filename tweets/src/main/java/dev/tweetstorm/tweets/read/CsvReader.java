@@ -12,7 +12,7 @@ import dev.tweetstorm.tweets.UserException;
 import dev.tweetstorm.tweets.Utf8;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Reads the rows of a table. A row that cannot be split costs its first line only. */
@@ -24,7 +24,8 @@ final class CsvReader {
     private final CsvRow row;
     private final int text;
     private final KeptCells types;
-    private final Function<Role, String> cells;
+    private final UnaryOperator<String> cells;
+    private final DamagedIds ids = new DamagedIds();
 
     CsvReader(ByteWindow in, CsvLayout layout, Records out) {
         this.in = in;
@@ -34,7 +35,7 @@ final class CsvReader {
         row = new CsvRow(in, layout.separator());
         text = columns.of(Role.TEXT);
         types = new KeptCells(layout.separator() == ';');
-        cells = role -> row.isBlank(columns.of(role)) ? "" : row.get(columns.of(role));
+        cells = name -> row.get(columns.place(name));
     }
 
     void read() throws IOException {
@@ -51,7 +52,16 @@ final class CsvReader {
             out.at(in.line());
             switch (row.split(0, width)) {
                 case OK -> readRow();
-                case BAD_QUOTE -> rejectLine("a quote is not closed, or one inside a quoted cell is not doubled");
+                case BAD_QUOTE -> {
+                    if (row.splitLoosely(width, text)) {
+                        out.noticeOnce(
+                                "quotes",
+                                "the quotes inside a quoted text are not doubled; they are taken as part of it");
+                        readRow();
+                    } else {
+                        rejectLine("a quote is not closed, or one inside a quoted cell is not doubled");
+                    }
+                }
                 case TOO_MANY_CELLS ->
                     rejectLine(
                             "the row has more than " + width + " cells; a cell that holds the separator needs quotes");
@@ -75,7 +85,9 @@ final class CsvReader {
             out.noticeOnce("header", "taking this line as the header, and passing over those above it");
         }
         int length = layout.dataStart() - layout.headerStart();
-        String header = layout.format().columns().isEmpty() ? new String(in.bytes(), in.start(), length, UTF_8) : "";
+        String header = columns.format().equals(TableFormat.SENTIMENT140)
+                ? ""
+                : new String(in.bytes(), in.start(), length, UTF_8);
         out.under(header);
         row.follow(header);
         in.advance(length);
@@ -99,13 +111,29 @@ final class CsvReader {
             return;
         }
         if (!row.isBlank(text) && !repeatsHeader()) {
-            fillDraft(out.draft.clear());
-            out.add();
+            survey();
+            if (!fillDraft(out.begin())) {
+                out.skip();
+            } else if (!out.add()) {
+                out.rejectDraft("the row has no text", in.bytes(), in.start(), in.start() + row.end());
+            }
         }
         if (row.isMultiline()) {
             in.advance(row.end());
         } else {
             in.advanceInLine(row.end());
+        }
+    }
+
+    private void survey() {
+        if (out.survey.wantsMore()) {
+            String tool = columns.format().name();
+            out.survey.saw(
+                    tool.isEmpty() ? "a table" : "a table of " + tool,
+                    columns.used(),
+                    columns.names(),
+                    name -> cells.apply(Role.normal(name)),
+                    out.options);
         }
     }
 
@@ -121,28 +149,33 @@ final class CsvReader {
                 .equals(columns.names().get(cell)));
     }
 
-    private void fillDraft(Draft draft) {
+    /** False if the row is to be skipped. */
+    private boolean fillDraft(Draft draft) {
         row.copy(text, draft, Field.TEXT);
         int id = columns.of(Role.ID);
         if (!row.isBlank(id)) {
             if (row.isDigits(id)) {
                 row.copy(id, draft, Field.ID);
+                if (row.isZeroed(id, ids)) {
+                    out.damagedId(row.get(id), row.get(columns.address()));
+                }
             } else {
                 // pandas writes whole numbers as 12.0 in a column that has a gap.
                 String value = row.get(id).strip();
                 out.id(
                         value.endsWith(".0") && value.matches("\\d{1,15}\\.0")
                                 ? value.substring(0, value.length() - 2)
-                                : value);
+                                : value,
+                        row.get(columns.address()));
             }
         }
         if (!row.isBlank(columns.of(Role.DATE))) {
-            out.date(cell(Role.DATE));
+            out.date(columns.date(row::get));
         }
         setIfFilled(draft, Field.AUTHOR, Role.AUTHOR);
         setIfFilled(draft, Field.LANG, Role.LANG);
         setIfFilled(draft, Field.LABEL, Role.LABEL);
-        layout.format().mend().accept(draft, cells);
+
         if (columns.kept().length > 0) {
             ObjectNode kept = JsonNodeFactory.instance.objectNode();
             for (int cell : columns.kept()) {
@@ -151,6 +184,7 @@ final class CsvReader {
             }
             out.keep(kept);
         }
+        return columns.format().mend().apply(draft, cells);
     }
 
     private String keptName(int cell) {

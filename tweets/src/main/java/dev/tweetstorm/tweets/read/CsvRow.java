@@ -20,6 +20,12 @@ final class CsvRow {
 
     static final int MAX_CELLS = 16_384;
 
+    /** These bound the work on a row that cannot be split. */
+    private static final int LOOSE_BYTES = 32 << 10;
+
+    private static final int MOST_ENDINGS = 8;
+    private static final int MOST_LOOSE_LINES = 30;
+
     enum Outcome {
         OK,
         BAD_QUOTE,
@@ -83,6 +89,61 @@ final class CsvRow {
                 return Outcome.OK;
             }
         }
+    }
+
+    /**
+     * Splits the row at the window's start, whose quoted cells have quotes that are not doubled. The text ends at the first quote that leaves the row its width. It takes in
+     * no line that is a row itself, as the quote is then simply not closed.
+     */
+    boolean splitLoosely(int width, int text) throws IOException {
+        for (int passed = 0; passed < MOST_ENDINGS; passed++) {
+            count = 0;
+            multiline = false;
+            limit = LOOSE_BYTES;
+            int at = 0;
+            do {
+                int open = afterBlanks(at);
+                if (in.peek(open) != '"') {
+                    plain(at);
+                } else if (!looselyQuoted(open + 1, count == text ? passed : 0, width)) {
+                    return false;
+                }
+                at = end + 1;
+            } while (end <= limit && count <= width && in.peek(end) == separator);
+            if (count == width && end <= limit) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean looselyQuoted(int from, int passed, int width) throws IOException {
+        int endings = 0;
+        int lines = 0;
+        for (int i = from, b; i <= limit && (b = in.peek(i)) >= 0; i++) {
+            if (b == '"'
+                    && endsCell(in.peek(i + 1))
+                    && !isProse(i + 1)
+                    && (endings++ == passed || in.peek(i + 1) != separator)) {
+                add(from, i, false);
+                end = i + 1;
+                return true;
+            }
+            if (ByteWindow.isLineEnd(b) && !ByteWindow.isLineEnd(in.peek(i + 1))) {
+                CsvRow next = new CsvRow(in, separator);
+                Outcome outcome = next.split(i + 1, width, false);
+                if (++lines > MOST_LOOSE_LINES || outcome != Outcome.OK || next.count >= width) {
+                    return false;
+                }
+            }
+            multiline |= ByteWindow.isLineEnd(b);
+        }
+        return false;
+    }
+
+    /** Whether a separator here is punctuation, as in "good", he said. */
+    private boolean isProse(int at) throws IOException {
+        return !spaced && in.peek(at) == separator && in.peek(at + 1) == ' ';
     }
 
     private void plain(int from) throws IOException {
@@ -186,6 +247,10 @@ final class CsvRow {
             }
         }
         return true;
+    }
+
+    boolean isZeroed(int cell, DamagedIds ids) {
+        return ids.isZeroed(in.bytes(), in.start() + bounds[2 * cell], in.start() + bounds[2 * cell + 1]);
     }
 
     /** The cell's text, or nothing if the row has no such cell. */

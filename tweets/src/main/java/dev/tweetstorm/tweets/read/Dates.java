@@ -1,5 +1,7 @@
 package dev.tweetstorm.tweets.read;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.read.ReadOptions.DateOrder;
 import java.math.BigDecimal;
@@ -16,13 +18,15 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Reads times as networks, scrapers and spreadsheets spell them. One without a zone is UTC. For one thread. */
+/** Reads times as networks, scrapers and spreadsheets spell them. One without a zone is UTC, unless another is given. For one thread. */
 public final class Dates {
     private static final String TIME =
             "(?<h>\\d{1,2})[:.](?<min>\\d\\d)(?:[:.](?<s>\\d\\d)(?:[.,](?<f>\\d{1,9}))?)?(?:[ \\u202f]?(?<half>[ap])m)?";
-    private static final String ZONE = " ?(?<zone>(?:utc|gmt)?[+-]\\d{1,2}(?::?\\d\\d)?|[a-z]{1,4})";
+    private static final String ZONE =
+            " ?(?<zone>(?:utc|gmt)?[+-]\\d{1,2}(?::?\\d\\d)?|[a-z]{1,5}|[a-z]+/[\\w/+-]+|[a-z][a-z. ]{1,30} time)";
     private static final String REST = "(?:(?:t|,? +(?:at |· |- )?)" + TIME + "(?:" + ZONE + ")?)?";
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
     private static final String MONTHS = "janfebmaraprmayjunjulaugsepoctnovdec";
@@ -34,6 +38,7 @@ public final class Dates {
             pattern(WEEKDAY + "(?<d>\\d{1,2})(?:st|nd|rd|th|\\.)?[- ](?<m>[a-z]{3})[a-z]*\\.?,?[- ](?<y>\\d{4}|\\d\\d)"
                     + REST),
             pattern(WEEKDAY + "(?<m>[a-z]{3})[a-z]*\\.? (?<d>\\d{1,2})(?:st|nd|rd|th)?,? (?<y>\\d{4})" + REST),
+            pattern(TIME + " [-·] " + "(?<d>\\d{1,2}) (?<m>[a-z]{3})[a-z]*\\.? (?<y>\\d{4})(?:" + ZONE + ")?"),
             pattern("(?<y>(?:19|20)\\d\\d)(?<m>\\d\\d)(?<d>\\d\\d)" + REST),
             YEAR_LAST);
     private static final Pattern EPOCH = Pattern.compile("(\\d{9,19})(\\.\\d+)?");
@@ -60,18 +65,34 @@ public final class Dates {
     private static final long LATEST = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
 
     private final DateOrder order;
-    private final ZoneId zone;
+    private final @Nullable ZoneId zone;
     private final List<Matcher> matchers =
             SPELLINGS.stream().map(each -> each.matcher("")).collect(Collectors.toCollection(ArrayList::new));
 
     public Dates(DateOrder order) {
-        this(order, ZoneOffset.UTC);
+        this(order, null);
     }
 
-    /** With another zone for the times that name none. */
-    public Dates(DateOrder order, ZoneId zone) {
+    /** With another zone for the times that name none, or one that is not known. */
+    public Dates(DateOrder order, @Nullable ZoneId zone) {
         this.zone = zone;
         this.order = order;
+    }
+
+    /** A zone as a user types it. */
+    public static ZoneId zone(String name) {
+        return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
+                .filter(name::equalsIgnoreCase)
+                .findAny()
+                .orElse(name));
+    }
+
+    /** Whether it is spelled as a date, even if that is not enough to read it. A number is not. */
+    static boolean looksLikeOne(String text) {
+        return text.length() <= 64
+                && !StringUtils.isNumeric(text)
+                && !text.matches("\\d\\.\\d\\d?\\.\\d+")
+                && SPELLINGS.stream().anyMatch(each -> each.matcher(text).matches());
     }
 
     private static Pattern pattern(String regex) {
@@ -90,7 +111,11 @@ public final class Dates {
             }
         }
         if (SERIAL.matcher(text).matches()) {
-            return 1_000 * Math.round((Double.parseDouble(text.replace(',', '.')) - SERIAL_OF_1970) * 86_400);
+            long seconds = Math.round((Double.parseDouble(text.replace(',', '.')) - SERIAL_OF_1970) * 86_400);
+            return 1_000
+                    * LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC)
+                            .atZone(zoneOf(null, text))
+                            .toEpochSecond();
         }
         Matcher epoch = EPOCH.matcher(text);
         if (!epoch.matches()) {
@@ -111,6 +136,7 @@ public final class Dates {
         int day = number(date.group("d"));
         boolean swap = date.pattern().equals(YEAR_LAST) && isDayFirst(text, month, day, date.group("sep"));
         int year = number(date.group("y")) + (date.group("y").length() == 2 ? 2000 : 0);
+        ZoneId place = zoneOf(date.group("zone"), text);
         int hour = number(date.group("h"));
         if (date.group("half") != null) {
             hour = hour % 12 + (date.group("half").equalsIgnoreCase("p") ? 12 : 0);
@@ -124,7 +150,7 @@ public final class Dates {
                                             hour,
                                             number(date.group("min")),
                                             number(date.group("s")))
-                                    .atZone(date.group("zone") == null ? zone : offset(date.group("zone")))
+                                    .atZone(place)
                                     .toEpochSecond()
                             * 1000
                     + fraction;
@@ -147,16 +173,37 @@ public final class Dates {
         if (second > 12 || first == second) {
             return false;
         }
-        throw new DateTimeException("the date " + Excerpt.of(text)
+        throw new Unsettled("the date " + Excerpt.of(text)
                 + " could have the day or the month first, so give --date-order dmy or mdy");
     }
 
-    private static ZoneOffset offset(String zone) {
-        String name = zone.toUpperCase(Locale.ROOT);
+    private ZoneId zoneOf(@Nullable String named, String text) {
+        if (named == null) {
+            return requireNonNullElse(zone, ZoneOffset.UTC);
+        }
+        String name = named.toUpperCase(Locale.ROOT);
         Integer hours = ZONE_HOURS.get(name);
-        return hours != null
-                ? ZoneOffset.ofHours(hours)
-                : ZoneOffset.of(name.startsWith("UTC") || name.startsWith("GMT") ? name.substring(3) : name);
+        try {
+            return hours != null
+                    ? ZoneOffset.ofHours(hours)
+                    : name.contains("/")
+                            ? ZoneId.of(named)
+                            : ZoneOffset.of(
+                                    name.startsWith("UTC") || name.startsWith("GMT") ? name.substring(3) : name);
+        } catch (DateTimeException unknown) {
+            if (zone != null && name.chars().noneMatch(Character::isDigit)) {
+                return zone;
+            }
+            throw new Unsettled("the time zone of " + Excerpt.of(text)
+                    + " is not known, so give --zone, such as --zone Asia/Bangkok");
+        }
+    }
+
+    /** A date that a flag would make readable. */
+    static final class Unsettled extends DateTimeException {
+        Unsettled(String message) {
+            super(message);
+        }
     }
 
     private static int number(@Nullable String digits) {

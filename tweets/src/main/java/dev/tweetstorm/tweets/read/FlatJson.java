@@ -41,7 +41,7 @@ final class FlatJson {
 
     /** Adds the tweet that starts at {@code from}, and returns where it ends. */
     int read(byte[] bytes, int from, int to) {
-        out.draft.clear();
+        out.begin();
         dateFrom = 0;
         dateTo = 0;
         int at = from;
@@ -59,8 +59,8 @@ final class FlatJson {
         if (at < 0 || at >= to || bytes[at] != '}' || !Utf8.isValid(bytes, from, at) || !out.draft.has(Field.TEXT)) {
             return DECLINED;
         }
-        if (dateTo > dateFrom) {
-            out.date(new String(bytes, dateFrom, dateTo - dateFrom, ISO_8859_1));
+        if (dateTo > dateFrom && !out.date(new String(bytes, dateFrom, dateTo - dateFrom, ISO_8859_1))) {
+            out.rejectDraft("", bytes, from, at + 1);
         }
         out.add();
         return at + 1;
@@ -152,7 +152,7 @@ final class FlatJson {
         if (role == Role.ID
                 && to - from > 2
                 && (bytes[from + 1] == '.' || bytes[from + 1] == ',' || (bytes[from + 1] | 0x20) == 'e')
-                && Records.isRounded(new String(bytes, from, to - from, ISO_8859_1))) {
+                && DamagedIds.isRounded(new String(bytes, from, to - from, ISO_8859_1))) {
             return DECLINED;
         }
         switch (role) {

@@ -15,11 +15,15 @@ import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.Field;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Parses one framed JSON value, and makes tweets of it. What a network's format does not settle is found by the fields' names. */
@@ -29,7 +33,11 @@ final class JsonPosts {
     private static final String NO_TEXT =
             "the record has no \"text\" that is a string and not empty; name another field with " + Role.TEXT.flag();
     private static final int REMEMBERED_SHAPES = 64;
-    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
+
+    /** An id past this that is written with a point or an exponent has lost digits. */
+    private static final double EXACT_DOUBLE = 0x1p53;
+
+    static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(JsonScanner.MAX_DEPTH)
                             .build())
@@ -67,23 +75,9 @@ final class JsonPosts {
                 return;
             }
             flat = null;
-            JsonFormat format = formatOf(record);
-            if (format == null) {
-                readByNames(record, bytes, from, to);
-                return;
-            }
-            List<Post> posts = format.posts().apply(record);
-            if (posts.isEmpty()) {
-                out.skip();
-            }
-            for (Post post : posts) {
-                if (!add(post, format.kind())) {
-                    byte[] own = posts.size() == 1
-                            ? Arrays.copyOfRange(bytes, from, to)
-                            : JSON.writeValueAsBytes(post.record());
-                    out.reject(Cause.NO_TEXT, NO_TEXT, own, 0, own.length);
-                }
-            }
+            take(record, () -> Arrays.copyOfRange(bytes, from, to), 0);
+        } catch (UncheckedIOException e) {
+            out.reject(Cause.MALFORMED, "its payload is not valid JSON", bytes, from, to);
         } catch (StreamConstraintsException e) {
             boolean deep = String.valueOf(e.getMessage()).contains("nesting");
             out.reject(
@@ -100,6 +94,31 @@ final class JsonPosts {
         }
     }
 
+    /** @param raw what a dead letter keeps of it */
+    private void take(JsonNode record, IOSupplier<byte[]> raw, int depth) throws IOException {
+        if (depth > JsonScanner.MAX_DEPTH || !record.isObject()) {
+            byte[] own = raw.get();
+            out.reject(record.isObject() ? Cause.TOO_DEEP : Cause.MALFORMED, NOT_AN_OBJECT, own, 0, own.length);
+            return;
+        }
+        JsonFormat format = formatOf(record);
+        if (format == null) {
+            readByNames(record, raw, depth == 0);
+            return;
+        }
+        List<Post> posts = format.posts().apply(record);
+        List<JsonNode> inner = format.inner().apply(record);
+        if (posts.isEmpty() && inner.isEmpty()) {
+            out.skip();
+        }
+        for (Post post : posts) {
+            add(post, format, posts.size() == 1 ? raw : () -> JSON.writeValueAsBytes(post.record()));
+        }
+        for (JsonNode each : inner) {
+            take(each, inner.size() == 1 ? raw : () -> JSON.writeValueAsBytes(each), depth + 1);
+        }
+    }
+
     private @Nullable JsonFormat formatOf(JsonNode record) {
         for (JsonFormat format : JsonFormat.ALL) {
             if (format.matches().test(record)) {
@@ -112,17 +131,18 @@ final class JsonPosts {
         return null;
     }
 
-    private void readByNames(JsonNode record, byte[] bytes, int from, int to) {
+    private void readByNames(JsonNode record, IOSupplier<byte[]> raw, boolean isWhole) throws IOException {
         Columns columns = columnsOf(record);
         if (columns.ambiguity() != null) {
-            out.reject(Cause.AMBIGUOUS, columns.ambiguity(), bytes, from, to);
+            byte[] own = raw.get();
+            out.reject(Cause.AMBIGUOUS, columns.ambiguity(), own, 0, own.length);
             return;
         }
-        if (!add(new Post(record, "", "", "", "", "", Post.scalar(record.path("retweetOf"))), JsonFormat.Kind.PLAIN)) {
-            out.reject(Cause.NO_TEXT, NO_TEXT, bytes, from, to);
-        }
-        boolean plain = out.options.keep().isEmpty()
-                && columns.isOneToOne()
+        add(new Post(record, "", "", "", "", "", Post.scalar(record.path("retweetOf"))), null, raw);
+        boolean plain = isWhole
+                && out.options.keep().isEmpty()
+                && !out.survey.wantsMore()
+                && columns.isPlain()
                 && !record.has("retweetOf")
                 && !record.has("$type")
                 && record.valueStream().noneMatch(JsonNode::isContainerNode);
@@ -142,16 +162,41 @@ final class JsonPosts {
         return shapes.computeIfAbsent(names, shape -> new Columns(shape, out.options));
     }
 
-    /** False if it has no text. */
-    private boolean add(Post post, JsonFormat.Kind kind) {
+    private void survey(Post post, @Nullable JsonFormat format, Columns columns) {
+        Map<Role, String> used = new EnumMap<>(columns.used());
+        used.putAll(format == null ? Map.of() : format.used());
+        used.putAll(out.options.columns());
+        used.entrySet().removeIf(each -> each.getValue().equalsIgnoreCase(ReadOptions.NO_COLUMN));
+        String tool = format == null ? columns.format().name() : format.name();
+        out.survey.saw(
+                tool.isEmpty() ? "JSON" : "JSON of " + tool,
+                used,
+                columns.names(),
+                name -> Post.scalar(post.record().path(name)),
+                out.options);
+    }
+
+    /** @param format null for a record that is read by its names */
+    private void add(Post post, @Nullable JsonFormat format, IOSupplier<byte[]> raw) throws IOException {
         JsonNode record = post.record();
         Columns columns = columnsOf(record);
-        Draft draft = out.draft.clear();
-        boolean isMarkup =
-                kind == JsonFormat.Kind.MARKUP && !out.options.columns().containsKey(Role.TEXT);
+        IntFunction<String> cells = place -> place == Columns.NONE
+                ? ""
+                : Post.scalar(record.path(columns.names().get(place)));
+        Draft draft = out.begin();
+        boolean isMarkup = format != null
+                && format.kind() == JsonFormat.Kind.MARKUP
+                && !out.options.columns().containsKey(Role.TEXT);
         draft.set(Field.TEXT, isMarkup ? post.text() : value(post.text(), record, columns, Role.TEXT));
-        out.id(value(post.id(), record, columns, Role.ID));
-        out.date(value(post.date(), record, columns, Role.DATE));
+        JsonNode id = field(record, columns, Role.ID);
+        if (id.isDouble() && Double.isFinite(id.doubleValue()) && id.doubleValue() > EXACT_DOUBLE) {
+            out.damagedId(id.asText(), cells.apply(columns.address()));
+        } else {
+            out.id(value(post.id(), record, columns, Role.ID), cells.apply(columns.address()));
+        }
+        boolean isByName = columns.of(Role.DATE) != Columns.NONE
+                && (post.date().isEmpty() || out.options.columns().containsKey(Role.DATE));
+        out.date(isByName ? columns.date(cells) : value(post.date(), record, columns, Role.DATE));
         draft.set(Field.AUTHOR, value(post.author(), record, columns, Role.AUTHOR));
         draft.set(Field.LANG, value(post.lang(), record, columns, Role.LANG));
         draft.set(Field.LABEL, value("", record, columns, Role.LABEL));
@@ -166,7 +211,15 @@ final class JsonPosts {
                     .forEach(name -> kept.set(name, nested(record, name)));
             out.keep(kept);
         }
-        return out.add();
+        if (draft.has(Field.TEXT) && out.survey.wantsMore()) {
+            survey(post, format, columns);
+        }
+        if (format == null && !columns.format().mend().apply(draft, name -> cells.apply(columns.place(name)))) {
+            out.skip();
+        } else if (!out.add()) {
+            byte[] own = raw.get();
+            out.rejectDraft(NO_TEXT, own, 0, own.length);
+        }
     }
 
     /** The field that the user has named, or else what the format says, or else the field with the usual name. */

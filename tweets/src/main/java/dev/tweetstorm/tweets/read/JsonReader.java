@@ -93,7 +93,12 @@ final class JsonReader {
                 expectsElement = true;
             }
             case TOO_LARGE -> {
-                out.reject(Cause.TOO_LARGE, Records.TOO_LARGE, in.bytes(), in.start(), in.start() + scanner.end());
+                out.reject(
+                        Cause.TOO_LARGE,
+                        Records.tooLarge(scanner.limit()),
+                        in.bytes(),
+                        in.start(),
+                        in.start() + scanner.end());
                 scanner.dropRest();
             }
             case BROKEN -> rejectBroken();

@@ -2,6 +2,7 @@ package dev.tweetstorm.tweets.read;
 
 import dev.tweetstorm.tweets.ChunkBuilder;
 import java.io.IOException;
+import java.util.List;
 
 /** Finds where a JSON value ends, by its quotes and brackets alone, without consuming it. */
 final class JsonScanner {
@@ -9,6 +10,9 @@ final class JsonScanner {
 
     /** A page of Twitter's API must be held whole, because its authors and retweets follow its tweets. */
     static final int MAX_PAGE_BYTES = 8 << 20;
+
+    /** The names of arrays of posts, which are read an element at a time. */
+    static final List<String> LISTS = List.of("tweets", "statuses", "posts", "feed", "records", "orderedItems");
 
     enum Outcome {
         WHOLE,
@@ -37,6 +41,11 @@ final class JsonScanner {
     /** The offset at which the scan stopped. */
     int end() {
         return end;
+    }
+
+    /** The size that the last value was allowed. */
+    int limit() {
+        return limit;
     }
 
     boolean isMultiline() {
@@ -82,7 +91,7 @@ final class JsonScanner {
             } else if (b == ':' && depth == 1 && !dropping) {
                 hasText |= in.matches(keyStart, "text\"");
             } else if (b == '{' || b == '[') {
-                if (++depth == 2 && b == '[' && previous == ':' && opensBatch()) {
+                if (++depth == 2 && previous == ':' && opensBatch(b == '[')) {
                     return Outcome.BATCH;
                 }
             } else if ((b == '}' || b == ']') && --depth <= 0) {
@@ -102,14 +111,20 @@ final class JsonScanner {
         return multiline && (depth > MAX_DEPTH || (b == '{' && previous != ':' && previous != ',' && previous != '['));
     }
 
-    private boolean opensBatch() throws IOException {
+    private boolean opensBatch(boolean isArray) throws IOException {
         if (dropping || hasText) {
             return false;
         }
         if (in.matches(keyStart, "data\"")) {
             limit = MAX_PAGE_BYTES;
         }
-        return in.matches(keyStart, "tweets\"") || in.matches(keyStart, "statuses\"");
+        for (int i = 0; isArray && i < LISTS.size(); i++) {
+            // The later names are too common to go by alone.
+            if (in.matches(keyStart, LISTS.get(i) + "\"")) {
+                return i < 2 || in.peek(in.afterSpace(end, limit)) == '{';
+            }
+        }
+        return false;
     }
 
     private boolean passString() throws IOException {

@@ -5,17 +5,19 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A stream that may be slow. Before it waits for more, it lets the part-filled chunk go once that has lingered. */
 final class LingeringInput extends FilterInputStream {
     private static final long FIRST_NAP_NANOS = 500_000;
     private static final long NAP_NANOS = 5_000_000;
 
-    private final ChunkBuilder chunks;
+    private final Supplier<@Nullable ChunkBuilder> current;
 
-    LingeringInput(InputStream in, ChunkBuilder chunks) {
+    LingeringInput(InputStream in, Supplier<@Nullable ChunkBuilder> current) {
         super(in);
-        this.chunks = chunks;
+        this.current = current;
     }
 
     @Override
@@ -31,8 +33,9 @@ final class LingeringInput extends FilterInputStream {
     }
 
     private void linger() throws IOException {
+        ChunkBuilder chunks = current.get();
         // A quick first look keeps a pipe flowing, and longer ones spare the processor.
-        for (long nap = FIRST_NAP_NANOS; chunks.isHolding() && in.available() == 0; nap = NAP_NANOS) {
+        for (long nap = FIRST_NAP_NANOS; chunks != null && chunks.isHolding() && in.available() == 0; nap = NAP_NANOS) {
             LockSupport.parkNanos(nap);
             chunks.flushIfOlderThan(TweetReader.LINGER);
         }

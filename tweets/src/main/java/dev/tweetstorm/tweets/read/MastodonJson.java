@@ -1,7 +1,11 @@
 package dev.tweetstorm.tweets.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.function.Uncheck;
 import org.jsoup.Jsoup;
+import org.jsoup.nodes.Element;
 import org.jsoup.nodes.TextNode;
 
 /** Mastodon's statuses. Their {@code id} means something to one server only, so {@code uri} stands for it. */
@@ -12,7 +16,58 @@ final class MastodonJson {
         return record.has("content") && record.has("uri") && (record.has("account") || record.has("visibility"));
     }
 
-    static Post post(JsonNode status) {
+    /** None if it is only a picture. */
+    static List<Post> status(JsonNode status) {
+        Post post = post(status);
+        return post.text().isEmpty()
+                        && status.findValues("media_attachments").stream().anyMatch(media -> !media.isEmpty())
+                ? List.of()
+                : List.of(post);
+    }
+
+    static boolean isActivity(JsonNode record) {
+        return record.has("actor")
+                && record.has("object")
+                && record.path("type").isTextual();
+    }
+
+    /** A boost has only the address of its post there, and so gives none. */
+    static List<Post> activity(JsonNode activity) {
+        JsonNode note = activity.path("object");
+        String text = text(Post.firstText(note.path("content")));
+        String actor = Post.scalar(activity.path("actor"));
+        return !activity.path("type").asText().equals("Create") || text.isEmpty()
+                ? List.of()
+                : List.of(new Post(
+                        note,
+                        Post.scalar(note.path("id")),
+                        text,
+                        Post.scalar(note.path("published")),
+                        actor.replaceFirst("^.*/users/(?=[^/]+$)", ""),
+                        note.path("contentMap")
+                                .propertyStream()
+                                .map(Map.Entry::getKey)
+                                .findFirst()
+                                .orElse(""),
+                        ""));
+    }
+
+    static boolean isEvent(JsonNode record) {
+        return record.path("event").isTextual() && (record.has("payload") || record.has("stream"));
+    }
+
+    /** A new status comes as JSON in a string. Edits and deletes give nothing. */
+    static List<JsonNode> event(JsonNode event) {
+        JsonNode payload = event.path("payload");
+        return !event.path("event").asText().equals("update")
+                ? List.of()
+                : List.of(
+                        payload.isTextual()
+                                ? Uncheck.get(() -> JsonPosts.JSON.readTree(payload.textValue()))
+                                : payload);
+    }
+
+    private static Post post(JsonNode status) {
         JsonNode boosted = status.path("reblog");
         JsonNode shown = boosted.isObject() ? boosted : status;
         return new Post(
@@ -27,7 +82,10 @@ final class MastodonJson {
 
     private static String text(String html) {
         StringBuilder text = new StringBuilder();
-        Jsoup.parseBodyFragment(html).body().traverse((node, depth) -> {
+        Element body = Jsoup.parseBodyFragment(html).body();
+        // The server adds this link to a post that quotes another.
+        body.select(".quote-inline").remove();
+        body.traverse((node, depth) -> {
             if (node instanceof TextNode words) {
                 text.append(words.getWholeText());
             } else if (node.nameIs("br") || node.nameIs("li")) {

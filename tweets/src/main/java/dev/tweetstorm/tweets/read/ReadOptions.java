@@ -3,29 +3,42 @@ package dev.tweetstorm.tweets.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What the user has said about the input.
  *
- * @param columns the column or field for a role, where the usual names will not do
+ * @param columns the column or field for a role, where the usual names will not do. It may be {@link #NO_COLUMN}
  * @param keep the other fields to carry through, or {@link #KEEP_ALL}
  * @param required those of them that a table must have
  * @param labelled whether labels are read
  * @param maxRejectedShare the share of rejected records past which reading stops
+ * @param maxExpansion how many times its size a file may unpack to
  */
 public record ReadOptions(
         Charset encoding,
         Map<Role, String> columns,
         List<String> keep,
         List<String> required,
-        DateOrder dateOrder,
+        Times times,
         boolean labelled,
-        double maxRejectedShare) {
+        double maxRejectedShare,
+        long maxExpansion) {
     public static final List<String> KEEP_ALL = List.of("all");
-    public static final ReadOptions DEFAULTS =
-            new ReadOptions(UTF_8, Map.of(), List.of(), List.of(), DateOrder.UNKNOWN, false, 0.5);
+    public static final String NO_COLUMN = "none";
+
+    public static final ReadOptions DEFAULTS = new ReadOptions(
+            UTF_8,
+            Map.of(),
+            List.of(),
+            List.of(),
+            new Times(DateOrder.UNKNOWN, Optional.empty(), false),
+            false,
+            0.5,
+            200);
 
     /** How to read 01/02/2024. */
     public enum DateOrder {
@@ -34,11 +47,30 @@ public record ReadOptions(
         MDY
     }
 
+    /**
+     * @param zone of the times that name none, or one that is not known
+     * @param required whether a post is rejected if its time cannot be read
+     */
+    public record Times(DateOrder order, Optional<ZoneId> zone, boolean required) {}
+
     public ReadOptions inUtf8() {
-        return new ReadOptions(UTF_8, columns, keep, required, dateOrder, labelled, maxRejectedShare);
+        return new ReadOptions(UTF_8, columns, keep, required, times, labelled, maxRejectedShare, maxExpansion);
     }
 
     public ReadOptions withLabels() {
-        return new ReadOptions(encoding, columns, keep, required, dateOrder, true, maxRejectedShare);
+        return new ReadOptions(encoding, columns, keep, required, times, true, maxRejectedShare, maxExpansion);
+    }
+
+    /** For posts of the past that are to be stored, which would otherwise be filed under the present. */
+    public ReadOptions requiringDates() {
+        return new ReadOptions(
+                encoding,
+                columns,
+                keep,
+                required,
+                new Times(times.order, times.zone, true),
+                labelled,
+                maxRejectedShare,
+                maxExpansion);
     }
 }

@@ -1,5 +1,7 @@
 package dev.tweetstorm.tweets.read;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -13,17 +15,23 @@ import java.io.IOException;
 import java.time.DateTimeException;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Where a reader sends what it finds, with the rules that hold for every format. */
 final class Records {
-    static final String TOO_LARGE = "the record is past the limit of " + (ChunkBuilder.MAX_RECORD_BYTES >> 20) + " MiB";
+    static final String TOO_LARGE = tooLarge(ChunkBuilder.MAX_RECORD_BYTES);
     static final String NOT_UTF8 =
             "the text is not UTF-8; name the file's encoding with --encoding, such as windows-1252 or UTF-16";
 
-    private static final Pattern ROUNDED = Pattern.compile("\\d(?:[.,]\\d+)?[eE]\\+?\\d{1,2}");
+    final Survey survey;
+    private final String owner;
+    private @Nullable String dateFault;
+
+    /** As R, pandas and databases write an empty cell. */
+    static final Set<String> NO_VALUE = Set.of("NA", "NaN", "nan", "NaT", "None", "null", "NULL", "N/A");
 
     final ReadOptions options;
     final Draft draft = new Draft();
@@ -34,11 +42,23 @@ final class Records {
     private final Set<String> noticed = new HashSet<>();
     private long position;
 
-    Records(ChunkBuilder out, ReadOptions options, Consumer<String> notices) {
+    Records(ChunkBuilder out, ReadOptions options, Consumer<String> notices, Survey survey, String owner) {
+        this.survey = survey;
+        this.owner = owner;
         this.out = out;
         this.options = options;
         this.notices = notices;
-        dates = new Dates(options.dateOrder());
+        dates = new Dates(options.times().order(), options.times().zone().orElse(null));
+    }
+
+    static String tooLarge(int limit) {
+        return "the record is past the limit of " + (limit >> 20) + " MiB";
+    }
+
+    /** Starts the next post. */
+    Draft begin() {
+        dateFault = null;
+        return draft.clear();
     }
 
     String source() {
@@ -54,33 +74,45 @@ final class Records {
         this.position = position;
     }
 
-    /** Leaves out an id that a spreadsheet has rounded, so that the tweet gets one of its own. */
-    void id(String id) {
-        if (isRounded(id)) {
-            noticeOnce(
-                    "id",
-                    "the id " + id + " was rounded by a spreadsheet, so such tweets get ids from their place and text");
+    /** @param address the post's own, or empty */
+    void id(String id, String address) {
+        if (DamagedIds.isRounded(id)) {
+            damagedId(id, address);
         } else {
             draft.set(Field.ID, id);
         }
     }
 
-    static boolean isRounded(String id) {
-        return id.length() > 2
-                && !Character.isDigit(id.charAt(1))
-                && ROUNDED.matcher(id).matches();
+    /** Takes the id from the post's address, or leaves it out, so that the post gets one of its own. */
+    void damagedId(String id, String address) {
+        Optional<String> whole = id.length() > 40 ? Optional.empty() : DamagedIds.in(address, id);
+        if (!whole.equals(Optional.of(id))) {
+            noticeOnce(
+                    "id" + whole.isPresent(),
+                    "the id " + Utf8.shortened(id, 40)
+                            + " was rounded by a spreadsheet, so such posts get ids from their "
+                            + (whole.isPresent() ? "address" : "place and text"));
+        }
+        draft.set(Field.ID, whole.orElse(""));
     }
 
-    /** A date that cannot be read costs the tweet its time, and no more. */
-    void date(String date) {
-        if (date.isEmpty()) {
-            return;
+    /** False if the post has to be rejected for it. Otherwise a date that cannot be read costs the post its time, and no more. */
+    boolean date(String date) {
+        if (date.isEmpty() || NO_VALUE.contains(date)) {
+            return true;
         }
         try {
             draft.createdAt(dates.millis(date));
+            survey.dated();
         } catch (DateTimeException e) {
-            noticeOnce("date", e.getMessage() + "; such tweets have no createdAt");
+            survey.undated(source() + ":" + position, e);
+            if (options.times().required()) {
+                dateFault = e.getMessage();
+            } else {
+                noticeOnce("date", e.getMessage() + "; such tweets have no createdAt");
+            }
         }
+        return dateFault == null;
     }
 
     /** Carries fields through as JSON in ASCII, which is safe to embed in any output. */
@@ -111,13 +143,19 @@ final class Records {
         return value.isBigInteger() ? JsonNodeFactory.instance.textNode(value.asText()) : value;
     }
 
-    /** Adds the draft, if it has a text. */
+    /** Adds the draft, if it has a text and no fault. */
     boolean add() {
-        boolean hasText = draft.has(Field.TEXT);
-        if (hasText) {
-            out.add(position, draft);
+        boolean isFit = draft.has(Field.TEXT) && dateFault == null;
+        if (isFit) {
+            out.add(position, owner.isEmpty() || draft.has(Field.AUTHOR) ? draft : draft.set(Field.AUTHOR, owner));
         }
-        return hasText;
+        return isFit;
+    }
+
+    /** Rejects the record of a draft that {@link #add} has not taken. */
+    void rejectDraft(String noText, byte[] raw, int from, int to) {
+        boolean hasText = draft.has(Field.TEXT);
+        reject(hasText ? Cause.BAD_DATE : Cause.NO_TEXT, hasText ? requireNonNull(dateFault) : noText, raw, from, to);
     }
 
     void skip() {

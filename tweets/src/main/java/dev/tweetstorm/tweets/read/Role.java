@@ -14,11 +14,12 @@ public enum Role {
     ID("idstr tweetidstr", "tweetid statusid postid", "id ids textid itemid messageid"),
     LABEL("sentiment airlinesentiment sentimentlabel", "label polarity", "target class category"),
     DATE(
-            "createdat tweetcreated tweetcreatedat createdtime",
-            "datetime timestamp postedat publishedat datecreated",
-            "date created tweetat tweetdate"),
+            "createdat tweetcreated tweetcreatedat createdtime createdutc timestamputc",
+            "datetime timestamp postedat publishedat datecreated postedtime",
+            "date created tweetat tweetdate postdate published",
+            "time localtime"),
     AUTHOR(
-            "screenname userscreenname handle authorhandle authorusername",
+            "screenname userscreenname handle authorhandle authorusername fromuser",
             "username author",
             "user authorname",
             "name authorid userid"),

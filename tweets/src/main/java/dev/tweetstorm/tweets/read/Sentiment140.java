@@ -4,7 +4,7 @@ import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The six columns of Sentiment140, which have no header. */
 final class Sentiment140 {
@@ -19,17 +19,18 @@ final class Sentiment140 {
                 && cells.stream().skip(COLUMNS.size()).allMatch(String::isEmpty);
     }
 
-    static void mend(Draft post, Function<Role, String> cells) {
+    static boolean mend(Draft post, UnaryOperator<String> cells) {
         // The original download, which alone has dates, also has Twitter's escaping.
-        if (!cells.apply(Role.DATE).isBlank()) {
-            post.set(Field.TEXT, Entities.decode(cells.apply(Role.TEXT)));
+        if (!cells.apply("date").isBlank()) {
+            post.set(Field.TEXT, Entities.decode(post.get(Field.TEXT)));
         }
         if (post.has(Field.LABEL)) {
             post.set(
                     Field.LABEL,
                     Labels.SENTIMENT140
-                            .getOrDefault(cells.apply(Role.LABEL).strip(), Sentiment.UNKNOWN)
+                            .getOrDefault(post.get(Field.LABEL), Sentiment.UNKNOWN)
                             .label());
         }
+        return true;
     }
 }

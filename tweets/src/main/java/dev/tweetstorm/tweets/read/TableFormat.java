@@ -1,27 +1,76 @@
 package dev.tweetstorm.tweets.read;
 
 import dev.tweetstorm.tweets.Draft;
+import dev.tweetstorm.tweets.Field;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
- * The shape in which one tool writes its table, where the usual names of columns do not say all.
+ * The shape in which one tool writes its rows, as a table or as flat JSON, where the usual names of columns do not say all.
  *
- * @param matches is given the cells of a line that may be the first of the table
- * @param columns their names, if the table has no header
- * @param mend changes a post that has been read, given the row's cell for each role
+ * @param matches is given the {@linkplain Role#normal normal} names in the header
+ * @param texts the normal names of columns that hold the text before any of the usual ones
+ * @param mend changes a post that has been read, given the row's cells by their normal names
  */
-record TableFormat(
-        Predicate<List<String>> matches, List<String> columns, BiConsumer<Draft, Function<Role, String>> mend) {
-    static final TableFormat PLAIN = new TableFormat(cells -> true, List.of(), (post, cells) -> {});
+record TableFormat(String name, Predicate<List<String>> matches, List<String> texts, Mend mend) {
+    interface Mend {
+        /** False if the row is no post, and is skipped. */
+        boolean apply(Draft post, UnaryOperator<String> cells);
+    }
 
-    private static final List<TableFormat> ALL =
-            List.of(new TableFormat(Sentiment140::isRow, Sentiment140.COLUMNS, Sentiment140::mend));
+    static final TableFormat PLAIN = new TableFormat("", names -> true, List.of(), (post, cells) -> true);
 
-    static Optional<TableFormat> of(List<String> cells) {
-        return ALL.stream().filter(format -> format.matches.test(cells)).findFirst();
+    /** It has no header, so it is known by its first row. */
+    static final TableFormat SENTIMENT140 =
+            new TableFormat("Sentiment140", names -> false, List.of(), Sentiment140::mend);
+
+    /** The first that matches is taken. */
+    private static final List<TableFormat> ALL = List.of(
+            new TableFormat("Reddit", names -> names.contains("createdutc"), List.of("body", "title"), Reddit::mend),
+            new TableFormat(
+                    "twint", having("tweet", "date", "time", "timezone"), List.of(), twitter(true, "retweetid")),
+            new TableFormat("TAGS", having("idstr", "fromuser", "text"), List.of(), twitter(true, "")),
+            new TableFormat("rtweet", having("statusid", "screenname", "text"), List.of(), TableFormat::rtweet),
+            new TableFormat(
+                    "minet",
+                    having("timestamputc", "userscreenname", "text"),
+                    List.of(),
+                    twitter(false, "retweetedid")),
+            new TableFormat(
+                    "X analytics",
+                    having("tweetid", "tweettext", "time").or(having("postid", "posttext", "impressions")),
+                    List.of(),
+                    twitter(true, "")));
+
+    static TableFormat of(List<String> normalNames) {
+        return ALL.stream()
+                .filter(format -> format.matches.test(normalNames))
+                .findFirst()
+                .orElse(PLAIN);
+    }
+
+    private static Predicate<List<String>> having(String... wanted) {
+        return names -> names.containsAll(List.of(wanted));
+    }
+
+    /** @param escaped whether the tool leaves Twitter's HTML entities in the text */
+    private static Mend twitter(boolean escaped, String retweetOf) {
+        return (post, cells) -> {
+            if (escaped) {
+                post.set(Field.TEXT, Entities.decode(post.get(Field.TEXT)));
+            }
+            String original = retweetOf.isEmpty() ? "" : cells.apply(retweetOf).strip();
+            post.set(Field.RETWEET_OF, original.matches("x?\\d+") ? original : "");
+            return true;
+        };
+    }
+
+    /** It puts an x before each id, to keep spreadsheets from rounding it. */
+    private static boolean rtweet(Draft post, UnaryOperator<String> cells) {
+        twitter(true, "retweetstatusid").apply(post, cells);
+        List.of(Field.ID, Field.RETWEET_OF)
+                .forEach(field -> post.set(field, post.get(field).replaceFirst("^x(?=\\d+$)", "")));
+        return true;
     }
 }

@@ -3,7 +3,6 @@ package dev.tweetstorm.tweets.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.tweets.Chunk;
-import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.UserException;
 import java.io.File;
 import java.io.FileInputStream;
@@ -13,17 +12,24 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 
 /** A file of tweets, or standard input, that is read from start to end. */
 public final class TweetFile {
     public static final String STANDARD_INPUT = "-";
+
+    /** Past so many records, a post whose time cannot be read is only rejected. */
+    private static final int CHECKED_DATES = 200_000;
+
+    private static final int MOST_TOLD = 5;
 
     private final String name;
 
@@ -41,7 +47,11 @@ public final class TweetFile {
             }
             Path root = Path.of(argument).toAbsolutePath().normalize();
             try (Stream<Path> paths = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
-                List<Path> found = paths.filter(path -> !Files.isDirectory(path) && !isHidden(root.relativize(path)))
+                boolean isAccount = Stream.of("data/account.js", "data/tweets.js", "data/tweet.js", "outbox.json")
+                        .anyMatch(sign -> Files.exists(root.resolve(sign)));
+                List<Path> found = paths.filter(path -> !Files.isDirectory(path)
+                                && !Members.isHidden(root.relativize(path).toString())
+                                && (!isAccount || Members.mayHoldPosts(path.toString())))
                         .sorted()
                         .toList();
                 if (found.isEmpty()) {
@@ -55,13 +65,6 @@ public final class TweetFile {
             }
         }
         return files;
-    }
-
-    /** Names such as .DS_Store, and the _SUCCESS that Spark and Hadoop leave. */
-    private static boolean isHidden(Path relative) {
-        return StreamSupport.stream(relative.spliterator(), false)
-                .map(Path::toString)
-                .anyMatch(part -> part.startsWith(".") || part.equals("_SUCCESS"));
     }
 
     /** Its absolute path, or {@code -}. */
@@ -81,35 +84,78 @@ public final class TweetFile {
     }
 
     /**
-     * Passes on every chunk.
+     * Passes on every chunk, and returns what it has understood. Of a pipe, it tells that at the first chunk.
      *
      * @throws UserException if it cannot be read to its end, nothing in it can be read, or too much of it is rejected
      */
-    public void read(ReadOptions options, Consumer<String> notices, Consumer<Chunk> out) {
+    public Survey read(ReadOptions options, Consumer<String> notices, Consumer<Chunk> out) {
+        Survey survey = new Survey();
+        AtomicBoolean isTold = new AtomicBoolean(isRegular());
+        read(options, notices, survey, chunk -> {
+            if (!survey.format().isEmpty() && !isTold.getAndSet(true)) {
+                notices.accept("Reading " + name + " as " + survey.describe());
+                requireDates(survey, options);
+            }
+            out.accept(chunk);
+        });
+        return survey;
+    }
+
+    private void read(ReadOptions options, Consumer<String> notices, Survey survey, Consumer<Chunk> out) {
         FiniteWatch watch = new FiniteWatch(name, options, out);
         try (InputStream in = name.equals(STANDARD_INPUT)
                 ? System.in
                 : isRegular() ? Files.newInputStream(Path.of(name)) : new FileInputStream(name)) {
-            new TweetReader(new ChunkBuilder(name, InstantSource.system(), watch), options, notices)
-                    .readFile(in, !isRegular());
+            new Unpacker(options, notices, watch, survey).read(name, in, isRegular() ? Path.of(name) : null);
         } catch (IOException e) {
             throw UserException.cannot("read " + name, e);
+        } catch (UncheckedIOException e) {
+            throw UserException.cannot("read " + name, requireNonNull(e.getCause()));
         }
         watch.end(notices);
     }
 
-    /** Reads as far as the first tweet, so that a wrong file fails before anything slow has been started. */
-    public void check(ReadOptions options) {
-        try {
-            if (isRegular()) {
-                read(options, notice -> {}, chunk -> {
-                    if (chunk.records() > chunk.rejected().size()) {
-                        throw new CancellationException();
-                    }
-                });
+    private void requireDates(Survey survey, ReadOptions options) {
+        survey.objection(name).filter(why -> options.times().required()).ifPresent(why -> {
+            throw new UserException(why);
+        });
+    }
+
+    /** Reads the start of each, so that a wrong file fails before anything slow has been started, and says how they are understood. */
+    public static void check(List<TweetFile> files, ReadOptions options, Consumer<String> notices) {
+        Set<String> told = new HashSet<>();
+        for (TweetFile file : files.stream().filter(TweetFile::isRegular).toList()) {
+            Survey survey = file.check(options);
+            if (!survey.format().isEmpty() && told.size() < MOST_TOLD && told.add(survey.format() + survey.fields())) {
+                notices.accept("Reading " + Path.of(file.name).getFileName() + " as " + survey.describe());
             }
+            survey.objection(file.name)
+                    .filter(why -> survey.fields().get(Role.DATE) == null)
+                    .ifPresent(notices);
+        }
+    }
+
+    private Survey check(ReadOptions options) {
+        Survey survey = new Survey();
+        AtomicLong records = new AtomicLong();
+        try {
+            read(options, notice -> {}, survey, chunk -> {
+                boolean readsOn = options.times().required()
+                        && survey.hasDates()
+                        && records.addAndGet(chunk.records()) < CHECKED_DATES;
+                if (chunk.records() > chunk.rejected().size() && !readsOn) {
+                    throw new CancellationException();
+                }
+            });
         } catch (CancellationException readable) {
             // The run reports whatever else is in it.
+        } catch (UserException e) {
+            requireDates(survey, options);
+            if (records.get() == 0 || survey.format().isEmpty()) {
+                throw e;
+            }
         }
+        requireDates(survey, options);
+        return survey;
     }
 }

@@ -6,17 +6,15 @@ import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.DeadLetter.Cause;
 import dev.tweetstorm.tweets.Excerpt;
 import dev.tweetstorm.tweets.UserException;
+import dev.tweetstorm.tweets.Utf8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.PushbackInputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 
@@ -34,19 +32,23 @@ public final class TweetReader {
 
     /** Remarks that are no errors, such as on a date that was left out, go to {@code notices}, each kind once. */
     public TweetReader(ChunkBuilder chunks, ReadOptions options, Consumer<String> notices) {
+        this(chunks, options, notices, new Survey(), "");
+    }
+
+    /** The cause of the error on a file that is no table of posts at all. */
+    static final class NoPosts extends Exception {}
+
+    /** @param owner the author of the posts that name none, or empty */
+    TweetReader(ChunkBuilder chunks, ReadOptions options, Consumer<String> notices, Survey survey, String owner) {
         this.chunks = chunks;
-        records = new Records(chunks, options, notices);
+        records = new Records(chunks, options, notices, survey, owner);
         posts = new JsonPosts(records);
     }
 
-    /**
-     * Reads a file or a pipe to its end: JSON or a table, plain or gzip.
-     *
-     * @param slow whether reading may block, in which case part-filled chunks do not wait for it
-     */
-    public void readFile(InputStream raw, boolean slow) throws IOException {
+    /** Reads JSON or a table to its end. {@link TweetFile} sees to containers. */
+    public void readFile(InputStream raw) throws IOException {
         try {
-            ByteWindow in = new ByteWindow(asUtf8(unzipped(slow ? new LingeringInput(raw, chunks) : raw)));
+            ByteWindow in = new ByteWindow(asUtf8(raw));
             in.advance(afterScriptPrefix(in));
             Optional<CsvLayout> layout =
                     JsonReader.startsAt(in, 0) ? Optional.empty() : CsvLayout.find(in, records.options);
@@ -66,7 +68,7 @@ public final class TweetReader {
     /** Reads JSON from a connection until that ends. */
     public void readStream(InputStream connection) throws IOException {
         try {
-            new JsonReader(new ByteWindow(new LingeringInput(connection, chunks)), records, posts, true).read();
+            new JsonReader(new ByteWindow(new LingeringInput(connection, () -> chunks)), records, posts, true).read();
         } finally {
             chunks.flush();
         }
@@ -95,6 +97,17 @@ public final class TweetReader {
         }
     }
 
+    /** For a message that its source cannot make JSON of. */
+    public void rejectMessage(long position, String why, byte[] message) {
+        chunks.reject(
+                position,
+                Utf8.isValid(message, 0, message.length) ? Cause.MALFORMED : Cause.NOT_UTF8,
+                why,
+                message,
+                0,
+                message.length);
+    }
+
     /** A Twitter archive's tweets.js is an array behind an assignment. */
     private static int afterScriptPrefix(ByteWindow in) throws IOException {
         int at = 0;
@@ -117,28 +130,21 @@ public final class TweetReader {
                 return;
             }
         }
+        if (in.matches(0, "\u00D0\u00CF\u0011\u00E0")) {
+            throw new UserException(
+                    records.source() + " is an old .xls workbook, or one with a password; save it as xlsx or CSV");
+        }
         int end = in.lineEnd(0, 120);
         String first = new String(in.bytes(), in.start(), end, UTF_8)
                 .replaceAll("\\p{Cntrl}", " ")
                 .strip();
         String text = records.options.columns().getOrDefault(Role.TEXT, "text");
-        throw new UserException(records.source() + ": expected JSON objects with \"" + text
-                + "\", Sentiment140 CSV, or a table with a column named " + text + " (name another with "
-                + Role.TEXT.flag() + ", and an encoding other than UTF-8 with --encoding), but it starts with "
-                + Excerpt.of(first));
-    }
-
-    private static InputStream unzipped(InputStream raw) throws IOException {
-        PushbackInputStream in = new PushbackInputStream(raw, 2) {
-            /** Told that nothing is available, GZIPInputStream ends early between two members of a piped file. */
-            @Override
-            public int available() {
-                return 1;
-            }
-        };
-        byte[] magic = in.readNBytes(2);
-        in.unread(magic);
-        return Arrays.equals(magic, new byte[] {0x1f, (byte) 0x8b}) ? new GZIPInputStream(in, 1 << 16) : in;
+        throw new UserException(
+                records.source() + ": expected JSON objects with \"" + text
+                        + "\", Sentiment140 CSV, or a table with a column named " + text + " (name another with "
+                        + Role.TEXT.flag() + ", and an encoding other than UTF-8 with --encoding), but it starts with "
+                        + Excerpt.of(first),
+                new NoPosts());
     }
 
     private InputStream asUtf8(InputStream in) throws IOException {

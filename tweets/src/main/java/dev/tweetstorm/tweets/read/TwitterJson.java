@@ -20,7 +20,8 @@ final class TwitterJson {
             "disconnect",
             "warning",
             "errors",
-            "meta");
+            "meta",
+            "info");
     private static final List<String> V2_FIELDS = List.of(
             "author_id",
             "conversation_id",
@@ -130,10 +131,13 @@ final class TwitterJson {
         return Post.firstText(tweet.path("rawContent"), tweet.path("content"));
     }
 
-    /** Twitter cuts a retweet's own text short, so the original's is put behind its "RT @name: ". */
     private static Post post(JsonNode tweet, String id, String text, String original, String author, String retweetOf) {
+        return new Post(tweet, id, whole(text, original), "", author, "", retweetOf);
+    }
+
+    /** Twitter cuts a retweet's own text short, so the original's is put behind its "RT @name: ". */
+    static String whole(String text, String original) {
         Matcher prefix = RETWEET.matcher(text);
-        String whole = original.isEmpty() ? text : (prefix.lookingAt() ? prefix.group() : "") + original;
-        return new Post(tweet, id, Entities.decode(whole), "", author, "", retweetOf);
+        return Entities.decode(original.isEmpty() ? text : (prefix.lookingAt() ? prefix.group() : "") + original);
     }
 }

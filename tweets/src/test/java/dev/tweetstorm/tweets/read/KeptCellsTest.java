@@ -37,11 +37,10 @@ class KeptCellsTest {
         List<String> read = new ArrayList<>();
         ChunkBuilder chunks = new ChunkBuilder("test", InstantSource.system(), chunk -> IntStream.range(0, chunk.size())
                 .forEach(row -> read.add(chunk.tweets().get(Field.EXTRA, row))));
-        ReadOptions options = new ReadOptions(
-                UTF_8, Map.of(), ReadOptions.KEEP_ALL, List.of(), ReadOptions.DateOrder.UNKNOWN, false, 0.5);
+        ReadOptions options = Read.options(UTF_8, Map.of(), "all");
 
         new TweetReader(chunks, options, notice -> {})
-                .readFile(new ByteArrayInputStream((table.replace('/', '\n') + "\n").getBytes(UTF_8)), false);
+                .readFile(new ByteArrayInputStream((table.replace('/', '\n') + "\n").getBytes(UTF_8)));
 
         assertThat(String.join(" ", read)).isEqualTo(extras);
     }

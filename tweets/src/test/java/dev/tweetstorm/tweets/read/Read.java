@@ -37,7 +37,7 @@ record Read(List<Chunk> chunks, List<String> notices) {
                             new ChunkBuilder("in", InstantSource.system(), read.chunks::add),
                             options,
                             read.notices::add)
-                    .readFile(in, false);
+                    .readFile(in);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -46,7 +46,7 @@ record Read(List<Chunk> chunks, List<String> notices) {
 
     static ReadOptions options(Charset encoding, Map<Role, String> columns, String... keep) {
         return new ReadOptions(
-                encoding, columns, List.of(keep), List.of(keep), ReadOptions.DateOrder.UNKNOWN, false, 0.5);
+                encoding, columns, List.of(keep), List.of(keep), ReadOptions.DEFAULTS.times(), false, 0.5, 200);
     }
 
     List<String> all(Field field) {

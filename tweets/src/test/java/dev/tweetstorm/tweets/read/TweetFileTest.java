@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tweetstorm.tweets.Chunk;
-import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.UserException;
 import java.io.ByteArrayInputStream;
@@ -19,7 +18,6 @@ import java.io.SequenceInputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -64,7 +62,8 @@ class TweetFileTest {
     void readsEveryMemberOfAGzipFileThatArrivesSlowly() throws IOException {
         InputStream slow = new SequenceInputStream(
                 new ByteArrayInputStream(gzip(GOOD)), new ByteArrayInputStream(gzip(GOOD, GOOD)));
-        assertThat(Read.of(slow, ReadOptions.DEFAULTS).texts()).hasSize(3);
+        new Unpacker(ReadOptions.DEFAULTS, notice -> {}, chunks::add, new Survey()).read("-", slow, null);
+        assertThat(chunks.stream().mapToInt(Chunk::size).sum()).isEqualTo(3);
     }
 
     @Test
@@ -116,11 +115,7 @@ class TweetFileTest {
         BlockingQueue<Chunk> arrived = new LinkedBlockingQueue<>();
         PipedInputStream in = new PipedInputStream();
         FutureTask<Object> reading = new FutureTask<>(() -> {
-            new TweetReader(
-                            new ChunkBuilder("-", InstantSource.system(), arrived::add),
-                            ReadOptions.DEFAULTS,
-                            notice -> {})
-                    .readFile(in, true);
+            new Unpacker(ReadOptions.DEFAULTS, notice -> {}, arrived::add, new Survey()).read("-", in, null);
             return "done";
         });
         try (PipedOutputStream out = new PipedOutputStream(in)) {

@@ -4,6 +4,7 @@ import dev.tweetstorm.models.text.SocialTokens;
 import dev.tweetstorm.models.text.Vocabulary;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Languages;
+import dev.tweetstorm.tweets.Styled;
 import dev.tweetstorm.tweets.TextColumn;
 import dev.tweetstorm.tweets.Tweets;
 import java.util.Arrays;
@@ -49,12 +50,13 @@ public final class LanguageFinder {
         TextColumn given = tweets.column(Field.LANG);
         String[] languages = new String[tweets.size()];
         LanguageFinder finder = null;
+        TextColumn texts = Styled.plain(tweets.column(Field.TEXT), tweets.size());
         for (int row = 0; row < languages.length; row++) {
             languages[row] = given.isBlank() ? "" : given.get(row);
             if (languages[row].isEmpty()
                     || (languages[row].length() != 2 && Languages.isUndetermined(languages[row]))) {
                 finder = finder == null ? new LanguageFinder(Bundled.TABLE) : finder;
-                languages[row] = finder.find(tweets.column(Field.TEXT), row)
+                languages[row] = finder.find(texts, row)
                         .filter(code -> known.contains(code) || known.stream().allMatch(LanguageFinder::canFind))
                         .orElse(languages[row]);
             }

@@ -1,6 +1,7 @@
 package dev.tweetstorm.models.text;
 
 import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Styled;
 import dev.tweetstorm.tweets.TextColumn;
 import dev.tweetstorm.tweets.Tweets;
 import java.util.Arrays;
@@ -12,7 +13,9 @@ public final class Tokenizer {
     private Tokenizer() {}
 
     public static TokenIds encode(ModelCard card, Vocabulary vocabulary, Tweets tweets) {
-        TextColumn texts = tweets.column(Field.TEXT);
+        TextColumn texts = card.tokenizer() == TokenRules.THESIS
+                ? tweets.column(Field.TEXT)
+                : Styled.plain(tweets.column(Field.TEXT), tweets.size());
         TextColumn languages = tweets.column(Field.LANG);
         Map<String, Boolean> covered = new HashMap<>();
         int[] ids = new int[Math.min(tweets.size() * card.maxLength(), texts.bytes().length) + card.maxLength()];

@@ -37,7 +37,7 @@ public record Lineage(String corpus, String first, boolean named) {
             }
             Plan plan = Plan.first(tasks, first);
             for (String id : deployed) {
-                before.readFile(Plan.keyOf(id), file -> copy(file, registry, id))
+                var unused = before.readFile(Plan.keyOf(id), file -> copy(file, registry, id))
                         .orElseThrow(
                                 () -> new IOException("the deployed model " + id + " is gone; name one with --model"));
                 plan = plan.deploying(id);

@@ -1,0 +1,119 @@
+package dev.tweetstorm.cli.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.containers.ParquetTable;
+import dev.tweetstorm.containers.TableWriter;
+import dev.tweetstorm.containers.TableWriter.Kind;
+import dev.tweetstorm.containers.XlsxTable;
+import dev.tweetstorm.tweets.UserException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Parquet or xlsx. A column has the type that all of its cells have, and is otherwise text, as ids always are. */
+final class TypedStyle implements Grid.Style {
+    private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,3})?Z");
+    private static final Pattern OF_TEXT = Pattern.compile("(.*\\.)?(id|.*_id|.*[a-z]Id|retweetOf|text|author)");
+
+    private final boolean isWorkbook;
+    private final OutputStream out;
+    private final Map<String, Kind> kinds = new HashMap<>();
+    private List<TableWriter.Column> columns = List.of();
+    private @Nullable TableWriter writer;
+
+    TypedStyle(boolean isWorkbook, OutputStream out) {
+        this.isWorkbook = isWorkbook;
+        this.out = out;
+    }
+
+    @Override
+    public void measure(String column, JsonNode cell) {
+        if (isWorkbook && Grid.text(cell).length() > XlsxTable.MOST_CHARACTERS) {
+            throw new UserException(Terminal.format(
+                    "a value of %s is past the %,d characters that a workbook's cell holds; use Parquet or CSV",
+                    column, XlsxTable.MOST_CHARACTERS));
+        }
+        if (!cell.isNull()) {
+            kinds.merge(
+                    column,
+                    kindOf(cell),
+                    (one, other) -> one == other
+                            ? one
+                            : EnumSet.of(one, other).equals(EnumSet.of(Kind.WHOLE, Kind.NUMBER))
+                                    ? Kind.NUMBER
+                                    : Kind.TEXT);
+        }
+    }
+
+    private static Kind kindOf(JsonNode cell) {
+        if (cell.isNumber()) {
+            return !cell.isIntegralNumber() ? Kind.NUMBER : cell.canConvertToLong() ? Kind.WHOLE : Kind.TEXT;
+        }
+        return cell.isBoolean() ? Kind.TRUTH : timeIn(cell.asText()).isPresent() ? Kind.TIME : Kind.TEXT;
+    }
+
+    private static Optional<Instant> timeIn(String text) {
+        try {
+            return Optional.of(text)
+                    .filter(each -> TIME.matcher(each).matches())
+                    .map(Instant::parse);
+        } catch (DateTimeException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void begin(Collection<String> names, long rows) throws IOException {
+        if (isWorkbook && rows > XlsxTable.MOST_ROWS) {
+            throw new UserException(Terminal.format(
+                    "there are %,d rows, and a workbook holds %,d; use Parquet or CSV", rows, XlsxTable.MOST_ROWS));
+        }
+        columns = (names.isEmpty() ? List.of("value") : names)
+                .stream()
+                        .map(name -> new TableWriter.Column(
+                                name,
+                                OF_TEXT.matcher(name).matches()
+                                        ? Kind.TEXT
+                                        : kinds.getOrDefault(name, name.equals("createdAt") ? Kind.TIME : Kind.TEXT)))
+                        .toList();
+        writer = isWorkbook ? new XlsxTable(columns, out) : new ParquetTable(columns, out);
+    }
+
+    @Override
+    public void row(Collection<String> names, Function<String, JsonNode> cells) throws IOException {
+        List<@Nullable Object> row = new ArrayList<>();
+        for (TableWriter.Column column : columns) {
+            JsonNode cell = cells.apply(column.name());
+            row.add(
+                    cell.isNull()
+                            ? null
+                            : switch (column.kind()) {
+                                case TEXT -> Grid.text(cell);
+                                case WHOLE -> Long.valueOf(cell.longValue());
+                                case NUMBER -> Double.valueOf(cell.doubleValue());
+                                case TRUTH -> Boolean.valueOf(cell.booleanValue());
+                                case TIME -> Instant.parse(cell.asText());
+                            });
+        }
+        requireNonNull(writer).write(row);
+    }
+
+    @Override
+    public void end() throws IOException {
+        requireNonNull(writer).close();
+    }
+}

@@ -1,0 +1,30 @@
+package dev.tweetstorm.containers;
+
+import dev.tweetstorm.access.Scratch;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import org.apache.commons.io.function.IOConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** For a container whose index is at its end. */
+final class Seekable {
+    private Seekable() {}
+
+    /** Gives the file, or else a copy of the stream that lasts for the call. */
+    static void read(InputStream in, @Nullable Path file, IOConsumer<Path> reader) throws IOException {
+        if (file != null) {
+            reader.accept(file);
+            return;
+        }
+        Path copy = Files.createTempFile(Scratch.folder(), "input", "");
+        try {
+            Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
+            reader.accept(copy);
+        } finally {
+            Files.delete(copy);
+        }
+    }
+}

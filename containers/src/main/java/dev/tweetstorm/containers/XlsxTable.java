@@ -1,0 +1,63 @@
+package dev.tweetstorm.containers;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.jspecify.annotations.Nullable;
+
+/** One sheet, with its times in UTC. Text is a string, which no spreadsheet takes for a formula or a number. */
+public final class XlsxTable implements TableWriter {
+    public static final int MOST_ROWS = Worksheet.MAX_ROWS - 1;
+    public static final int MOST_CHARACTERS = 32_767;
+
+    private static final long EXACT = 999_999_999_999_999L;
+    private static final Instant EARLIEST = Instant.parse("1900-03-01T00:00:00Z");
+    private static final int HELD_ROWS = 1_000;
+
+    private final Workbook workbook;
+    private final Worksheet sheet;
+    private int row;
+
+    public XlsxTable(List<Column> columns, OutputStream out) throws IOException {
+        workbook = new Workbook(out, "Tweetstorm", null);
+        sheet = workbook.newWorksheet("posts");
+        sheet.freezePane(0, 1);
+        for (int i = 0; i < columns.size(); i++) {
+            sheet.width(i, columns.get(i).name().equals("text") ? 80 : 20);
+        }
+        write(new ArrayList<>(columns.stream().map(Column::name).toList()));
+    }
+
+    @Override
+    public void write(List<@Nullable Object> cells) throws IOException {
+        for (int column = 0; column < cells.size(); column++) {
+            Object value = cells.get(column);
+            if (value instanceof Instant time && time.isAfter(EARLIEST)) {
+                sheet.value(row, column, LocalDateTime.ofInstant(time, ZoneOffset.UTC));
+                sheet.style(row, column).format("yyyy-mm-dd hh:mm:ss").set();
+            } else if (value instanceof Boolean truth) {
+                sheet.value(row, column, truth);
+            } else if (value instanceof Number number
+                    && !(value instanceof Long whole && (whole > EXACT || whole < -EXACT))) {
+                sheet.value(row, column, number);
+            } else if (value != null) {
+                sheet.inlineString(
+                        row, column, Xlsx.ESCAPE.matcher(value.toString()).replaceAll("_x005F$0"));
+            }
+        }
+        if (++row % HELD_ROWS == 0) {
+            sheet.flush();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        workbook.finish();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.tweetstorm.tweets.read;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import java.time.DateTimeException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** What has been understood of a file, for telling the user. It goes by the first record that has a post. For one thread. */
+public final class Survey {
+    /** So many records are looked at for a date that is not used. */
+    private static final int LOOKED_AT = 50;
+
+    private static final Pattern NAME_OF_A_TIME =
+            Pattern.compile(".*(date|time|created|posted|published|epoch).*|ts|when");
+    private static final Pattern RECENT_EPOCH =
+            Pattern.compile("1\\d{9}(\\d{3}){0,3}(\\.\\d+)?|4\\d{4}([.,]\\d+)?|20\\d\\d[01]\\d[0-3]\\d");
+
+    private final Map<Role, String> fields = new EnumMap<>(Role.class);
+    private List<String> containers = List.of();
+    private List<String> leftOver = List.of();
+    private String format = "";
+    private int records;
+    private @Nullable String unusedDate;
+    private @Nullable String dateFault;
+    private boolean isUnsettled;
+    private long dates;
+    private long badDates;
+
+    void enter(List<String> around) {
+        containers = format.isEmpty() ? around : containers;
+        records = 0;
+    }
+
+    boolean wantsMore() {
+        return records < LOOKED_AT;
+    }
+
+    /** @param used by role, the field that has it, which may be a path, or several joined by "and" */
+    void saw(
+            String name,
+            Map<Role, String> used,
+            List<String> names,
+            UnaryOperator<String> values,
+            ReadOptions options) {
+        records++;
+        if (format.isEmpty()) {
+            format = name;
+            fields.putAll(used);
+            Set<String> taken = used.values().stream()
+                    .flatMap(field -> Stream.of(field.split(" and ", -1)))
+                    .flatMap(field -> Stream.of(field, StringUtils.substringBefore(field, ".")))
+                    .collect(toSet());
+            leftOver = names.stream()
+                    .filter(each -> !each.isEmpty() && !taken.contains(each))
+                    .toList();
+        }
+        if (unusedDate == null
+                && !used.containsKey(Role.DATE)
+                && !options.columns().containsKey(Role.DATE)) {
+            unusedDate = names.stream()
+                    .filter(each -> !used.containsValue(each)
+                            && isDate(each, values.apply(each).strip()))
+                    .findFirst()
+                    .orElse(null);
+        }
+    }
+
+    private static boolean isDate(String name, String value) {
+        return Dates.looksLikeOne(value)
+                || (NAME_OF_A_TIME.matcher(Role.normal(name)).matches()
+                        && RECENT_EPOCH.matcher(value).matches());
+    }
+
+    void dated() {
+        dates++;
+    }
+
+    void undated(String place, DateTimeException fault) {
+        badDates++;
+        if (dateFault == null || (!isUnsettled && fault instanceof Dates.Unsettled)) {
+            isUnsettled = fault instanceof Dates.Unsettled;
+            dateFault = place + ": " + fault.getMessage()
+                    + (isUnsettled
+                            ? ""
+                            : "; name another column with --date-column, or give --date-column none to file the posts under the present");
+        }
+    }
+
+    boolean hasDates() {
+        return dates + badDates > 0 || fields.containsKey(Role.DATE);
+    }
+
+    /** Why storing its posts would file them under the wrong time. One date in a hundred may be unreadable, as those posts are rejected. */
+    public Optional<String> objection(String file) {
+        if (unusedDate != null) {
+            return Optional.of(file + ": '" + unusedDate + "' looks like a date, and is not used; give --date-column '"
+                    + unusedDate + "', or --date-column none to file the posts under the present");
+        }
+        return Optional.ofNullable(dateFault).filter(fault -> isUnsettled || 100 * badDates > dates);
+    }
+
+    public List<String> containers() {
+        return containers;
+    }
+
+    /** Empty if it has no post. */
+    public String format() {
+        return format;
+    }
+
+    public Map<Role, String> fields() {
+        return fields;
+    }
+
+    public List<String> leftOver() {
+        return leftOver;
+    }
+
+    public static String word(Role role) {
+        return role == Role.DATE ? "time" : role == Role.LANG ? "language" : role.word();
+    }
+
+    /** All of it in one line. */
+    public String describe() {
+        return format + containers.stream().reduce("", (inner, outer) -> " in " + outer + inner) + "; "
+                + fields.entrySet().stream()
+                        .map(each -> word(each.getKey()) + " from " + each.getValue())
+                        .collect(joining(", "))
+                + (fields.containsKey(Role.DATE) ? "" : ", no time")
+                + (leftOver.isEmpty()
+                        ? ""
+                        : "; left over: " + String.join(", ", leftOver.subList(0, Math.min(4, leftOver.size())))
+                                + (leftOver.size() > 4 ? " and " + (leftOver.size() - 4) + " more" : ""));
+    }
+}

@@ -1,0 +1,192 @@
+package dev.tweetstorm.tweets.read;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.UserException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one file or pipe through whatever containers it has, within the limits on those. For one thread. */
+final class Unpacker {
+    private static final int MOST_LAYERS = 5;
+    private static final int LONGEST_MAGIC = 8;
+    private static final long ALWAYS_ALLOWED = 64 << 20;
+
+    private static final List<Container> ALL = Stream.concat(
+                    Stream.of(new Gzip()),
+                    ServiceLoader.load(Container.class, Container.class.getClassLoader()).stream()
+                            .map(ServiceLoader.Provider::get))
+            .toList();
+
+    private final ReadOptions options;
+    private final Consumer<String> notices;
+    private final Consumer<Chunk> out;
+    private final Survey survey;
+    private final List<String> passedOver = new ArrayList<>();
+    private @Nullable ChunkBuilder chunks;
+    private @Nullable UserException firstNoTable;
+
+    private boolean hasRead;
+    private String owner = "";
+    private long packed;
+    private long unpacked;
+
+    Unpacker(ReadOptions options, Consumer<String> notices, Consumer<Chunk> out, Survey survey) {
+        this.options = options;
+        this.notices = notices;
+        this.out = out;
+        this.survey = survey;
+    }
+
+    /** @param file null for a pipe, which may be slow */
+    void read(String name, InputStream in, @Nullable Path file) throws IOException {
+
+        packed = file == null ? 0 : Files.size(file);
+        Path account = Path.of(name).resolveSibling("account.js");
+        if (file != null && name.endsWith(".js") && Files.isRegularFile(account)) {
+            owner = Members.owner(new ByteArrayInputStream(Files.readAllBytes(account)));
+        }
+        new Layer(name, List.of())
+                .open(
+                        file == null ? new LingeringInput(counted(in, count -> packed += count), () -> chunks) : in,
+                        file);
+        if (!hasRead) {
+            throw firstNoTable != null
+                    ? firstNoTable
+                    : new UserException(name + " holds no file of posts"
+                            + (passedOver.isEmpty() ? "" : ", only such as " + passedOver.get(0)));
+        }
+        if (!passedOver.isEmpty()) {
+            notices.accept(name + ": passed over what holds no posts: "
+                    + String.join(", ", passedOver.subList(0, Math.min(3, passedOver.size())))
+                    + (passedOver.size() > 3 ? " and more" : ""));
+        }
+    }
+
+    private static InputStream counted(InputStream in, IOConsumer<Integer> counter) {
+        return new ProxyInputStream(in) {
+            @Override
+            protected void afterRead(int count) throws IOException {
+                counter.accept(Math.max(0, count));
+            }
+        };
+    }
+
+    private void passOver(String name) {
+        if (passedOver.size() < 4) {
+            passedOver.add(name);
+        }
+    }
+
+    private final class Layer implements Container.Contents {
+        private final String source;
+        private final List<String> containers;
+
+        Layer(String source, List<String> containers) {
+            this.source = source;
+            this.containers = containers;
+        }
+
+        void open(InputStream in, @Nullable Path file) throws IOException {
+            // It takes what has come, as a pipe's first line must not wait for more.
+            byte[] buffer = new byte[Container.HEAD];
+            int size = 0;
+            for (int count = 0; count >= 0 && size < LONGEST_MAGIC; size += Math.max(0, count)) {
+                count = in.read(buffer, size, buffer.length - size);
+            }
+            byte[] head = Arrays.copyOf(buffer, size);
+            InputStream whole =
+                    new SequenceInputStream(new ByteArrayInputStream(head), CloseShieldInputStream.wrap(in));
+            Optional<Container> container =
+                    ALL.stream().filter(each -> each.starts(head)).findFirst();
+            if (container.isPresent()) {
+                container.get().unpack(whole, file, this);
+            } else {
+                posts(whole, options);
+            }
+        }
+
+        private void posts(InputStream in, ReadOptions own) throws IOException {
+            ChunkBuilder builder = new ChunkBuilder(source, InstantSource.system(), out);
+            chunks = builder;
+            survey.enter(containers);
+            new TweetReader(builder, own, notices, survey, owner).readFile(in);
+            hasRead = true;
+        }
+
+        private Layer inner(String container, String name) throws IOException {
+            if (containers.size() == MOST_LAYERS) {
+                throw new IOException("it is packed more than " + MOST_LAYERS + " layers deep");
+            }
+            return new Layer(
+                    name.isEmpty() ? source : source + "!" + name,
+                    Stream.concat(containers.stream(), Stream.of(container)).toList());
+        }
+
+        @Override
+        public void only(String container, InputStream in) throws IOException {
+            inner(container, "").open(in, null);
+        }
+
+        @Override
+        public void member(String container, String name, IOSupplier<InputStream> opener) throws IOException {
+            if (Members.isHidden(name)) {
+                return;
+            }
+            if (!Members.namesTheOwner(name) && !Members.mayHoldPosts(name)) {
+                passOver(name);
+                return;
+            }
+            try (InputStream in = opener.get()) {
+                if (Members.namesTheOwner(name)) {
+                    owner = Members.owner(in);
+                } else {
+                    inner(container, name).open(in, null);
+                }
+            }
+        }
+
+        @Override
+        public void rows(String container, String part, InputStream in) throws IOException {
+            try {
+                inner(container, part).posts(in, options.inUtf8());
+            } catch (UserException e) {
+                if (part.isEmpty() || !(e.getCause() instanceof TweetReader.NoPosts)) {
+                    throw e;
+                }
+                firstNoTable = requireNonNullElse(firstNoTable, e);
+                passOver(part);
+            }
+        }
+
+        @Override
+        public InputStream limited(InputStream in) {
+            return counted(in, count -> {
+                unpacked += count;
+                if (unpacked > ALWAYS_ALLOWED + options.maxExpansion() * packed) {
+                    throw new IOException("it unpacks to more than " + options.maxExpansion()
+                            + " times its size; if that is right, raise the setting input.max-expansion");
+                }
+            });
+        }
+    }
+}
