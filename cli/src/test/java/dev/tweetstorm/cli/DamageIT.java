@@ -211,7 +211,10 @@ class DamageIT {
 
         byte[] backup = Files.readAllBytes(folder.resolve("backup.zip"));
         Map<File, Long> before = contents();
-        backup[backup.length / 3] ^= 1;
+        // One byte alone may lie in a header that means nothing.
+        for (int at = backup.length / 3; at < backup.length / 2; at += 37) {
+            backup[at] ^= 1;
+        }
         for (byte[] bad : List.of(backup, Arrays.copyOf(backup, backup.length / 2))) {
             Files.write(folder.resolve("bad.zip"), bad);
             assertThat(command("db", "restore", "bad.zip").err()).contains("damaged or not a backup");

@@ -29,7 +29,7 @@ class FilesIT {
     }
 
     @Test
-    void classifyKeepsInputOrderAndSaysNothingElse() throws Exception {
+    void classifyKeepsInputOrderAndSaysOnlyWhatItUnderstood() throws Exception {
         List<String> ids =
                 IntStream.range(0, 30_000).mapToObj(Integer::toString).toList();
         Launch.Ended ended = Launch.start(folder, Map.of(), "classify")
@@ -38,7 +38,7 @@ class FilesIT {
                         .collect(joining("\n", "id,text\n", "")))
                 .closeInput()
                 .end();
-        assertThat(ended.err()).isEmpty();
+        assertThat(ended.err()).isEqualTo("Reading - as a table; text from text, id from id, no time\n");
         assertThat(ended.json())
                 .allMatch(row -> row.get("sentiment")
                         .asText()

@@ -43,7 +43,7 @@ class OwnServerIT {
                         .get(0)
                         .asInt())
                 .isEqualTo(12_000);
-        return ended.err()
+        return ended.err().replaceFirst("^Reading posts.csv .*\n", "")
                 + cluster.client.list(
                         "SELECT VALUE FeedName FROM Metadata.`Feed` WHERE DataverseName = '" + dataverse + "';");
     }

@@ -61,7 +61,7 @@ class PrivacyIT {
                         "dashboard.address=127.0.0.1:0",
                         "--data-dir",
                         "data")
-                .type("{\"text\":\"" + SECRET + " good\",\"date\":\"" + SECRET + "\"}\n");
+                .type("{\"text\":\"" + SECRET + " good\"}\n{\"text\":\"bad\",\"date\":\"" + SECRET + "\"}\n");
         dashboard = URI.create(run.awaitAddress()).getPort();
         JsonNode status = Launch.ok(folder, "db", "status", "--json", "--data-dir", "data")
                 .json()
@@ -252,8 +252,9 @@ class PrivacyIT {
                     .isInstanceOf(StatementException.class);
         }
         asOwner(apiPort(), QUERY.replace("text", "'" + SECRET + "'") + "Host: localhost\r\n\r\n");
-        assertThat(run.err()).content().as("the terminal").contains("cannot read the date", SECRET);
-        assertThat(data.resolve("logs/run.log")).content().contains("cannot read the date");
+        assertThat(query("SELECT VALUE d.message FROM DeadLetters d").toString())
+                .contains("cannot read the date", SECRET);
+        assertThat(data.resolve("logs/run.log")).content().contains("Reading -");
         assertThat(data.resolve("asterixdb/logs/nc-nc1.log")).content().contains("PatternSyntaxException");
         assertNoLogHoldsAPost();
     }

@@ -52,7 +52,9 @@ record Wiring(StormTopology topology, Config configuration, Deployment model, in
 
     static Lineage lineage(Settings settings, String model) {
         return new Lineage(
-                settings.get(Keys.CORPUS), model, settings.isSet(Keys.MODEL) || settings.isSet(Keys.ESCALATE));
+                settings.get(Keys.DATAVERSE) + "." + settings.get(Keys.CORPUS),
+                model,
+                settings.isSet(Keys.MODEL) || settings.isSet(Keys.ESCALATE));
     }
 
     static Wiring of(Run run, Sources sources, Deployment model, Output output, Consumer<String> notices) {

@@ -87,7 +87,8 @@ public final class ClassifyCommand implements Runnable {
         List<TweetFile> files = TweetFile.expand(names);
         Outputs.requireNotInput(rejectsFile, files);
         Outputs.requireNotInput(output.out, files);
-        TweetFile.check(files, options, Terminal::say);
+        List<String> understood = new ArrayList<>();
+        TweetFile.check(files, options, understood::add);
         Model model = Models.load(settings.model(), Terminal.DOWNLOADS);
         List<String> columns = new ArrayList<>(
                 output.format() == OutputFlags.Format.JSONL || output.format() == OutputFlags.Format.TABLE
@@ -122,6 +123,7 @@ public final class ClassifyCommand implements Runnable {
                         rows.add(rendered.lines);
                         labelling.add(rendered.labelling);
                     })) {
+                understood.forEach(Terminal::say);
                 files.forEach(file -> file.read(options, Terminal::say, scorer::add));
             }
             rows.finish();

@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -59,7 +60,9 @@ final class LocalJob {
             Database.embedded(settings).requireIntact();
         }
         Path log = LogFile.use(settings, "run");
-        Output.check(new Sources(names, settings), false, Terminal::say);
+        // These wait until nothing can refuse the run, so that a mistake gets one line.
+        List<String> remarks = new ArrayList<>();
+        Output.check(new Sources(names, settings), false, remarks::add);
         Model model = Models.load(settings.model(), Terminal.DOWNLOADS);
         Scorer trial = Scorer.open(model, settings.get(Keys.ENGINE));
         trial.close();
@@ -72,6 +75,7 @@ final class LocalJob {
                     : settings.get(Keys.URL).isEmpty()
                             ? CompletableFuture.supplyAsync(database::connect)
                             : CompletableFuture.completedFuture(database.connect());
+            remarks.forEach(Terminal::say);
             Terminal.progress("Starting Storm");
             LocalRun run;
             boolean drained;

@@ -296,7 +296,9 @@ class ClusterIT {
             await().atMost(Launch.PATIENCE).until(() -> cluster.ask(nimbus -> nimbus.getTopologySummaries())
                     .isEmpty());
             submit(JAR, "swapped", script, "kafka://" + kafka.plain + "/swapped");
-            assertThat(model("status").get("model").asText()).startsWith("thesis+tiny@");
+            topic.send(100);
+            topic.awaitCommitted();
+            assertThat(scrape.values("scorer", "model=\"thesis+tiny@")).isNotEmpty();
         }
     }
 

@@ -110,8 +110,9 @@ final class CsvRow {
                 }
                 at = end + 1;
             } while (end <= limit && count <= width && in.peek(end) == separator);
-            if (count == width && end <= limit) {
-                return true;
+            // A later end of the text can only make the cells fewer.
+            if (count <= width || end > limit) {
+                return count == width && end <= limit;
             }
         }
         return false;
@@ -130,15 +131,21 @@ final class CsvRow {
                 return true;
             }
             if (ByteWindow.isLineEnd(b) && !ByteWindow.isLineEnd(in.peek(i + 1))) {
-                CsvRow next = new CsvRow(in, separator);
-                Outcome outcome = next.split(i + 1, width, false);
-                if (++lines > MOST_LOOSE_LINES || outcome != Outcome.OK || next.count >= width) {
+                if (++lines > MOST_LOOSE_LINES || cellsInLine(i + 1) >= width) {
                     return false;
                 }
             }
             multiline |= ByteWindow.isLineEnd(b);
         }
         return false;
+    }
+
+    private int cellsInLine(int from) throws IOException {
+        int cells = 1;
+        for (int i = from, last = in.lineEnd(from, limit); i < last; i++) {
+            cells += in.peek(i) == separator ? 1 : 0;
+        }
+        return cells;
     }
 
     /** Whether a separator here is punctuation, as in "good", he said. */

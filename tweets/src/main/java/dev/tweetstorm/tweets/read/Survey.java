@@ -109,6 +109,11 @@ public final class Survey {
         return Optional.ofNullable(dateFault).filter(fault -> isUnsettled || 100 * badDates > dates);
     }
 
+    /** Whether no date is to be had without a flag. */
+    boolean needsFlag() {
+        return unusedDate != null || isUnsettled;
+    }
+
     public List<String> containers() {
         return containers;
     }

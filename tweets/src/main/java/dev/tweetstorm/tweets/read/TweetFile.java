@@ -94,7 +94,9 @@ public final class TweetFile {
         read(options, notices, survey, chunk -> {
             if (!survey.format().isEmpty() && !isTold.getAndSet(true)) {
                 notices.accept("Reading " + name + " as " + survey.describe());
-                requireDates(survey, options);
+                if (survey.needsFlag()) {
+                    requireDates(survey, options);
+                }
             }
             out.accept(chunk);
         });

@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 /**
  * What a run was started with. A model that was deployed to one run stays in force in the next of that name and corpus, unless that names another.
  *
+ * @param corpus with its dataverse
  * @param first the id of its own model
  * @param named whether the user named that, which the default is not
  */
