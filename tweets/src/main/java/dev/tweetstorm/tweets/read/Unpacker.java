@@ -29,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class Unpacker {
     private static final int MOST_LAYERS = 5;
     private static final int LONGEST_MAGIC = 8;
+
+    /** A table's kept columns get their types from the rows that come with the first read. */
+    private static final int FIRST_READ = 1 << 16;
+
     private static final long ALWAYS_ALLOWED = 64 << 20;
 
     private static final List<Container> ALL = Stream.concat(
@@ -108,14 +112,14 @@ final class Unpacker {
 
         void open(InputStream in, @Nullable Path file) throws IOException {
             // It takes what has come, as a pipe's first line must not wait for more.
-            byte[] buffer = new byte[Container.HEAD];
+            byte[] buffer = new byte[FIRST_READ];
             int size = 0;
             for (int count = 0; count >= 0 && size < LONGEST_MAGIC; size += Math.max(0, count)) {
                 count = in.read(buffer, size, buffer.length - size);
             }
-            byte[] head = Arrays.copyOf(buffer, size);
+            byte[] head = Arrays.copyOf(buffer, Math.min(size, Container.HEAD));
             InputStream whole =
-                    new SequenceInputStream(new ByteArrayInputStream(head), CloseShieldInputStream.wrap(in));
+                    new SequenceInputStream(new ByteArrayInputStream(buffer, 0, size), CloseShieldInputStream.wrap(in));
             Optional<Container> container =
                     ALL.stream().filter(each -> each.starts(head)).findFirst();
             if (container.isPresent()) {

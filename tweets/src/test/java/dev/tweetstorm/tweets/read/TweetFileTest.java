@@ -100,6 +100,14 @@ class TweetFileTest {
     }
 
     @Test
+    void aKeptColumnsTypeGoesByLaterRowsToo() throws IOException {
+        read(
+                ("text,shop\n" + "good,12\n".repeat(500) + "bad,007\n").getBytes(UTF_8),
+                Read.options(UTF_8, Map.of(), "shop"));
+        assertThat(chunks.get(0).tweets().get(Field.EXTRA, 0)).isEqualTo("{\"shop\":\"12\"}");
+    }
+
+    @Test
     void aFolderStandsForItsVisibleFilesInOrder() throws IOException {
         Files.createDirectories(folder.resolve("sub"));
         for (String name : List.of("b", "sub/c", "a", ".DS_Store", "_SUCCESS")) {
