@@ -70,8 +70,8 @@ enum Fault {
                 await().atMost(RECOVERY).until(() -> link.spoiled.get() > spoiled);
             }
         }
-        // Storm times a tuple out after between one timeout and two.
-        Thread.sleep(this == AWAY ? 2_000L * TIMEOUT_SECONDS + 1_000 : random.nextInt(3_000, 5_000));
+        // Storm times a tuple out within two timeouts, and the spouts take about three to fill.
+        Thread.sleep(this == AWAY ? 4_000L * TIMEOUT_SECONDS : random.nextInt(3_000, 5_000));
         atWorst.call();
         link.mode = Link.Mode.HEALTHY;
         if (this == FULL_DISK) {

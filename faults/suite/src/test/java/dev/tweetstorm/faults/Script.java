@@ -117,7 +117,7 @@ final class Script {
                 .get(0)
                 .asLong();
         await().atMost(Fault.RECOVERY).pollInterval(Duration.ofMillis(500)).untilAsserted(() -> assertThat(
-                        query("SELECT VALUE sum(r.`count`) FROM Trends r")
+                        query("SELECT VALUE sum(r.`count`) FROM Trends r WHERE r.topic = 'all'")
                                 .get(0)
                                 .asLong())
                 .as("the trends count each once")
