@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.access.DataFolder;
 import java.io.File;
 import java.io.IOException;
@@ -29,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A damaged data folder is refused and left as it is, and a backup brings it back. Each test has its own copy of one folder. */
 class DamageIT {
@@ -154,6 +157,29 @@ class DamageIT {
                                 + " LOAD DATASET Tweets USING localfs (('path' = 'nc1://" + row
                                 + "'), ('format' = 'json'))")
                 .ok();
+        assertThat(count()).isEqualTo("20");
+    }
+
+    /** The server makes such checkpoints only after minutes of writing, so they are made here. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLogFileThatTheServerHasLetGoIsNotMissed(boolean lastIsSharp) throws Exception {
+        Files.delete(data.resolve("asterixdb/inventory.json"));
+        Path firstLog = data.resolve("asterixdb/transactions/first-log");
+        Files.deleteIfExists(firstLog);
+        List<Path> checkpoints =
+                matching("transactions/checkpoint_*").stream().sorted().toList();
+        assertThat(checkpoints).hasSizeGreaterThan(1);
+        JsonMapper json = new JsonMapper();
+        for (Path file : checkpoints.subList(0, checkpoints.size() - (lastIsSharp ? 1 : 0))) {
+            ObjectNode checkpoint = (ObjectNode) json.readTree(file.toFile());
+            json.writeValue(file.toFile(), checkpoint.put("sharp", false).put("minMCTFirstLsn", 1));
+        }
+        if (!lastIsSharp) {
+            assertRefused("transaction_log_0 is missing", "db", "start");
+            String log = matching("transactions/transaction_log_*").get(0).toString();
+            Files.writeString(firstLog, log.replaceFirst(".*_", ""));
+        }
         assertThat(count()).isEqualTo("20");
     }
 

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -90,23 +91,30 @@ record DamageCheck(ServerFolder folder) {
         }
         // A checkpoint that cannot be read does no harm: the server then replays all of the log.
         JsonNode checkpoint = IndexFiles.latest(checkpoints());
-        // The latest can name a file that an earlier one has let go, if a feed's partition has been idle.
-        long replayFrom = -1;
-        for (Path each : checkpoints()) {
-            replayFrom = Math.max(
-                    replayFrom,
-                    IndexFiles.latest(List.of(each)).path("minMCTFirstLsn").asLong(-1));
-        }
         long reached = Collections.max(List.of(
                 log.noted(), flushedUpTo, checkpoint.path("checkpointLsn").asLong()));
-        long first = replayFrom > 0 ? Math.min(files.firstKey(), replayFrom / LogEnd.FILE_BYTES) : files.firstKey();
-        LongStream.range(first, files.lastKey())
+        LongStream.range(Math.min(files.firstKey(), firstNeededFile(log)), files.lastKey())
                 .filter(number -> !files.containsKey(number))
                 .limit(SHOWN + 1)
                 .forEach(number -> faults.add("transactions/transaction_log_" + number + " is missing"));
         if (files.lastKey() * LogEnd.FILE_BYTES + Files.size(files.lastEntry().getValue()) < reached) {
             faults.add("transactions/transaction_log_" + reached / LogEnd.FILE_BYTES + " is missing or cut short");
         }
+    }
+
+    /**
+     * A checkpoint can name a file that the server has deleted, if a feed's partition has been idle or a later checkpoint is sharp. A sharp one
+     * flushes everything, and needs no log.
+     */
+    private long firstNeededFile(LogEnd log) throws IOException {
+        long replayFrom = -1;
+        for (Path each : checkpoints()) {
+            JsonNode checkpoint = IndexFiles.latest(List.of(each));
+            replayFrom = checkpoint.path("sharp").asBoolean()
+                    ? -1
+                    : Math.max(replayFrom, checkpoint.path("minMCTFirstLsn").asLong(-1));
+        }
+        return replayFrom > 0 ? Math.max(replayFrom / LogEnd.FILE_BYTES, log.notedFirstFile()) : Long.MAX_VALUE;
     }
 
     /** Every dataset but the catalogue is in all partitions. A crash can leave one in some only, while it is being made or dropped. */
@@ -129,8 +137,11 @@ record DamageCheck(ServerFolder folder) {
         }
     }
 
+    /** The oldest first. */
     private List<Path> checkpoints() throws IOException {
-        return ServerFolder.list(folder.transactions(), "checkpoint_\\d+");
+        return ServerFolder.list(folder.transactions(), "checkpoint_\\d+").stream()
+                .sorted(Comparator.comparingInt(file -> file.toString().length()))
+                .toList();
     }
 
     private Path storage(int partition) {

@@ -11,7 +11,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * How far the transaction log is known to have reached. After a crash the latest posts are in that log alone, and AsterixDB takes
+ * How far the transaction log is known to have reached, and where it began then. After a crash the latest posts are in that log alone, and AsterixDB takes
  * one that has lost its end for a shorter one. The server's JVM loads this class too.
  */
 record LogEnd(ServerFolder folder) {
@@ -31,16 +31,27 @@ record LogEnd(ServerFolder folder) {
 
     /** Zero if none is noted. */
     long noted() throws IOException {
-        String text = Files.exists(folder.logEnd())
-                ? Files.readString(folder.logEnd(), ISO_8859_1).strip()
-                : "";
+        return numberIn(folder.logEnd());
+    }
+
+    /** The server itself has deleted the files with lower numbers than this. */
+    long notedFirstFile() throws IOException {
+        return numberIn(folder.firstLog());
+    }
+
+    private static long numberIn(Path note) throws IOException {
+        String text = Files.exists(note) ? Files.readString(note, ISO_8859_1).strip() : "";
         return text.matches("\\d{1,18}") ? Long.parseLong(text) : 0;
     }
 
     /** The log is synced first, so that a power cut cannot leave the note ahead of it. */
     void note() {
         try {
-            Map.Entry<Long, Path> last = files().lastEntry();
+            NavigableMap<Long, Path> files = files();
+            if (!files.isEmpty() && files.firstKey() > notedFirstFile()) {
+                ServerFolder.replace(folder.firstLog(), files.firstKey() + "\n");
+            }
+            Map.Entry<Long, Path> last = files.lastEntry();
             long end = last == null ? 0 : last.getKey() * FILE_BYTES + Files.size(last.getValue());
             if (last != null && end != noted()) {
                 try (FileChannel log = FileChannel.open(last.getValue())) {

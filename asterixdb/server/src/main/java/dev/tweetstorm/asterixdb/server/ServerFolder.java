@@ -44,6 +44,11 @@ record ServerFolder(Path root) {
         return root.resolve("log-end");
     }
 
+    /** See {@link LogEnd}. It lies beside the log, so that a backup has it too. */
+    Path firstLog() {
+        return transactions().resolve("first-log");
+    }
+
     /** Names the guards' agent to the JVM. */
     Path agent() {
         return root.resolve("agent.jar");
