@@ -82,9 +82,8 @@ public final class BlobRegistry implements ModelRegistry {
         String where = nimbus.getHostString() + ":" + nimbus.getPort();
         JsonNode prefix;
         try (NimbusClient client = NimbusClient.Builder.withConf(storm).build()) {
-            String id = client.getClient().getTopologySummaryByName(topology).get_id();
             prefix = new ObjectMapper()
-                    .readTree(client.getClient().getTopologyConf(id))
+                    .readTree(configurationOf(topology, client))
                     .path(PREFIX_KEY);
         } catch (NotAliveException e) {
             throw new UserException("no topology named " + topology + " runs at " + where + "; give its --name", e);
@@ -97,14 +96,20 @@ public final class BlobRegistry implements ModelRegistry {
         return new BlobRegistry(storm, prefix.asText());
     }
 
+    /** A Nimbus that has just started finds no topology by its name until it leads, but it lists them all. */
+    private static String configurationOf(String topology, NimbusClient client) throws TException {
+        String id = client.getClient().getTopologySummaries().stream()
+                .filter(each -> each.get_name().equals(topology))
+                .findAny()
+                .orElseThrow(() -> new NotAliveException(topology))
+                .get_id();
+        return client.getClient().getTopologyConf(id);
+    }
+
     /** Whether a topology with this registry runs. If Nimbus does not say, it may. */
     boolean mayBeInUse(String topology) {
         try (NimbusClient client = NimbusClient.Builder.withConf(storm).build()) {
-            return client.getClient()
-                    .getTopologyConf(client.getClient()
-                            .getTopologySummaryByName(topology)
-                            .get_id())
-                    .contains(prefix);
+            return configurationOf(topology, client).contains(prefix);
         } catch (NotAliveException e) {
             return false;
         } catch (TException | RuntimeException e) {
