@@ -62,7 +62,7 @@ final class Baseline {
                         "score",
                         new WindowBolt(settings.get(Keys.MODEL)).withTumblingWindow(BaseWindowedBolt.Count.of(window)))
                 .shuffleGrouping("read");
-        builder.setBolt("store", new SinkBolt(storm.runOf(settings, durable), AsterixSink::open))
+        builder.setBolt("store", new SinkBolt(storm.runOf(settings, durable), AsterixSink::open, true))
                 .shuffleGrouping("score");
         Config config = new Config();
         // A window is acked only when the next is full, and that one may be with the sink.

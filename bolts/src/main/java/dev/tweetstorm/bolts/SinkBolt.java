@@ -29,14 +29,17 @@ public final class SinkBolt extends StageBolt {
     }
 
     private final Factory factory;
+    private final boolean isLive;
     private transient Sink sink;
     private transient Retry retry;
     private transient SinkMeters meters;
     private transient Thousands thousands;
     private transient Backlog backlog;
 
-    public SinkBolt(Run run, Factory factory) {
+    /** @param isLive whether posts come from a stream, whose first ones must not wait for the sink to get ready */
+    public SinkBolt(Run run, Factory factory, boolean isLive) {
         super(run);
+        this.isLive = isLive;
         this.factory = factory;
     }
 
@@ -48,6 +51,17 @@ public final class SinkBolt extends StageBolt {
         retry = Retry.FOREVER.onlyWhile((failures, fault) -> meters.failed(fault));
         sink = factory.open(task.settings, run.id(), retry, task::notice);
         backlog = new Backlog(task, collector, "writer", sink.threads(), sink.spacing(), this::write);
+        if (isLive) {
+            task.once("prepare", this::prepareSink);
+        }
+    }
+
+    private void prepareSink() {
+        try {
+            sink.prepare();
+        } catch (IOException e) {
+            // The first write meets the same fault, tells of it and tries again.
+        }
     }
 
     @Override
@@ -82,6 +96,8 @@ public final class SinkBolt extends StageBolt {
 
     @Override
     void stop() {
+        // A thread that is still at work could open what has just been closed.
+        task.awaitThreads();
         sink.close();
     }
 

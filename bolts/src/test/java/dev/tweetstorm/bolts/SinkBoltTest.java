@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.tweetstorm.pipeline.Recorder;
 import dev.tweetstorm.pipeline.SideFeature;
 import dev.tweetstorm.tweets.Samples;
+import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.ScoredWindow;
 import dev.tweetstorm.tweets.Sink;
 import java.io.IOException;
@@ -23,7 +24,7 @@ class SinkBoltTest {
     private SinkBolt bolt;
 
     private void write(Sink sink) {
-        bolt = storm.prepare(new SinkBolt(storm.run, (settings, run, retry, notices) -> sink));
+        bolt = storm.prepare(new SinkBolt(storm.run, (settings, run, retry, notices) -> sink, false));
         bolt.execute(window);
     }
 
@@ -54,6 +55,28 @@ class SinkBoltTest {
                         first -> assertThat(first).contains("tried again", "connection refused"),
                         second -> assertThat(second).startsWith("Writes work again"));
         assertThat(storm.failed).isEmpty();
+    }
+
+    @Test
+    void aStreamsSinkIsPreparedBeforeAnyWindowAndAFaultInThatCostsNothing() {
+        AtomicBoolean prepared = new AtomicBoolean();
+        Sink sink = new Sink() {
+            @Override
+            public void prepare() throws IOException {
+                prepared.set(true);
+                throw new IOException("connection refused");
+            }
+
+            @Override
+            public List<Receipt> write(List<ScoredChunk> chunks) {
+                return List.of(Receipt.WHOLE);
+            }
+        };
+        bolt = storm.prepare(new SinkBolt(storm.run, (settings, run, retry, notices) -> sink, true));
+        await().untilTrue(prepared);
+        bolt.execute(window);
+        await().until(() -> storm.acked.contains(window));
+        assertThat(storm.failures).isEmpty();
     }
 
     @Test

@@ -80,11 +80,14 @@ public final class Task implements AutoCloseable {
 
     /** Repeats a step on a thread of its own, until the task is closed or the step fails. */
     public void repeat(String name, Step step) {
-        Thread thread = new Thread(
-                () -> {
-                    while (!closed && attempt(step)) {}
-                },
-                "tweetstorm-" + name + "-" + threads.size());
+        once(name, () -> {
+            while (!closed && attempt(step)) {}
+        });
+    }
+
+    /** Does a step on a thread of its own, which is interrupted when the task is closed. */
+    public void once(String name, Step step) {
+        Thread thread = new Thread(() -> attempt(step), "tweetstorm-" + name + "-" + threads.size());
         thread.setDaemon(true);
         threads.add(thread);
         thread.start();

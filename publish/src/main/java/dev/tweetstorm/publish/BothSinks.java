@@ -37,6 +37,12 @@ public record BothSinks(Sink published, Sink stored, Retry retry, Consumer<Strin
     }
 
     @Override
+    public void prepare() throws IOException {
+        stored.prepare();
+        published.prepare();
+    }
+
+    @Override
     public int threads() {
         return stored.threads() + 1;
     }

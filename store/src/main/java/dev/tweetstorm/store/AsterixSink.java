@@ -90,6 +90,12 @@ public final class AsterixSink implements Sink {
     }
 
     @Override
+    public void prepare() throws IOException {
+        permit.require();
+        writer.prepare();
+    }
+
+    @Override
     public Duration spacing() {
         return spacing(settings);
     }

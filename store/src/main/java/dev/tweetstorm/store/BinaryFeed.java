@@ -46,6 +46,11 @@ final class BinaryFeed implements Feed {
         }
     }
 
+    @Override
+    public void start() throws IOException {
+        links();
+    }
+
     private synchronized FeedLinks links() throws IOException {
         if (links == null || links.isClosed()) {
             started = true;

@@ -16,6 +16,9 @@ interface Feed {
      */
     void store(Map<String, BatchRecord> missing) throws IOException;
 
+    /** Starts it now, where the next write would. */
+    void start() throws IOException;
+
     /** The next write starts it afresh. */
     void stop();
 }

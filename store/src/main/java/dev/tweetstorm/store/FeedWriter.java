@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.commons.io.function.IOConsumer;
 
 /** Writes through the best feed that the server has, and over HTTP whatever that does not store. */
 final class FeedWriter implements RecordWriter {
@@ -63,7 +64,7 @@ final class FeedWriter implements RecordWriter {
         boolean isShort = mayBeShort.getAndSet(false)
                 && records.stream().mapToInt(BatchRecord::size).sum() < FEW_POSTS;
         if (!isShort && !isResting()) {
-            throughFeed(feed, missing);
+            withFeed(feed, used -> used.store(missing));
         }
         List<BatchRecord> left = records.stream()
                 .filter(record -> missing.remove(record.id(), record))
@@ -73,14 +74,20 @@ final class FeedWriter implements RecordWriter {
         }
     }
 
-    private void throughFeed(Feed used, Map<String, BatchRecord> missing) {
+    @Override
+    public void prepare() {
+        mayBeShort.set(false);
+        withFeed(feed, Feed::start);
+    }
+
+    private void withFeed(Feed used, IOConsumer<Feed> work) {
         try {
-            used.store(missing);
+            work.accept(used);
             worked();
         } catch (IOException e) {
             if (FeedControl.isRefusal(e) && !used.equals(json)) {
                 takeJson(String.valueOf(e.getMessage()));
-                throughFeed(json, missing);
+                withFeed(json, work);
             } else {
                 if (e instanceof StatementException) {
                     other.stop();

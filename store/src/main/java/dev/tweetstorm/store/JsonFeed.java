@@ -105,6 +105,11 @@ final class JsonFeed implements Feed {
         }
     }
 
+    @Override
+    public void start() throws IOException {
+        anySocket();
+    }
+
     private synchronized InetSocketAddress anySocket() throws IOException {
         if (sockets.isEmpty() || System.nanoTime() - checkedAt > TRUST.toNanos()) {
             sockets = List.of();

@@ -86,7 +86,7 @@ record Wiring(StormTopology topology, Config configuration, Deployment model, in
         if (settings.get(Keys.GPUS) > 0) {
             inference.addResource("gpu.count", settings.get(Keys.GPUS));
         }
-        builder.setBolt(SINK, new SinkBolt(run, output.sink()), workers).localOrShuffleGrouping(INFERENCE);
+        builder.setBolt(SINK, new SinkBolt(run, output.sink(), isLive), workers).localOrShuffleGrouping(INFERENCE);
         Config configuration = configuration(settings);
         int finishers = 0;
         for (SideFeature feature : output.sideFeatures()) {

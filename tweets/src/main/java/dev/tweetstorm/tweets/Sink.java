@@ -23,6 +23,11 @@ public interface Sink extends AutoCloseable {
      */
     List<Receipt> write(List<ScoredChunk> chunks) throws IOException;
 
+    /**
+     * Does beforehand what would hold up the first write. A write that comes meanwhile is safe, and does whatever this has failed to.
+     */
+    default void prepare() throws IOException {}
+
     /** How many writes it wants under way at once. */
     default int threads() {
         return 1;

@@ -56,6 +56,8 @@ final class ServerProcess {
             "-XX:+UseParallelGC",
             "-XX:+ExitOnOutOfMemoryError",
             "-XX:+UseTransparentHugePages",
+            // Loading classes would otherwise set off full collections.
+            "-XX:MetaspaceSize=256m",
             "-Xlog:disable",
             "-XX:Tier4InvocationThreshold=50000",
             "-XX:Tier4MinInvocationThreshold=6000",
