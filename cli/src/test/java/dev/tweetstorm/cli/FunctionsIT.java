@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.models.lstm.ModelFile;
 import dev.tweetstorm.store.Schema;
-import dev.tweetstorm.topology.TestKafka;
+import dev.tweetstorm.topology.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -95,7 +95,7 @@ class FunctionsIT {
                 cluster.url,
                 "--set=asterixdb.dataverse=Plain",
                 "--set=asterixdb.writer=feed",
-                "--set=asterixdb.feed-socket=127.0.0.1:" + TestKafka.freePort());
+                "--set=asterixdb.feed-socket=127.0.0.1:" + Ports.free());
         assertThat(run.out()).contains("20 stored");
         assertThat(run.err()).doesNotContain("feed");
         assertThat(cluster.client.list("SELECT VALUE FeedName FROM Metadata.`Feed` WHERE DataverseName = 'Plain';"))
@@ -202,7 +202,7 @@ class FunctionsIT {
     }
 
     private static Socket feed(String name, String type, String function) throws IOException {
-        int port = TestKafka.freePort();
+        int port = Ports.free();
         ask(
                 "CREATE DATASET %s(%s) PRIMARY KEY id; CREATE FEED %1$sFeed WITH {'adapter-name': 'socket_adapter', 'address-type': 'NC', 'sockets': 'two:%d', 'type-name': '%2$s', 'format': 'json'}; CONNECT FEED %1$sFeed TO DATASET %1$s APPLY FUNCTION %s; START FEED %1$sFeed"
                         .formatted(name, type, port, function));

@@ -2,7 +2,7 @@ package dev.tweetstorm.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tweetstorm.topology.TestKafka;
+import dev.tweetstorm.topology.Ports;
 import dev.tweetstorm.tweets.Samples;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,7 @@ class OwnServerIT {
     private String run(TwoNodes cluster, String dataverse, int sockets) throws Exception {
         List<String> addresses = new ArrayList<>();
         while (addresses.size() < sockets) {
-            addresses.add("127.0.0.1:" + TestKafka.freePort());
+            addresses.add("127.0.0.1:" + Ports.free());
         }
         Launch.Ended ended = Launch.start(
                         folder,

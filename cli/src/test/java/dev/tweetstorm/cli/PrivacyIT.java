@@ -10,7 +10,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.client.StatementException;
-import dev.tweetstorm.topology.TestKafka;
+import dev.tweetstorm.topology.Ports;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.InetAddress;
@@ -219,7 +219,7 @@ class PrivacyIT {
         assertThat(asOwner(dashboard, "GET /api/catalog HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"))
                 .contains("corpora");
 
-        int port = TestKafka.freePort();
+        int port = Ports.free();
         query(
                 "CREATE TYPE Mine AS {id: bigint}; CREATE DATASET Mine(Mine) PRIMARY KEY id; CREATE FEED Mine WITH {'adapter-name': 'socket_adapter', 'address-type': 'IP',"
                         + " 'sockets': '127.0.0.1:" + port

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.tweetstorm.topology.Ports;
 import dev.tweetstorm.topology.TestDatabase;
-import dev.tweetstorm.topology.TestKafka;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -61,7 +61,7 @@ class RestartIT {
     @Test
     void afterAKillTheSameCommandHasTheDeployedModelAndASenderLosesNothing() throws Exception {
         User user = new User(folder);
-        String socket = "socket://127.0.0.1:" + TestKafka.freePort();
+        String socket = "socket://127.0.0.1:" + Ports.free();
         String[] command = {"run", socket, "--model", "thesis", "--name", "kept"};
         Launch first = start(user, command);
         Launch.patiently().until(() -> Files.readString(first.err()).contains("Listening"));
@@ -122,7 +122,7 @@ class RestartIT {
             assertThat(user.run("query", "1", "--asterixdb", "http://" + address)
                             .err())
                     .contains("401", "login");
-            int port = TestKafka.freePort();
+            int port = Ports.free();
             Launch run = start(
                     user,
                     "run",

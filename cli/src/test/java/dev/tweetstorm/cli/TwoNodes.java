@@ -1,21 +1,27 @@
 package dev.tweetstorm.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.asterixdb.intake.Protocol;
 import dev.tweetstorm.asterixdb.server.Loopback;
 import dev.tweetstorm.topology.Host;
-import dev.tweetstorm.topology.TestKafka;
+import dev.tweetstorm.topology.Ports;
+import java.io.File;
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.mindrot.jbcrypt.BCrypt;
 
 /** A user's own AsterixDB, as in the thesis: a cluster controller and two node controllers, each a process. */
@@ -40,8 +46,7 @@ public final class TwoNodes implements AutoCloseable {
     public TwoNodes(Path folder, boolean withIntake, Host one, Host two) throws IOException {
         this.withIntake = withIntake;
         this.folder = Files.createDirectories(folder);
-        Object[] ports = Stream.concat(
-                        Stream.generate(TestKafka::freePort).limit(9), Stream.of(one.address(), two.address()))
+        Object[] ports = Stream.concat(Stream.generate(Ports::free).limit(9), Stream.of(one.address(), two.address()))
                 .toArray();
         Files.writeString(folder.resolve("credentials"), "admin:" + BCrypt.hashpw(PASSWORD, BCrypt.gensalt(4)));
         Files.writeString(folder.resolve("cc.conf"), """
@@ -77,10 +82,46 @@ public final class TwoNodes implements AutoCloseable {
         url = "http://" + one.address() + ":" + ports[0];
         nodeUrl = "http://" + one.address() + ":" + ports[7];
         client = new AsterixClient(url);
-        start(one, "cc.CCDriver", "CCApplication", QUICK);
-        start(one, "nc.NCDriver", "NCApplication", List.of("--add-modules=jdk.incubator.vector"), "-node-id", "one");
-        start(two, "nc.NCDriver", "NCApplication", QUICK, "-node-id", "two");
-        await().atMost(Launch.PATIENCE).pollInterval(Duration.ofSeconds(1)).until(client::isReady);
+        try {
+            start(one, "cc.CCDriver", "CCApplication", QUICK);
+            // In the order that AsterixDB starts its own.
+            awaitWhileAllLive(() -> listens(one, (int) ports[0]));
+            start(
+                    one,
+                    "nc.NCDriver",
+                    "NCApplication",
+                    List.of("--add-modules=jdk.incubator.vector"),
+                    "-node-id",
+                    "one");
+            start(two, "nc.NCDriver", "NCApplication", QUICK, "-node-id", "two");
+            awaitWhileAllLive(client::isReady);
+        } catch (RuntimeException e) {
+            close();
+            throw new IOException("the cluster did not start:\n" + logs(), e);
+        }
+    }
+
+    private void awaitWhileAllLive(Callable<Boolean> condition) {
+        await().atMost(Launch.PATIENCE)
+                .pollInterval(Duration.ofMillis(500))
+                .failFast("a controller has ended", () -> !processes.stream().allMatch(Process::isAlive))
+                .until(condition);
+    }
+
+    private static boolean listens(Host host, int port) {
+        try (Socket probe = new Socket(host.address(), port)) {
+            return true;
+        } catch (IOException notYet) {
+            return false;
+        }
+    }
+
+    private String logs() throws IOException {
+        StringBuilder all = new StringBuilder();
+        for (File log : FileUtils.listFiles(folder.toFile(), new String[] {"log"}, true)) {
+            all.append(log).append(":\n").append(StringUtils.right(FileUtils.readFileToString(log, UTF_8), 3_000));
+        }
+        return all.toString();
     }
 
     private void start(Host host, String driver, String application, List<String> options, String... more)

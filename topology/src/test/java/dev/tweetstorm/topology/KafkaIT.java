@@ -72,7 +72,7 @@ class KafkaIT extends OnSharedStorm {
             producer.abortTransaction();
         }
         Map<String, String> settings = Map.of("topology.name", "sharers", "topology.workers", "2");
-        LocalRun run = start(source.replace("//", "//127.0.0.1:" + TestKafka.freePort() + ","), settings);
+        LocalRun run = start(source.replace("//", "//127.0.0.1:" + Ports.free() + ","), settings);
         Runs.awaitStored(run, 77_501);
         kafka.admin
                 .createPartitions(Map.of("mixed", NewPartitions.increaseTo(4)))

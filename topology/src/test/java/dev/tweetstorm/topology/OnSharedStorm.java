@@ -55,8 +55,7 @@ abstract class OnSharedStorm {
     LocalRun startWithoutDatabase(String source, Map<String, String> settings) throws Exception {
         killTopology();
         Sources sources = new Sources(
-                List.of(source),
-                db.settings("http").with(settings).with(Keys.URL, "http://127.0.0.1:" + TestKafka.freePort()));
+                List.of(source), db.settings("http").with(settings).with(Keys.URL, "http://127.0.0.1:" + Ports.free()));
         return storm.submit(sources, Runs.MODEL, Output.of(sources.settings()), notices::add, chunk -> {});
     }
 

@@ -8,9 +8,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.StringReader;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -68,8 +65,8 @@ public final class TestKafka implements AutoCloseable {
     }
 
     public TestKafka(Path folder, Host host, Starter starter) throws IOException, InterruptedException {
-        plain = host.address() + ":" + freePort();
-        secured = host.address() + ":" + freePort();
+        plain = host.address() + ":" + Ports.free();
+        secured = host.address() + ":" + Ports.free();
         keys = folder.resolve("keys.p12");
         Process keytool = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "keytool")
@@ -87,7 +84,7 @@ public final class TestKafka implements AutoCloseable {
                         keys.toString())
                 .start();
         assertThat(keytool.waitFor()).isZero();
-        String controller = host.address() + ":" + freePort();
+        String controller = host.address() + ":" + Ports.free();
         Path file = Files.writeString(folder.resolve("server.properties"), """
                 process.roles=broker,controller
                 node.id=1
@@ -114,14 +111,6 @@ public final class TestKafka implements AutoCloseable {
                 new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
         stop = starter.start(file);
         admin = Admin.create(Map.of("bootstrap.servers", plain));
-    }
-
-    public static int freePort() {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return free.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /** Creates the topic, and returns its address. */

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tweetstorm.asterixdb.server.Loopback;
 import dev.tweetstorm.cli.Launch;
 import dev.tweetstorm.topology.Host;
-import dev.tweetstorm.topology.TestKafka;
+import dev.tweetstorm.topology.Ports;
 import dev.tweetstorm.topology.TweetTopology;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.TopologyPageInfo;
 import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.Utils;
@@ -70,7 +71,7 @@ final class Cluster implements AutoCloseable {
                         "-javaagent:" + agent(),
                         "--add-opens=java.base/java.net=ALL-UNNAMED",
                         "-Djava.net.preferIPv4Stack=true");
-        int zookeeperPort = TestKafka.freePort();
+        int zookeeperPort = Ports.free();
         configure(keeper, zookeeperPort);
         zookeeper = daemon(
                 keeper,
@@ -82,7 +83,7 @@ final class Cluster implements AutoCloseable {
         nimbus = daemon(master, "nimbus", "org.apache.storm.daemon.nimbus.Nimbus");
         for (Host host : hosts) {
             String name = "supervisor" + supervisors.size();
-            String slots = Stream.generate(() -> "" + TestKafka.freePort())
+            String slots = Stream.generate(() -> "" + Ports.free())
                     .limit(2 / hosts.size())
                     .collect(joining("%2C", "[", "]"));
             supervisors.add(daemon(
@@ -115,8 +116,8 @@ final class Cluster implements AutoCloseable {
         settings.put("storm.local.dir", home.resolve("local").toString());
         settings.put("storm.metricstore.class", "org.apache.storm.metricstore.NoOpMetricStore");
         settings.put("nimbus.seeds", List.of(master.address()));
-        settings.put("nimbus.thrift.port", TestKafka.freePort());
-        settings.put("supervisor.thrift.port", TestKafka.freePort());
+        settings.put("nimbus.thrift.port", Ports.free());
+        settings.put("supervisor.thrift.port", Ports.free());
 
         settings.put(
                 "worker.childopts",
@@ -221,10 +222,13 @@ final class Cluster implements AutoCloseable {
     void kill(String name, int waitSeconds) throws Exception {
         KillOptions options = new KillOptions();
         options.set_wait_secs(waitSeconds);
-        ask(each -> {
-            each.killTopologyWithOpts(name, options);
-            return null;
-        });
+        // A Nimbus that has just started knows no name until it leads.
+        await().atMost(Launch.PATIENCE)
+                .ignoreException(NotAliveException.class)
+                .until(() -> ask(each -> {
+                    each.killTopologyWithOpts(name, options);
+                    return true;
+                }));
         await().atMost(Launch.PATIENCE).until(() -> workers().isEmpty());
     }
 

@@ -3,22 +3,22 @@ package dev.tweetstorm.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.sun.net.httpserver.HttpServer;
 import dev.tweetstorm.cli.Launch;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.lstm.ModelFile;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -26,6 +26,14 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ClusterFaultsIT {
     private static final Set<Fault> SHORT_PASS = EnumSet.of(Fault.KILL_WORKER, Fault.KILL_KAFKA, Fault.AWAY);
     private static final Set<Fault> LONG_PASS = EnumSet.complementOf(EnumSet.of(Fault.KILL_RUN));
+
+    /** The faults are spread over this time. */
+    private static final Duration LENGTH = Duration.ofMinutes(Long.getLong("faults.minutes", 0));
+
+    private static final Duration RETENTION = Duration.ofMinutes(10);
+
+    /** The tweets before this one have been found in the database. */
+    private int checked;
 
     static Stream<String> writers() {
         return Fault.writers("feed");
@@ -36,21 +44,20 @@ class ClusterFaultsIT {
     void nothingIsLost(String writer) throws Exception {
         Cluster cluster = Stage.cluster();
         String name = "Faults" + writer;
-        Script script = Stage.script(name);
+        Script script = Stage.script(name).live();
         Scrape scrape = Scrape.onFreePorts();
         Random random = new Random(Stage.SEED + writer.hashCode());
         String results = Stage.kafka().create(name + "Results", 2, Map.of());
-        HttpServer hook = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        hook.createContext("/", exchange -> exchange.sendResponseHeaders(204, -1));
-        hook.start();
         try (Link link = new Link(Stage.database().url(), random.nextLong());
-                Topic topic = new Topic(name, script)) {
+                Topic topic = new Topic(name, script);
+                Hook hook = new Hook()) {
             cluster.submit(
                     ClusterIT.JAR,
                     Stream.of(
                                     script.flags(),
                                     link.flags(writer),
                                     scrape.flags(),
+                                    hook.flags(),
                                     List.of(
                                             "--name",
                                             name,
@@ -67,57 +74,69 @@ class ClusterFaultsIT {
                                             "--track",
                                             "rain",
                                             "--set",
-                                            "retention=1d",
-                                            "--alert",
-                                            "http://127.0.0.1:"
-                                                    + hook.getAddress().getPort(),
+                                            "retention=" + RETENTION.toSeconds() + "s",
                                             "kafka://" + Stage.kafka().plain + "/" + name))
                             .flatMap(List::stream)
                             .toList());
             try {
                 topic.send(1_000);
                 topic.awaitCommitted();
-                int done = 0;
-                for (Fault fault : Fault.plan(SHORT_PASS, LONG_PASS, random)) {
-                    int first = topic.sent();
-                    double replays = scrape.sum("replays_total");
-                    topic.flow();
+                topic.flow();
+                SoftAssertions failures = new SoftAssertions();
+                List<Fault> plan = Fault.plan(SHORT_PASS, LONG_PASS, random);
+                Instant start = Instant.now();
+                for (int done = 0; done < plan.size(); ) {
+                    Fault fault = plan.get(done);
                     Thread.sleep(random.nextInt(500, 1_500));
-                    Instant ended = strike(fault, name, link, topic, scrape, random);
-                    topic.awaitCommitted();
-                    fault.recovered("cluster", writer, ended);
-                    script.assertStored(first, topic.sent());
-                    // A spout holds some 150 chunks, and only a worker's death gives it cause to send them again.
-                    assertThat(scrape.sum("replays_total") - replays)
-                            .as("replays after %s", fault)
-                            .isLessThan(fault == Fault.KILL_WORKER ? 1_000 : 20);
-                    if (++done % LONG_PASS.size() == 0) {
-                        printUsage();
+                    try {
+                        double replays = scrape.sum("replays_total");
+                        Instant ended = strike(fault, done > plan.size() / 4, name, link, topic, scrape, random);
+                        topic.catchUp();
+                        fault.recovered("cluster", writer, ended);
+                        checkUpTo(topic.catchUp(), script);
+                        // A spout holds some 150 chunks, and only a worker's death gives it cause to send them again.
+                        assertThat(scrape.sum("replays_total") - replays)
+                                .as("replays after %s", fault)
+                                .isLessThan(fault == Fault.KILL_WORKER ? 1_000 : 20);
+                    } catch (AssertionError | Exception e) {
+                        // The rest of a long pass is still worth having.
+                        System.out.printf("FAILED fault %d, %s: %s%n", done, fault, e);
+                        failures.fail("fault " + done + ", " + fault, e);
+                        link.mode = Link.Mode.HEALTHY;
                     }
+                    if (++done % LONG_PASS.size() == 0) {
+                        Usage.print();
+                    }
+                    sleepUntil(start.plus(LENGTH.multipliedBy(done).dividedBy(plan.size())));
                 }
-                script.assertAllStored(topic.sent());
+                topic.awaitCommitted();
+                checkUpTo(topic.sent(), script);
                 System.out.printf(
-                        "SENT %d, and published %d%n",
-                        topic.sent(), script.assertAllPublished(Stage.kafka(), name + "Results", topic.sent()));
+                        "SENT %d in %d minutes, and published %d%n",
+                        topic.sent(),
+                        Duration.between(start, Instant.now()).toMinutes(),
+                        script.assertAllPublished(Stage.kafka(), name + "Results", topic.sent()));
+                script.assertRetained(topic.sent(), RETENTION);
+                script.falls(topic.sent()).forEach(hook::assertToldOfAFallAt);
+                failures.assertAll();
                 assertThat(link.fed.get() > 0).isEqualTo(!writer.equals("http"));
             } finally {
-                hook.stop(0);
                 cluster.awaitNimbus();
                 cluster.kill(name, 0);
             }
         }
     }
 
-    private static void printUsage() throws Exception {
-        for (ProcessHandle worker : Stage.cluster().workers()) {
-            Usage.print("worker", worker);
+    /** Retention removes them later, so they are checked as they come. */
+    private void checkUpTo(int sent, Script script) throws IOException {
+        if (sent > checked) {
+            script.assertStored(checked, sent);
+            checked = sent;
         }
-        Usage.print("AsterixDB", Stage.databaseProcess());
-        System.out.printf(
-                "USAGE logs of AsterixDB: %d KiB%n",
-                FileUtils.sizeOfDirectory(
-                                Stage.FOLDER.resolve("data/asterixdb/logs").toFile())
-                        >> 10);
+    }
+
+    private static void sleepUntil(Instant time) throws InterruptedException {
+        Thread.sleep(Math.max(0, Duration.between(Instant.now(), time).toMillis()));
     }
 
     /** One that gives the same scores under another id. */
@@ -140,11 +159,18 @@ class ClusterFaultsIT {
                 Stage.cluster().nimbusAddress());
     }
 
-    private static Instant strike(Fault fault, String name, Link link, Topic topic, Scrape scrape, Random random)
+    /** With {@code spareTheOldest}, one worker lives long enough for a leak to show. */
+    private static Instant strike(
+            Fault fault, boolean spareTheOldest, String name, Link link, Topic topic, Scrape scrape, Random random)
             throws Exception {
         Cluster cluster = Stage.cluster();
         switch (fault) {
-            case KILL_WORKER -> Daemon.kill(cluster.workers().get(random.nextInt(2)));
+            case KILL_WORKER ->
+                Daemon.kill(cluster.workers().stream()
+                        .sorted(Comparator.comparing(
+                                worker -> worker.info().startInstant().orElseThrow()))
+                        .toList()
+                        .get(random.nextBoolean() || spareTheOldest ? 1 : 0));
             case DEPLOY -> deployTwin(name, random);
             case POISON -> topic.sendPoison();
             case KILL_KAFKA -> {
@@ -157,6 +183,8 @@ class ClusterFaultsIT {
                 int sent = topic.sent();
                 await().atMost(Fault.RECOVERY).until(() -> topic.committed() > sent);
                 cluster.nimbus.start();
+                // It answers some seconds before it leads.
+                deployTwin(name, random);
             }
             default -> {
                 return fault.strike(link, random, () -> {
@@ -173,6 +201,7 @@ class ClusterFaultsIT {
             }
         }
         Instant ended = Instant.now();
+        // What is sent from now on has to get through too.
         Thread.sleep(2_000);
         return ended;
     }

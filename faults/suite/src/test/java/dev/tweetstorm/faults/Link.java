@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.tweetstorm.asterixdb.intake.Protocol;
-import dev.tweetstorm.topology.TestKafka;
+import dev.tweetstorm.topology.Ports;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -51,7 +51,7 @@ final class Link implements AutoCloseable {
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final ServerSocket feed = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-    private final int realFeedPort = TestKafka.freePort();
+    private final int realFeedPort = Ports.free();
     private final HttpServer http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 50);
     private final URI server;
     private final Random random;

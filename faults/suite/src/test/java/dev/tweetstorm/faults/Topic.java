@@ -43,6 +43,7 @@ final class Topic implements AutoCloseable {
     }
 
     synchronized void send(int count) {
+        script.sending(sent);
         for (int end = sent + count; sent < end; sent++) {
             var unused = producer.send(
                     new ProducerRecord<>(name, sent / 50 % 4, null, script.line(sent)),
@@ -71,6 +72,21 @@ final class Topic implements AutoCloseable {
 
     long committed() throws Exception {
         return kafka.committed(name).values().stream().mapToLong(each -> each).sum();
+    }
+
+    /** Waits until the group has committed all that has been sent so far, and returns how many that is. The sending goes on. */
+    int catchUp() throws Exception {
+        int count = sent();
+        producer.flush();
+        assertThat(fault.get()).isNull();
+        Map<Integer, Long> ends =
+                await().atMost(Launch.PATIENCE).ignoreExceptions().until(() -> kafka.ends(name), all -> true);
+        await().atMost(Launch.PATIENCE).pollInterval(Duration.ofMillis(250)).until(() -> {
+            Map<Integer, Long> committed = kafka.committed(name);
+            return ends.keySet().stream()
+                    .allMatch(partition -> committed.getOrDefault(partition, 0L) >= ends.get(partition));
+        });
+        return count;
     }
 
     /** Stops sending, and waits until the group has committed all that was sent. */
