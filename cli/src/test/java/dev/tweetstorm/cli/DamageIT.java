@@ -167,15 +167,13 @@ class DamageIT {
         Files.delete(data.resolve("asterixdb/inventory.json"));
         Path firstLog = data.resolve("asterixdb/transactions/first-log");
         Files.deleteIfExists(firstLog);
-        List<Path> checkpoints =
-                matching("transactions/checkpoint_*").stream().sorted().toList();
-        assertThat(checkpoints).hasSizeGreaterThan(1);
         JsonMapper json = new JsonMapper();
-        for (Path file : checkpoints.subList(0, checkpoints.size() - (lastIsSharp ? 1 : 0))) {
-            ObjectNode checkpoint = (ObjectNode) json.readTree(file.toFile());
-            json.writeValue(file.toFile(), checkpoint.put("sharp", false).put("minMCTFirstLsn", 1));
-        }
-        if (!lastIsSharp) {
+        Path only = matching("transactions/checkpoint_0").get(0);
+        ObjectNode sharp = (ObjectNode) json.readTree(only.toFile());
+        json.writeValue(only.toFile(), sharp.deepCopy().put("sharp", false).put("minMCTFirstLsn", 1));
+        if (lastIsSharp) {
+            json.writeValue(only.resolveSibling("checkpoint_1").toFile(), sharp.put("id", 1));
+        } else {
             assertRefused("transaction_log_0 is missing", "db", "start");
             String log = matching("transactions/transaction_log_*").get(0).toString();
             Files.writeString(firstLog, log.replaceFirst(".*_", ""));

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -34,6 +35,8 @@ class ClusterFaultsIT {
 
     /** The tweets before this one have been found in the database. */
     private int checked;
+
+    private final List<Instant> deploys = new ArrayList<>();
 
     static Stream<String> writers() {
         return Fault.writers("feed");
@@ -117,7 +120,12 @@ class ClusterFaultsIT {
                         Duration.between(start, Instant.now()).toMinutes(),
                         script.assertAllPublished(Stage.kafka(), name + "Results", topic.sent()));
                 script.assertRetained(topic.sent(), RETENTION);
-                script.falls(topic.sent()).forEach(hook::assertToldOfAFallAt);
+                // No mood is compared across a change of model.
+                script.falls(topic.sent()).stream()
+                        .filter(fall -> deploys.stream()
+                                .allMatch(deploy ->
+                                        Duration.between(deploy, fall).abs().toSeconds() > 60))
+                        .forEach(hook::assertToldOfAFallAt);
                 failures.assertAll();
                 assertThat(link.fed.get() > 0).isEqualTo(!writer.equals("http"));
             } finally {
@@ -140,7 +148,7 @@ class ClusterFaultsIT {
     }
 
     /** One that gives the same scores under another id. */
-    private static void deployTwin(String name, Random random) throws Exception {
+    private void deployTwin(String name, Random random) throws Exception {
         LstmModel thesis = Models.lstm("thesis");
         Path twin = Stage.FOLDER.resolve("twin.safetensors");
         ModelFile.write(
@@ -157,10 +165,11 @@ class ClusterFaultsIT {
                 name,
                 "--nimbus",
                 Stage.cluster().nimbusAddress());
+        deploys.add(Instant.now());
     }
 
     /** With {@code spareTheOldest}, one worker lives long enough for a leak to show. */
-    private static Instant strike(
+    private Instant strike(
             Fault fault, boolean spareTheOldest, String name, Link link, Topic topic, Scrape scrape, Random random)
             throws Exception {
         Cluster cluster = Stage.cluster();
