@@ -85,11 +85,7 @@ final class Watch {
         }
         intervals.keep(until - Events.HISTORY, from);
         figures.fromTrends(null, from, until, intervals);
-        if (figures.corpus().retention() > 0) {
-            // Retention goes by when posts were stored, so it thins the oldest intervals before it empties them, and
-            // all since would look like a rush.
-            intervals.keep(now - figures.corpus().retention(), Long.MAX_VALUE);
-        }
+        intervals.keepWhole(now, figures.corpus().retention());
         trendsReadAt = from == until - Events.HISTORY ? now : trendsReadAt;
         return Detector.eventsIn(intervals.byTopic(), OptionalLong.of(until));
     }

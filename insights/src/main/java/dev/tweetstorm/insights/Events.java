@@ -45,6 +45,14 @@ public record Events(Figures figures) {
         public void keep(long from, long to) {
             byTopic.values().forEach(timeline -> timeline.keep(from, to));
         }
+
+        /** Forgets the times that retention has thinned, and returns the first that it has not. */
+        public long keepWhole(long now, long retention) {
+            Timeline all = byTopic.get(Topic.ALL);
+            long from = all == null ? Long.MIN_VALUE : all.wholeFrom(now, retention);
+            keep(from, Long.MAX_VALUE);
+            return from;
+        }
     }
 
     /** Those that overlap the span, in order of time. With no topic they are of every one, and each incident is told once. */
@@ -74,6 +82,8 @@ public record Events(Figures figures) {
             figures.fromTrends(topic, first, last, taker);
             figures.fromTrends(Topic.ALL, first, last, taker);
         }
+        long whole =
+                coarse.keepWhole(System.currentTimeMillis(), figures.corpus().retention());
         List<Event> events = Detector.eventsIn(coarse.byTopic, OptionalLong.empty());
         if (interval > SECOND
                 && near.get() > 0
@@ -81,6 +91,7 @@ public record Events(Figures figures) {
                 && times.getMax() - times.getMin() <= SHORT_SPAN) {
             Timelines fine = new Timelines(SECOND);
             figures.fromPosts(times.getMin(), times.getMax() + Math.max(interval, coarse.grain), fine);
+            fine.keep(whole, Long.MAX_VALUE);
             fine.byTopic.keySet().retainAll(coarse.byTopic.keySet());
             events = Detector.joined(events, Detector.eventsIn(fine.byTopic, OptionalLong.empty()), interval);
         }

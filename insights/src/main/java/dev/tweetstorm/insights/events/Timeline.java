@@ -1,5 +1,6 @@
 package dev.tweetstorm.insights.events;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -10,6 +11,9 @@ import java.util.stream.LongStream;
 
 /** One topic's posts over time. Times are in milliseconds since the epoch. For one thread. */
 public final class Timeline {
+    /** Retention is applied up to an hour late, and posts may have been stored late. */
+    private static final long LONGEST_THINNING = Duration.ofHours(2).toMillis();
+
     final NavigableMap<Long, Tally> tallies = new TreeMap<>();
     private final Map<String, LongSummaryStatistics> models = new HashMap<>();
     final long grain;
@@ -30,6 +34,19 @@ public final class Timeline {
     public void keep(long from, long to) {
         tallies.headMap(from).clear();
         tallies.tailMap(to).clear();
+    }
+
+    /**
+     * Retention goes by when posts were stored, so it thins the oldest times before it empties them, and all since would look like a rush. This is the time
+     * from which none are missing. An archive that reaches further back is left whole, as it was stored at once and is deleted at once.
+     *
+     * @param retention in milliseconds, or 0 for none
+     */
+    public long wholeFrom(long now, long retention) {
+        long edge = now - retention;
+        return retention > 0 && !tallies.isEmpty() && tallies.firstKey() > edge - Math.min(retention, LONGEST_THINNING)
+                ? edge
+                : Long.MIN_VALUE;
     }
 
     /** When each model began and ceased to label. Scores on the two sides of such a time cannot be compared. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.tweetstorm.insights.Events;
 import dev.tweetstorm.insights.Texts;
 import dev.tweetstorm.store.Posts.Post;
 import dev.tweetstorm.tweets.Sentiment;
@@ -175,6 +176,21 @@ class DetectorTest {
                 .isEmpty();
         assertThat(events(steady(MINUTE, MINUTE, 7 * 1_440, i -> many(i % 1_440 / 3 == 180 ? 100 : 10, 0), i -> "a")))
                 .isEmpty();
+    }
+
+    @Test
+    void whatRetentionHasThinnedMakesNoRushAndAnArchiveIsKeptWhole() {
+        long now = START + 14 * MINUTE;
+        Events.Timelines live = new Events.Timelines(
+                MINUTE, Map.of("all", steady(MINUTE, MINUTE, 14, i -> many(i < 4 ? 30_000 : 100_000, 0), i -> "a")));
+        assertThat(events(live.byTopic().get("all"))).extracting(Event::kind).containsExactly(Event.Kind.VOLUME_UP);
+
+        assertThat(live.keepWhole(now, 0)).isEqualTo(Long.MIN_VALUE);
+        assertThat(live.keepWhole(now + DAY, 10 * MINUTE)).isEqualTo(Long.MIN_VALUE);
+        assertThat(events(live.byTopic().get("all"))).hasSize(1);
+
+        assertThat(live.keepWhole(now, 10 * MINUTE)).isEqualTo(START + 4 * MINUTE);
+        assertThat(events(live.byTopic().get("all"))).isEmpty();
     }
 
     @Test
