@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -47,7 +46,7 @@ record DamageCheck(ServerFolder folder) {
     /** Whether the server has ever stored anything but its own catalogue. */
     boolean isUsed() throws IOException {
         return Inventory.wasTaken(folder)
-                || !checkpoints().isEmpty()
+                || !folder.checkpoints().isEmpty()
                 || indexes().stream()
                         .flatMap(each -> each.keySet().stream())
                         .anyMatch(name -> !name.startsWith("Metadata"));
@@ -82,7 +81,7 @@ record DamageCheck(ServerFolder folder) {
     private void checkLog(long flushedUpTo, List<String> faults) throws IOException {
         LogEnd log = new LogEnd(folder);
         NavigableMap<Long, Path> files = log.files();
-        if (checkpoints().isEmpty() || files.isEmpty()) {
+        if (folder.checkpoints().isEmpty() || files.isEmpty()) {
             faults.add(
                     !Files.exists(folder.transactions())
                             ? "transactions is missing"
@@ -90,7 +89,7 @@ record DamageCheck(ServerFolder folder) {
             return;
         }
         // A checkpoint that cannot be read does no harm: the server then replays all of the log.
-        JsonNode checkpoint = IndexFiles.latest(checkpoints());
+        JsonNode checkpoint = IndexFiles.latest(folder.checkpoints());
         long reached = Collections.max(List.of(
                 log.noted(), flushedUpTo, checkpoint.path("checkpointLsn").asLong()));
         LongStream.range(Math.min(files.firstKey(), firstNeededFile(log)), files.lastKey())
@@ -108,7 +107,7 @@ record DamageCheck(ServerFolder folder) {
      */
     private long firstNeededFile(LogEnd log) throws IOException {
         long replayFrom = -1;
-        for (Path each : checkpoints()) {
+        for (Path each : folder.checkpoints()) {
             JsonNode checkpoint = IndexFiles.latest(List.of(each));
             replayFrom = checkpoint.path("sharp").asBoolean()
                     ? -1
@@ -135,13 +134,6 @@ record DamageCheck(ServerFolder folder) {
                 faults.add(nameOf(storage(partition).resolve(each.getKey())) + " is missing");
             }
         }
-    }
-
-    /** The oldest first. */
-    private List<Path> checkpoints() throws IOException {
-        return ServerFolder.list(folder.transactions(), "checkpoint_\\d+").stream()
-                .sorted(Comparator.comparingInt(file -> file.toString().length()))
-                .toList();
     }
 
     private Path storage(int partition) {

@@ -95,8 +95,8 @@ record Inventory(long checkpoint, Map<String, Item> files) {
     }
 
     private static long latestCheckpoint(ServerFolder folder) throws IOException {
-        return ServerFolder.list(folder.transactions(), "checkpoint_\\d{1,18}").stream()
-                .mapToLong(file -> Long.parseLong(file.getFileName().toString().replace("checkpoint_", "")))
+        return folder.checkpoints().stream()
+                .mapToLong(ServerFolder::numberOf)
                 .max()
                 .orElse(-1);
     }

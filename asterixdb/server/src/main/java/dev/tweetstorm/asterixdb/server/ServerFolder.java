@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -104,6 +105,17 @@ record ServerFolder(Path root) {
                     .sorted()
                     .toList();
         }
+    }
+
+    /** The oldest first. */
+    List<Path> checkpoints() throws IOException {
+        return list(transactions(), "checkpoint_\\d{1,18}").stream()
+                .sorted(Comparator.comparingLong(ServerFolder::numberOf))
+                .toList();
+    }
+
+    static long numberOf(Path checkpoint) {
+        return Long.parseLong(checkpoint.getFileName().toString().replace("checkpoint_", ""));
     }
 
     /** The files in and below some folders, leaving out those that are not there. */
