@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -118,9 +119,18 @@ final class Browser implements AutoCloseable {
                 selector);
     }
 
+    /** Each card of the page fills when its own answer comes, so one that is there says nothing of the others. */
+    static ConditionFactory soon() {
+        return await().atMost(Launch.PATIENCE).ignoreExceptions();
+    }
+
+    /** As soon as it is there, and not covered. */
+    void click(String selector) {
+        soon().untilAsserted(() -> find(selector).click());
+    }
+
     void awaitText(String selector, String... parts) {
-        await().atMost(Launch.PATIENCE)
-                .untilAsserted(() -> assertThat(text(selector)).contains(parts));
+        soon().untilAsserted(() -> assertThat(text(selector)).contains(parts));
     }
 
     List<String> texts(String selector) {

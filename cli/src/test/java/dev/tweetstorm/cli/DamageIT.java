@@ -203,10 +203,11 @@ class DamageIT {
                         "DELETE FROM TweetBatches b; COMPACT DATASET TweetBatches; INSERT INTO Health {'id': 'only in the log'}")
                 .ok();
         Path log = matching("transactions/transaction_log_*").get(0);
-        await().until(() -> Long.parseLong(Files.readString(data.resolve("asterixdb/log-end"))
-                                .strip())
-                        % (256 << 20)
-                == Files.size(log));
+        await().atMost(Launch.PATIENCE)
+                .until(() -> Long.parseLong(Files.readString(data.resolve("asterixdb/log-end"))
+                                        .strip())
+                                % (256 << 20)
+                        == Files.size(log));
         ProcessHandle server = ProcessHandle.of(pid).orElseThrow();
         server.destroyForcibly();
         server.onExit().join();

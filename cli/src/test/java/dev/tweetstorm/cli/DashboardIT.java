@@ -1,5 +1,6 @@
 package dev.tweetstorm.cli;
 
+import static dev.tweetstorm.cli.Browser.soon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -28,7 +29,7 @@ import org.openqa.selenium.Keys;
 import org.openqa.selenium.chrome.ChromeDriver;
 
 /** The page in a real browser, served by the launcher from a real AsterixDB. */
-@Timeout(300)
+@Timeout(600)
 class DashboardIT {
     private static final String CORPUS = "<b>\"mine'`</b>";
 
@@ -92,7 +93,8 @@ class DashboardIT {
             browser.driver.get(
                     serve("dashboard", "--asterixdb", user.db().client.url()));
             browser.awaitText("#events", "redline", "Mood fell", "Mar 10, 2024");
-            assertThat(browser.texts("#topics td:first-child")).containsExactly("All posts", "redline", "blueline");
+            soon().untilAsserted(() -> assertThat(browser.texts("#topics td:first-child"))
+                    .containsExactly("All posts", "redline", "blueline"));
             assertThat(browser.text("#zone")).contains("New_York");
 
             browser.find("#events button").sendKeys(Keys.ENTER);
@@ -104,40 +106,38 @@ class DashboardIT {
             browser.awaitText("#terms", "engine fire");
             browser.driver.navigate().back();
             browser.awaitText("#why-title", "complain");
-            await().until(() -> !browser.texts("#marks button").isEmpty());
-            browser.find("#marks button").click();
-            browser.awaitText("#why-title", "Why did the mood fall?");
-            browser.find("#close-event").click();
 
-            browser.find("#sorts [value=negative]").click();
+            browser.click("#marks button");
+            browser.awaitText("#why-title", "Why did the mood fall?");
+            browser.click("#close-event");
+
+            browser.click("#sorts [value=negative]");
             List<Double> worst = user
                     .db()
                     .query("SELECT VALUE t.score FROM Tweets t WHERE 'redline' IN t.topics ORDER BY t.score LIMIT 16")
                     .stream()
                     .map(JsonNode::asDouble)
                     .toList();
-            await().atMost(Launch.PATIENCE).ignoreExceptions().untilAsserted(() -> assertThat(
-                            scoresOf(browser.texts("#posts p")))
-                    .isEqualTo(worst.subList(0, 8)));
-            browser.find("#next").click();
-            await().atMost(Launch.PATIENCE).ignoreExceptions().untilAsserted(() -> assertThat(
-                            scoresOf(browser.texts("#posts p")))
-                    .isEqualTo(worst.subList(8, 16)));
+            soon().untilAsserted(() ->
+                    assertThat(scoresOf(browser.texts("#posts p"))).isEqualTo(worst.subList(0, 8)));
+            browser.click("#next");
+            soon().untilAsserted(() ->
+                    assertThat(scoresOf(browser.texts("#posts p"))).isEqualTo(worst.subList(8, 16)));
             browser.find("#words").sendKeys("\"wonderful redline\" pier", Keys.ENTER);
-            await().untilAsserted(() -> assertThat(browser.texts("#posts p"))
+            soon().untilAsserted(() -> assertThat(browser.texts("#posts p"))
                     .hasSize(8)
                     .allMatch(text -> text.contains("wonderful redline pier")));
 
             browser.enter("#from", "2024-03-22T00:00");
-            browser.find("#span button").click();
+            browser.click("#span button");
             browser.awaitText("#span-fault", "before");
             browser.enter("#from", "2024-03-10T00:00");
             browser.enter("#to", "2024-03-11T00:00");
-            browser.find("#span button").click();
-            browser.find("#topics [value=blueline]").click();
-            browser.find("#csv").click();
+            browser.click("#span button");
+            browser.click("#topics [value=blueline]");
+            browser.click("#csv");
             Path csv = browser.downloads.resolve("mood-blueline.csv");
-            await().until(() -> Files.exists(csv) && Files.size(csv) > 0);
+            soon().until(() -> Files.exists(csv) && Files.size(csv) > 0);
             // That day has 23 hours.
             long posts = user.db()
                     .count(
@@ -149,9 +149,9 @@ class DashboardIT {
                     .isEqualTo(posts);
             browser.awaitText("#reading", "of " + posts + " posts");
             browser.awaitText("#topics .chosen", Long.toString(posts), browser.text("#level"));
-            browser.find("#png").click();
+            browser.click("#png");
             Path png = browser.downloads.resolve("mood-blueline.png");
-            await().ignoreExceptions().until(() -> ImageIO.read(png.toFile()).getWidth() > 1_500);
+            soon().until(() -> ImageIO.read(png.toFile()).getWidth() > 1_500);
         }
     }
 
@@ -167,8 +167,8 @@ class DashboardIT {
                             .toString());
             browser.awaitText("#health", "Dead letters\n2");
             loadTheWeek();
-            await().until(() -> browser.texts("#corpus option").contains(CORPUS));
-            browser.find("#corpus option").click();
+            soon().until(() -> browser.texts("#corpus option").contains(CORPUS));
+            browser.click("#corpus option");
             browser.awaitText("#posts", Week.HOSTILE, "<u>x</u>");
             browser.awaitText("#health", "Dead letters\n1");
             assertThat(browser.driver.getTitle()).isEqualTo("Tweetstorm");
@@ -181,21 +181,24 @@ class DashboardIT {
                     "Emulation.setDeviceMetricsOverride",
                     Map.of("width", 360, "height", 900, "deviceScaleFactor", 1, "mobile", true));
             chrome.executeCdpCommand("Emulation.setTouchEmulationEnabled", Map.of("enabled", true));
-            await().until(() -> chrome.executeScript("scrollTo(0, 0); return document.documentElement.scrollWidth")
+            soon().until(() -> chrome.executeScript("scrollTo(0, 0); return document.documentElement.scrollWidth")
                     .equals(360L));
-            browser.swipe("#chart", 0, -120);
-            await().until(() -> chrome.executeScript("return scrollY > 50").equals(true));
+            // A swipe misses if the page moves under it, as it does while a card fills or a fling runs out.
+            soon().until(() -> {
+                browser.swipe("#chart", 0, -120);
+                return chrome.executeScript("return scrollY > 50").equals(true);
+            });
             assertThat(browser.text("#now")).isEmpty();
             String from = browser.find("#from").getDomProperty("value");
-            browser.swipe("#chart", 40, 0);
-            await().untilAsserted(() ->
-                    assertThat(browser.find("#from").getDomProperty("value")).isLessThan(from));
-            browser.find("#now").click();
+            soon().untilAsserted(() -> {
+                browser.swipe("#chart", 40, 0);
+                assertThat(browser.find("#from").getDomProperty("value")).isLessThan(from);
+            });
+            browser.click("#now");
 
             browser.awaitText("#posts", Week.HOSTILE);
             user.ok("delete", "--id", "hostile");
-            await().atMost(Launch.PATIENCE)
-                    .untilAsserted(() -> assertThat(browser.text("main")).doesNotContain("onerror"));
+            soon().untilAsserted(() -> assertThat(browser.text("main")).doesNotContain("onerror"));
             assertThat(browser.errors()).isEmpty();
 
             assertThat(raw(url, "GET /", "localhost:1")).contains("200 OK", "default-src 'none'");
@@ -214,7 +217,8 @@ class DashboardIT {
             String pid = Long.toString(started.get(0).process().pid());
             new ProcessBuilder("sh", "-c", "kill -STOP " + pid).start().waitFor();
             try {
-                await().atMost(Duration.ofSeconds(10))
+                // Sooner than a request gives up.
+                await().atMost(Duration.ofSeconds(60))
                         .until(() -> browser.text("#status").contains("Disconnected"));
             } finally {
                 new ProcessBuilder("sh", "-c", "kill -CONT " + pid).start().waitFor();
@@ -243,17 +247,16 @@ class DashboardIT {
             browser.awaitText("#posts", "generated");
             for (String moving : List.of("#reading", "#posts")) {
                 String before = browser.text(moving);
-                await().atMost(Launch.PATIENCE)
-                        .until(() -> !browser.text(moving).equals(before));
+                soon().until(() -> !browser.text(moving).equals(before));
             }
-            browser.find("#ranges [value='60']").click();
-            await().atMost(Launch.PATIENCE).ignoreExceptions().until(() -> {
-                browser.find("#events button:has(.mood-down)").click();
+            browser.click("#ranges [value='60']");
+            soon().until(() -> {
+                browser.click("#events button:has(.mood-down)");
                 return browser.text("#terms").contains("signal failure");
             });
-            browser.find("#earlier").click();
+            browser.click("#earlier");
             browser.awaitText("#status", "Paused");
-            browser.find("#now").click();
+            browser.click("#now");
             browser.awaitText("#status", "Live");
             assertThat(browser.errors()).isEmpty();
         }

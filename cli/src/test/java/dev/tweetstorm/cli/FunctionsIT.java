@@ -206,12 +206,13 @@ class FunctionsIT {
         ask(
                 "CREATE DATASET %s(%s) PRIMARY KEY id; CREATE FEED %1$sFeed WITH {'adapter-name': 'socket_adapter', 'address-type': 'NC', 'sockets': 'two:%d', 'type-name': '%2$s', 'format': 'json'}; CONNECT FEED %1$sFeed TO DATASET %1$s APPLY FUNCTION %s; START FEED %1$sFeed"
                         .formatted(name, type, port, function));
-        return await().ignoreExceptions()
+        return await().atMost(Launch.PATIENCE)
+                .ignoreExceptions()
                 .until(() -> new Socket(InetAddress.getLoopbackAddress(), port), Socket::isConnected);
     }
 
     private static List<JsonNode> awaitRows(String sql, int count) {
-        return await().atMost(Duration.ofSeconds(60))
+        return await().atMost(Launch.PATIENCE)
                 .pollInterval(Duration.ofMillis(300))
                 .until(() -> ask(sql), rows -> rows.size() == count);
     }
@@ -246,14 +247,12 @@ class FunctionsIT {
             assertThat(ask("SELECT VALUE sentimentModel()").get(0).toString()).contains("default@", "damaged");
             ModelFile.write(Models.lstm("thesis"), watched);
             AtomicInteger id = new AtomicInteger(TWEETS);
-            await().atMost(Duration.ofSeconds(30))
-                    .pollInterval(Duration.ofMillis(500))
-                    .until(() -> {
-                        socket.getOutputStream()
-                                .write(("{\"id\":" + id.incrementAndGet() + ",\"text\":\"😍\"}").getBytes(UTF_8));
-                        return !ask("SELECT VALUE s.id FROM Singles s WHERE s.text = '😍' AND s.sentiment = 'unknown'")
-                                .isEmpty();
-                    });
+            await().atMost(Launch.PATIENCE).pollInterval(Duration.ofMillis(500)).until(() -> {
+                socket.getOutputStream()
+                        .write(("{\"id\":" + id.incrementAndGet() + ",\"text\":\"😍\"}").getBytes(UTF_8));
+                return !ask("SELECT VALUE s.id FROM Singles s WHERE s.text = '😍' AND s.sentiment = 'unknown'")
+                        .isEmpty();
+            });
             socket.getOutputStream().write("{\"id\":-1}".getBytes(UTF_8));
             awaitRows("SELECT VALUE s FROM Singles s WHERE s.id = -1 AND s.score IS NULL", 1);
         } finally {

@@ -6,7 +6,6 @@ import dev.tweetstorm.topology.Ports;
 import dev.tweetstorm.tweets.Samples;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -18,10 +17,9 @@ class OwnServerIT {
     Path folder;
 
     private String run(TwoNodes cluster, String dataverse, int sockets) throws Exception {
-        List<String> addresses = new ArrayList<>();
-        while (addresses.size() < sockets) {
-            addresses.add("127.0.0.1:" + Ports.free());
-        }
+        List<String> addresses = Stream.generate(() -> "127.0.0.1:" + Ports.free())
+                .limit(sockets)
+                .toList();
         Launch.Ended ended = Launch.start(
                         folder,
                         Launch.QUICK,

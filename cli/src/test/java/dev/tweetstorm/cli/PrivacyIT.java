@@ -207,9 +207,9 @@ class PrivacyIT {
             browser.shutdownOutput();
             browser.getInputStream().readAllBytes();
         }
-        await().during(Duration.ofSeconds(2))
-                .until(() -> query("SELECT VALUE b FROM TweetBatches b WHERE b.id = 'page'")
-                        .isEmpty());
+        await().during(Duration.ofSeconds(2)).atMost(Launch.PATIENCE).until(() -> query(
+                        "SELECT VALUE b FROM TweetBatches b WHERE b.id = 'page'")
+                .isEmpty());
     }
 
     @Test

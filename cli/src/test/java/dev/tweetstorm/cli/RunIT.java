@@ -92,7 +92,7 @@ class RunIT {
         } finally {
             Launch.ok(folder, "db", "stop", "--data-dir", moved);
         }
-        await().until(() -> !server.isAlive());
+        await().atMost(Launch.PATIENCE).until(() -> !server.isAlive());
     }
 
     @Test

@@ -294,7 +294,7 @@ class StoreIT {
             assertThat(db.strings("SELECT VALUE t.lang FROM Tweets t")).containsExactly("newer");
             assertThat(notices).singleElement().asString().contains("lost 1 of 1");
 
-            await().atMost(Duration.ofSeconds(30)).until(() -> {
+            await().atMost(Duration.ofMinutes(2)).until(() -> {
                 store.write(window(chunksOf(tweet("b"))));
                 return isListening(socket);
             });

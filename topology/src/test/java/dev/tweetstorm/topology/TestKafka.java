@@ -118,7 +118,7 @@ public final class TestKafka implements AutoCloseable {
         admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1).configs(settings)))
                 .all()
                 .get();
-        await().ignoreExceptions().until(() -> ends(topic).size() == partitions);
+        await().atMost(Runs.PATIENCE).ignoreExceptions().until(() -> ends(topic).size() == partitions);
         return "kafka://" + plain + "/" + topic;
     }
 

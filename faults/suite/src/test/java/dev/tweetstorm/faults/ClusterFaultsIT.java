@@ -56,62 +56,15 @@ class ClusterFaultsIT {
                 Hook hook = new Hook()) {
             cluster.submit(
                     ClusterIT.JAR,
-                    Stream.of(
-                                    script.flags(),
-                                    link.flags(writer),
-                                    scrape.flags(),
-                                    hook.flags(),
-                                    List.of(
-                                            "--name",
-                                            name,
-                                            "--set",
-                                            "batch.size=2000",
-                                            "--set",
-                                            "batch.max-wait=500ms",
-                                            "--set",
-                                            "topology.max-pending=1MiB",
-                                            "--set",
-                                            "topology.message-timeout=" + Fault.TIMEOUT_SECONDS + "s",
-                                            "--to",
-                                            results,
-                                            "--track",
-                                            "rain",
-                                            "--set",
-                                            "retention=" + RETENTION.toSeconds() + "s",
-                                            "kafka://" + Stage.kafka().plain + "/" + name))
+                    Stream.of(script.flags(), link.flags(writer), scrape.flags(), hook.flags(), flags(name, results))
                             .flatMap(List::stream)
                             .toList());
             try {
                 topic.send(1_000);
                 topic.awaitCommitted();
                 topic.flow();
-                SoftAssertions failures = new SoftAssertions();
-                List<Fault> plan = Fault.plan(SHORT_PASS, LONG_PASS, random);
                 Instant start = Instant.now();
-                for (int done = 0; done < plan.size(); ) {
-                    Fault fault = plan.get(done);
-                    Thread.sleep(random.nextInt(500, 1_500));
-                    try {
-                        double replays = scrape.sum("replays_total");
-                        Instant ended = strike(fault, done > plan.size() / 4, name, link, topic, scrape, random);
-                        topic.catchUp();
-                        fault.recovered("cluster", writer, ended);
-                        checkUpTo(topic.catchUp(), script);
-                        // A spout holds some 150 chunks, and only a worker's death gives it cause to send them again.
-                        assertThat(scrape.sum("replays_total") - replays)
-                                .as("replays after %s", fault)
-                                .isLessThan(fault == Fault.KILL_WORKER ? 1_000 : 20);
-                    } catch (AssertionError | Exception e) {
-                        // The rest of a long pass is still worth having.
-                        System.out.printf("FAILED fault %d, %s: %s%n", done, fault, e);
-                        failures.fail("fault " + done + ", " + fault, e);
-                        link.mode = Link.Mode.HEALTHY;
-                    }
-                    if (++done % LONG_PASS.size() == 0) {
-                        Usage.print();
-                    }
-                    sleepUntil(start.plus(LENGTH.multipliedBy(done).dividedBy(plan.size())));
-                }
+                SoftAssertions failures = strikeAll(start, writer, name, script, link, topic, scrape, random);
                 topic.awaitCommitted();
                 checkUpTo(topic.sent(), script);
                 System.out.printf(
@@ -133,6 +86,67 @@ class ClusterFaultsIT {
                 cluster.kill(name, 0);
             }
         }
+    }
+
+    private static List<String> flags(String name, String results) throws Exception {
+        return List.of(
+                "--name",
+                name,
+                "--set",
+                "batch.size=2000",
+                "--set",
+                "batch.max-wait=500ms",
+                "--set",
+                "topology.max-pending=1MiB",
+                "--set",
+                "topology.message-timeout=" + Fault.TIMEOUT_SECONDS + "s",
+                "--to",
+                results,
+                "--track",
+                "rain",
+                "--set",
+                "retention=" + RETENTION.toSeconds() + "s",
+                "kafka://" + Stage.kafka().plain + "/" + name);
+    }
+
+    /** Spreads the faults over the test's length, and checks the posts after each. */
+    private SoftAssertions strikeAll(
+            Instant start,
+            String writer,
+            String name,
+            Script script,
+            Link link,
+            Topic topic,
+            Scrape scrape,
+            Random random)
+            throws InterruptedException {
+        SoftAssertions failures = new SoftAssertions();
+        List<Fault> plan = Fault.plan(SHORT_PASS, LONG_PASS, random);
+        for (int done = 0; done < plan.size(); ) {
+            Fault fault = plan.get(done);
+            Thread.sleep(random.nextInt(500, 1_500));
+            try {
+                double replays = scrape.sum("replays_total");
+                Instant ended = strike(fault, done > plan.size() / 4, name, link, topic, scrape, random);
+                topic.catchUp();
+                fault.recovered("cluster", writer, ended);
+                checkUpTo(topic.catchUp(), script);
+                // A spout holds some 150 chunks, and only a worker's death gives it cause to send them again.
+                assertThat(scrape.sum("replays_total") - replays)
+                        .as("replays after %s", fault)
+                        .isLessThan(fault == Fault.KILL_WORKER ? 1_000 : 20);
+            } catch (AssertionError | Exception e) {
+                // The rest of a long pass is still worth having.
+                System.out.printf("FAILED fault %d, %s: %s%n", done, fault, e);
+                failures.fail("fault " + done + ", " + fault, e);
+                link.mode = Link.Mode.HEALTHY;
+            }
+            if (++done % LONG_PASS.size() == 0) {
+                Usage.print();
+            }
+            sleepUntil(start.plus(LENGTH.multipliedBy(done).dividedBy(plan.size())));
+        }
+        return failures;
     }
 
     /** Retention removes them later, so they are checked as they come. */

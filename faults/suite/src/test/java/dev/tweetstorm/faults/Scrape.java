@@ -3,9 +3,8 @@ package dev.tweetstorm.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tweetstorm.topology.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,16 +13,9 @@ import org.apache.commons.io.IOUtils;
 
 /** The Prometheus endpoints of the cluster's two workers. */
 record Scrape(List<String> addresses) {
-    /** Finds two free ports in a row, below those that the system hands out. */
     static Scrape onFreePorts() {
-        for (int port = 19_400; ; port += 2) {
-            try (ServerSocket first = new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
-                    ServerSocket second = new ServerSocket(port + 1, 1, InetAddress.getLoopbackAddress())) {
-                return new Scrape(List.of("127.0.0.1:" + port, "127.0.0.1:" + (port + 1)));
-            } catch (IOException taken) {
-                assertThat(port).isLessThan(20_000);
-            }
-        }
+        int port = Ports.freeInARow(2);
+        return new Scrape(List.of("127.0.0.1:" + port, "127.0.0.1:" + (port + 1)));
     }
 
     List<String> flags() {

@@ -195,7 +195,7 @@ final class Script {
     }
 
     private void assertTrendsCountEachOnce() {
-        await().atMost(Launch.PATIENCE).pollInterval(Duration.ofMillis(500)).untilAsserted(() -> assertThat(
+        await().atMost(Fault.RECOVERY).pollInterval(Duration.ofMillis(500)).untilAsserted(() -> assertThat(
                         query("SELECT VALUE sum(r.`count`) FROM Trends r WHERE r.topic = 'all'")
                                 .get(0)
                                 .asLong())
