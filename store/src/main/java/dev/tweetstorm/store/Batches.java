@@ -1,6 +1,7 @@
 package dev.tweetstorm.store;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
@@ -41,7 +42,7 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
     private static final String EARLIEST = "unix_time_from_datetime_in_ms(b.earliest)";
 
     /**
-     * What a record says of itself.
+     * What a record says of itself. Its times are in milliseconds, which the server prints many times as fast as datetimes.
      *
      * @param keys empty for a record of the first release
      * @param changed whether it has been written since it was first stored
@@ -52,12 +53,16 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
             String keys,
             boolean changed,
             String tagging,
-            String storedAt,
-            String arrivedAt,
-            String earliest,
-            String latest) {
+            long storedAt,
+            long arrivedAt,
+            long earliest,
+            long latest) {
         private static final String FIELDS =
-                "[b.id, if_missing(b.keys, ''), b.merged IS NOT MISSING, if_missing(b.tagging, '?'), b.storedAt, b.arrivedAt, b.earliest, b.latest]";
+                "[b.id, if_missing(b.keys, ''), b.merged IS NOT MISSING, if_missing(b.tagging, '?'), "
+                        + Stream.of("storedAt", "arrivedAt", "earliest", "latest")
+                                .map(time -> "unix_time_from_datetime_in_ms(b." + time + ")")
+                                .collect(joining(", "))
+                        + "]";
 
         public static Head of(StoredBatch batch) {
             return new Head(
@@ -65,10 +70,10 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
                     requireNonNullElse(batch.keys, ""),
                     true,
                     requireNonNullElse(batch.tagging, "?"),
-                    batch.storedAt,
-                    batch.arrivedAt,
-                    batch.earliest,
-                    batch.latest);
+                    StoredPost.millis(batch.storedAt),
+                    StoredPost.millis(batch.arrivedAt),
+                    StoredPost.millis(batch.earliest),
+                    StoredPost.millis(batch.latest));
         }
 
         public Head withoutKeys() {
@@ -135,8 +140,8 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
     public void touch(Collection<Head> heads) throws IOException {
         List<String> wide = new ArrayList<>();
         for (Head head : heads) {
-            long first = Math.floorDiv(StoredPost.millis(head.earliest), 1_000);
-            long last = Math.floorDiv(StoredPost.millis(head.latest), 1_000);
+            long first = Math.floorDiv(head.earliest, 1_000);
+            long last = Math.floorDiv(head.latest, 1_000);
             if (last - first > MOST_SECONDS_UNREAD) {
                 wide.add(head.id);
             } else {
@@ -278,14 +283,14 @@ public record Batches(Dataverse dataverse, String corpus, IORunnable beforeChang
     }
 
     /** Removes records that are twins of others, after giving those the times of storing, by id. */
-    public void dropTwins(List<String> twins, Map<String, String> storedAt) throws IOException {
+    public void dropTwins(List<String> twins, Map<String, Long> storedAt) throws IOException {
         beforeChange.run();
         Dataverse.inHalvesIfTooLarge(
                 storedAt.entrySet().stream()
                         .map(each -> List.of(each.getKey(), each.getValue()))
                         .toList(),
                 some -> dataverse.run(
-                        "UPSERT INTO TweetBatches (SELECT VALUE object_put(b, 'storedAt', datetime(wanted[1])) FROM parse_json($p) wanted, TweetBatches b WHERE to_string(wanted[0]) /*+ indexnl */ = b.id);",
+                        "UPSERT INTO TweetBatches (SELECT VALUE object_put(b, 'storedAt', datetime_from_unix_time_in_ms(wanted[1])) FROM parse_json($p) wanted, TweetBatches b WHERE to_string(wanted[0]) /*+ indexnl */ = b.id);",
                         Map.of("p", Dataverse.JSON.writeValueAsString(some)),
                         Duration.ZERO));
         dataverse.remove("TweetBatches", twins);

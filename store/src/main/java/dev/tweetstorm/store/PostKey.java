@@ -2,6 +2,7 @@ package dev.tweetstorm.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tweetstorm.tweets.Octets;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,10 +40,7 @@ public final class PostKey {
 
     static void append(StringBuilder keys, byte[] id, int idFrom, int idTo, byte[] text, int from, int to) {
         long ofId = MurmurHash3.hash128x64(id, idFrom, idTo - idFrom, 0)[0];
-        boolean escaped = false;
-        for (int at = from; at < to; at++) {
-            escaped |= text[at] == '&';
-        }
+        boolean escaped = hasAmpersand(text, from, to);
         byte[] plain = escaped ? plain(new String(text, from, to - from, UTF_8)).getBytes(UTF_8) : text;
         append(keys, ofId, 4);
         append(
@@ -50,6 +48,15 @@ public final class PostKey {
                 (ofId >>> 16)
                         ^ MurmurHash3.hash128x64(plain, escaped ? 0 : from, escaped ? plain.length : to - from, 1)[0],
                 8);
+    }
+
+    private static boolean hasAmpersand(byte[] text, int from, int to) {
+        int at = Octets.find(text, from, to, '&', '&');
+        // It stops at control characters too.
+        while (at < to && text[at] != '&') {
+            at = Octets.find(text, at + 1, to, '&', '&');
+        }
+        return at < to;
     }
 
     private static void append(StringBuilder keys, long bits, int characters) {

@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import org.apache.commons.lang3.ObjectUtils;
 
 /**
  * Merges some unmerged records into their corpus. A post's home is the record that had it first. Each later copy is absorbed there before
@@ -48,7 +47,7 @@ final class Merger {
         this.batches = batches;
         this.tagger = tagger;
         records = new ArrayList<>(heads);
-        records.sort(Comparator.comparing(Head::arrivedAt).thenComparing(Head::id));
+        records.sort(Comparator.comparingLong(Head::arrivedAt).thenComparing(Head::id));
         unmerged = records.size();
         homes = new KeyTable(heads.stream()
                 .mapToInt(head -> head.keys().length() / PostKey.WIDTH)
@@ -67,7 +66,7 @@ final class Merger {
         Set<String> unmarked =
                 records.subList(0, unmerged).stream().map(Head::id).collect(toCollection(LinkedHashSet::new));
         List<String> twins = new ArrayList<>();
-        Map<String, String> storedAgain = new HashMap<>();
+        Map<String, Long> storedAgain = new HashMap<>();
         List<Integer> donors = new ArrayList<>();
         haveRepeats.stream().forEach(place -> {
             Head own = records.get(place);
@@ -78,8 +77,7 @@ final class Merger {
             Head home = records.get(places[0]);
             if (places.length == 1 && places[0] != place && own.isTwinOf(home)) {
                 twins.add(own.id());
-                storedAgain.merge(
-                        home.id(), ObjectUtils.max(own.storedAt(), home.storedAt()), (a, b) -> ObjectUtils.max(a, b));
+                storedAgain.merge(home.id(), Math.max(own.storedAt(), home.storedAt()), Math::max);
             } else {
                 donors.add(place);
             }

@@ -113,15 +113,12 @@ final class Pass {
     /** Rewrites those that have other topics, that the first release stored, or that may hold a post which has been deleted since it arrived. */
     private List<Head> prepared(List<Head> heads) throws IOException {
         List<Deletions.Deletion> deletions = store.deletions()
-                .doneAfter(StoredPost.millis(heads.stream()
-                        .map(Head::arrivedAt)
-                        .min(String::compareTo)
-                        .orElseThrow()));
+                .doneAfter(heads.stream().mapToLong(Head::arrivedAt).min().orElseThrow());
         long lastDeletion =
                 deletions.stream().mapToLong(Deletions.Deletion::at).max().orElse(Long.MIN_VALUE);
         Map<Boolean, List<Head>> isReady = heads.stream()
-                .collect(partitioningBy(head -> head.tagging().equals(corpus.tagging())
-                        && StoredPost.millis(head.arrivedAt()) >= lastDeletion));
+                .collect(partitioningBy(
+                        head -> head.tagging().equals(corpus.tagging()) && head.arrivedAt() >= lastDeletion));
         if (!changing && heads.stream().anyMatch(head -> head.keys().isEmpty())) {
             notices.accept("Upgrading corpus " + corpus.id() + ". This is done once, and can be interrupted");
         }
