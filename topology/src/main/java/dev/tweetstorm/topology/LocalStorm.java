@@ -28,9 +28,17 @@ import org.apache.storm.DaemonConfig;
 import org.apache.storm.LocalCluster;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.metricstore.NoOpMetricStore;
+import org.apache.storm.shade.org.apache.zookeeper.ClientCnxnSocketNetty;
+import org.apache.storm.shade.org.apache.zookeeper.client.ZKClientConfig;
 
 /** Storm's local cluster, whose port and files are its owner's alone. */
 public final class LocalStorm implements AutoCloseable {
+    static {
+        // Storm opens and closes dozens of ZooKeeper clients to start and to stop, and the default socket sleeps 100 ms
+        // at each close.
+        System.setProperty(ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, ClientCnxnSocketNetty.class.getName());
+    }
+
     /** A worker that Storm took for dead would start its sources again, so a laptop's sleep must not look like that. */
     private static final int PATIENCE_SECONDS = (int) Duration.ofDays(3).toSeconds();
 
