@@ -10,7 +10,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 
@@ -23,18 +25,23 @@ final class Batcher<T> {
     /** A slow model's window is acked this often, so that the spout can send more while the model works. */
     private static final double MOST_SECONDS = 0.5;
 
+    /** Once the sources have ended, a pause this long between chunks means that the last has come. */
+    private static final long LULL_NANOS = Duration.ofMillis(100).toNanos();
+
     private final int size;
     private final long maxBytes;
     private final long[] waitNanos;
 
     private final BiConsumer<Window, List<T>> out;
     private final Map<Integer, Open> open = new HashMap<>();
+    private OptionalLong endedAt = OptionalLong.empty();
 
     private final class Open {
         final List<EncodedChunk> chunks = new ArrayList<>();
         final List<T> attachments = new ArrayList<>();
         final String model;
         final long openedAt;
+        long addedAt;
         int tweets;
         long bytes;
         double seconds;
@@ -61,6 +68,7 @@ final class Batcher<T> {
             flush(chunk.priorityClass());
         }
         Open window = open.computeIfAbsent(chunk.priorityClass(), key -> new Open(encoded.model(), nowNanos));
+        window.addedAt = nowNanos;
         window.chunks.add(encoded);
         window.attachments.add(attachment);
         window.tweets += chunk.size();
@@ -71,11 +79,21 @@ final class Batcher<T> {
         }
     }
 
+    /** The last windows cannot fill, so they need not wait. This holds for one wait only, as a spout may start again. */
+    void sourcesEnded(long nowNanos) {
+        endedAt = OptionalLong.of(nowNanos);
+    }
+
     /** Flushes the windows that have waited long enough, and returns the nanoseconds until it must be called again. */
     long flushDue(long nowNanos) {
-        long next = Arrays.stream(waitNanos).min().orElseThrow();
+        LongSummaryStatistics waits = Arrays.stream(waitNanos).summaryStatistics();
+        long lull =
+                endedAt.isPresent() && nowNanos - endedAt.getAsLong() < waits.getMax() ? LULL_NANOS : waits.getMax();
+        long next = Math.min(waits.getMin(), lull);
         for (Map.Entry<Integer, Open> entry : Map.copyOf(open).entrySet()) {
-            long left = entry.getValue().openedAt + waitNanos[entry.getKey()] - nowNanos;
+            Open window = entry.getValue();
+            long left =
+                    Math.min(window.openedAt + waitNanos[entry.getKey()] - nowNanos, window.addedAt + lull - nowNanos);
             if (left <= 0) {
                 flush(entry.getKey());
             } else {

@@ -9,6 +9,7 @@ import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.EncodedChunk;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.tuple.Fields;
@@ -21,6 +22,7 @@ import org.apache.storm.tuple.Values;
  */
 public final class BatchingBolt extends StageBolt {
     private transient Batcher<Tuple> batcher;
+    private transient Semaphore wakeTimer;
 
     public BatchingBolt(Run run) {
         super(run);
@@ -40,7 +42,10 @@ public final class BatchingBolt extends StageBolt {
             collector.emit(anchors, new Values(window));
             anchors.forEach(collector::ack);
         });
-        task.repeat("batch-timer", () -> TimeUnit.NANOSECONDS.sleep(flushDue()));
+        wakeTimer = new Semaphore(0);
+        task.repeat("batch-timer", () -> {
+            var unused = wakeTimer.tryAcquire(flushDue(), TimeUnit.NANOSECONDS);
+        });
     }
 
     synchronized long flushDue() {
@@ -49,7 +54,15 @@ public final class BatchingBolt extends StageBolt {
 
     @Override
     synchronized void process(Tuple tuple) {
-        batcher.add((EncodedChunk) tuple.getValue(0), tuple, run.nanos().getAsLong());
+        long now = run.nanos().getAsLong();
+        // A spout sends an empty tuple when its sources have ended.
+        if (tuple.size() == 0) {
+            batcher.sourcesEnded(now);
+            wakeTimer.release();
+            collector.ack(tuple);
+        } else {
+            batcher.add((EncodedChunk) tuple.getValue(0), tuple, now);
+        }
     }
 
     @Override

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class BatcherTest {
     private final List<String> windows = new ArrayList<>();
-    private final Batcher<String> batcher = new Batcher<>(
+    private Batcher<String> batcher = new Batcher<>(
             10,
             100_000,
             List.of(Duration.ofNanos(100), Duration.ofNanos(100), Duration.ofNanos(300)),
@@ -41,6 +41,23 @@ class BatcherTest {
         assertThat(windows).isEmpty();
         assertThat(batcher.flushDue(110)).isEqualTo(100);
         assertThat(windows).containsExactly("m[a, b]");
+    }
+
+    @Test
+    void theLastWindowGoesAtTheFirstLullAndALaterOneWaitsAgain() {
+        long milli = 1_000_000;
+        batcher = new Batcher<>(
+                10, 100_000, List.of(Duration.ofSeconds(1)), (window, names) -> windows.add(names.toString()));
+        add("a", 1, "m", 0, 0);
+        batcher.sourcesEnded(10 * milli);
+        add("b", 1, "m", 0, 90 * milli);
+        assertThat(batcher.flushDue(189 * milli)).isEqualTo(milli);
+        batcher.flushDue(190 * milli);
+        assertThat(windows).containsExactly("[a, b]");
+
+        add("c", 1, "m", 0, 2_000 * milli);
+        assertThat(batcher.flushDue(2_500 * milli)).isEqualTo(500 * milli);
+        assertThat(windows).hasSize(1);
     }
 
     @Test

@@ -89,6 +89,7 @@ public final class Recorder implements IOutputCollector, ISpoutOutputCollector {
 
     public static Tuple tuple(Object value) {
         Tuple tuple = mock(Tuple.class);
+        when(tuple.size()).thenReturn(1);
         when(tuple.getValue(0)).thenReturn(value);
         return tuple;
     }

@@ -33,6 +33,9 @@ import org.apache.storm.utils.Utils;
 /** Emits the chunks that its sources read, and sends each again until it is acked. */
 public final class TweetSpout extends BaseRichSpout {
 
+    /** An empty tuple on this stream says that the sources have ended, and all that they read is on its way. */
+    public static final String ENDED = "sources-ended";
+
     /** A source that is blocked on standard input cannot be woken, and is not waited for beyond this. */
     private static final Duration STOP_GRACE = Duration.ofSeconds(3);
 
@@ -62,6 +65,7 @@ public final class TweetSpout extends BaseRichSpout {
     /** Whether the sources were stopped by a deactivation, and are to be opened again after it. */
     private transient boolean paused;
 
+    private transient boolean toldEnd;
     private transient boolean isOver;
     private transient boolean drained;
     private transient long busyAt;
@@ -119,6 +123,7 @@ public final class TweetSpout extends BaseRichSpout {
         threads = new SourceThreads(
                 readers, intake instanceof ClassedIntake classed ? classed.jobs(spool) : List.of(), intake);
         threads.start();
+        toldEnd = false;
     }
 
     @Override
@@ -155,7 +160,13 @@ public final class TweetSpout extends BaseRichSpout {
         if (run.shutdown().isStopping() && !intake.isStopped()) {
             intake.stop();
         }
-        isOver = !emitNext(now)
+        boolean hasEnded = !threads.areReading();
+        boolean isIdle = !emitNext(now);
+        if (hasEnded && isIdle && !toldEnd) {
+            toldEnd = true;
+            collector.emit(ENDED, List.of());
+        }
+        isOver = isIdle
                 && !paused
                 && (threads.areDone() || (threads.areReading() && now - busyAt > STOP_GRACE.toNanos()))
                 && intake.isEmpty();
@@ -244,6 +255,7 @@ public final class TweetSpout extends BaseRichSpout {
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
         declarer.declare(true, new Fields("chunk"));
+        declarer.declareStream(ENDED, new Fields());
         declarer.declareStream(Thousands.READ, new Fields());
     }
 }

@@ -68,7 +68,10 @@ class TweetSpoutTest {
         storm.pass(Duration.ofMillis(1));
         spout.nextTuple();
 
-        assertThat(storm.emitted).hasSize(2).containsOnly(storm.emitted.get(0));
+        assertThat(storm.emitted)
+                .filteredOn(each -> !each.stream().equals(TweetSpout.ENDED))
+                .hasSize(2)
+                .containsOnly(storm.emitted.get(0));
         assertThat(saved).hasValue(0);
         assertThat(storm.drained).isFalse();
         spout.ack(id);
@@ -76,6 +79,16 @@ class TweetSpoutTest {
         assertThat(saved).hasValue(1);
         turnUntil(() -> storm.drained);
         assertThat(storm.failures).isEmpty();
+    }
+
+    @Test
+    void theEndOfTheSourcesIsToldOnceAfterTheirLastChunk() {
+        Object id = emitOneChunk(() -> {});
+        turnUntil(() -> storm.emitted.size() > 1);
+        spout.ack(id);
+        turnUntil(() -> storm.drained);
+
+        assertThat(storm.emitted).extracting(Recorder.Emitted::stream).containsExactly("default", TweetSpout.ENDED);
     }
 
     @Test

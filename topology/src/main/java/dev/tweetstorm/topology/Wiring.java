@@ -80,7 +80,9 @@ record Wiring(StormTopology topology, Config configuration, Deployment model, in
         // Even with a spout in each worker, a topic may have too few partitions to give them all work.
         builder.setBolt(TOKENIZER, new TokenizerBolt(run, model, output.storage()), workers)
                 .directGrouping(SPOUT);
-        builder.setBolt(BATCHER, new BatchingBolt(run), workers).localOrShuffleGrouping(TOKENIZER);
+        builder.setBolt(BATCHER, new BatchingBolt(run), workers)
+                .localOrShuffleGrouping(TOKENIZER)
+                .allGrouping(SPOUT, TweetSpout.ENDED);
         BoltDeclarer inference = builder.setBolt(INFERENCE, new InferenceBolt(run, model, isLive), workers)
                 .localOrShuffleGrouping(BATCHER);
         if (settings.get(Keys.GPUS) > 0) {
