@@ -122,6 +122,11 @@ class RestartIT {
             assertThat(user.run("query", "1", "--asterixdb", "http://" + address)
                             .err())
                     .contains("401", "login");
+            // This proxy drops the headers that it does not know.
+            Launch.Ended untyped =
+                    user.run("query", "SELECT VALUE 'negative'", "--asterixdb", "http://me:s3%2Fcret@" + address);
+            assertThat(untyped.err()).contains("Accept header");
+            assertThat(untyped.out()).isEmpty();
             int port = Ports.free();
             Launch run = start(
                     user,

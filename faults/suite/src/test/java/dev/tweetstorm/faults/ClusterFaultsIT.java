@@ -119,7 +119,7 @@ class ClusterFaultsIT {
             Topic topic,
             Scrape scrape,
             Random random)
-            throws InterruptedException {
+            throws Exception {
         SoftAssertions failures = new SoftAssertions();
         List<Fault> plan = Fault.plan(SHORT_PASS, LONG_PASS, random);
         for (int done = 0; done < plan.size(); ) {

@@ -1,6 +1,7 @@
 package dev.tweetstorm.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -124,6 +125,10 @@ final class Link implements AutoCloseable {
             HttpResponse<String> response = client.send(
                     HttpRequest.newBuilder(server)
                             .header("Content-Type", "application/json; charset=utf-8")
+                            .header(
+                                    "Accept",
+                                    requireNonNullElse(
+                                            exchange.getRequestHeaders().getFirst("Accept"), "*/*"))
                             .POST(HttpRequest.BodyPublishers.ofString(request.replace(front, back)))
                             .build(),
                     HttpResponse.BodyHandlers.ofString());

@@ -49,12 +49,14 @@ public final class AsterixClient implements AutoCloseable {
             .build();
 
     private static final MediaType JSON_TYPE = MediaType.get("application/json; charset=utf-8");
+    private static final String TYPED = "application/json;lossless-adm=true";
     private static final Duration QUICK = Duration.ofSeconds(20);
 
     private final String url;
     private final HttpUrl service;
     private final OkHttpClient http;
     private final Set<String> running = ConcurrentHashMap.newKeySet();
+    private volatile boolean givesTypes;
 
     /** Writes the members of a request beside its statement. */
     public interface Members {
@@ -205,12 +207,28 @@ public final class AsterixClient implements AutoCloseable {
     /** Like {@link #run}, with values that keep their types, as {@link TypedJson} gives them. Warnings come after the results. */
     public void runTyped(Statement statement, Consumer<JsonNode> results, Consumer<String> warnings)
             throws IOException {
+        requireTypes();
         exchange(
                 statement,
-                "application/json;lossless-adm=true",
+                TYPED,
                 Duration.ZERO,
                 result -> results.accept(TypedJson.plain(JSON.readTree(result))),
                 warnings);
+    }
+
+    /** Only a header can ask for types, and an answer does not say whether it has them. Without them, texts and parameters would be misread. */
+    private void requireTypes() throws IOException {
+        if (!givesTypes) {
+            exchange(
+                    Statement.of("SELECT VALUE 'a';"),
+                    TYPED,
+                    Duration.ZERO,
+                    result -> givesTypes = result.getText().equals(TypedJson.typed("a")),
+                    warning -> {});
+        }
+        if (!givesTypes) {
+            throw new IOException("it ignores the Accept header; have the proxy in front of it pass that on");
+        }
     }
 
     private void exchange(
