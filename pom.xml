@@ -18,6 +18,7 @@
 
   <modules>
     <module>tweets</module>
+    <module>tweets/search</module>
     <module>config/access</module>
     <module>config</module>
     <module>models/core</module>
@@ -259,6 +260,17 @@
                   <exclude>%regex[linux/(?!amd64|aarch64).*zstd.*]</exclude>
                   <exclude>%regex[org/xerial/snappy/native/(?!Linux/(x86_64|aarch64)/).*]</exclude>
                 </excludes>
+              </filter>
+              <!-- Only Lucene's table of accents is used. These are the classes that load with it. -->
+              <filter>
+                <artifact>org.apache.lucene:*</artifact>
+                <includes>
+                  <include>org/apache/lucene/analysis/miscellaneous/ASCIIFoldingFilter.class</include>
+                  <include>org/apache/lucene/analysis/*.class</include>
+                  <include>org/apache/lucene/analysis/tokenattributes/*.class</include>
+                  <include>org/apache/lucene/util/*.class</include>
+                  <include>META-INF/*.txt</include>
+                </includes>
               </filter>
             </filters>
             <transformers>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
-      <artifactId>tweetstorm-tweets</artifactId>
+      <artifactId>tweetstorm-search</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -23,14 +23,16 @@
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-      <version>1.14.0</version>
-    </dependency>
-    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-tweets</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

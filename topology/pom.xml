@@ -116,6 +116,13 @@
       <artifactId>tweetstorm-models-transformer</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-search</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -86,6 +86,7 @@
         <exclude>com.github.luben:*</exclude>
         <exclude>org.xerial.snappy:*</exclude>
         <exclude>org.jetbrains.kotlin:*</exclude>
+        <exclude>org.apache.lucene:*</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

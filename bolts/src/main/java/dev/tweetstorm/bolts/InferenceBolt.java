@@ -1,6 +1,9 @@
 package dev.tweetstorm.bolts;
 
 import com.codahale.metrics.Counter;
+import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Tagger;
+import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.metrics.Distribution;
 import dev.tweetstorm.metrics.Metric;
 import dev.tweetstorm.metrics.UiTweetCounter;
@@ -10,6 +13,7 @@ import dev.tweetstorm.models.deploy.LeasedScorer;
 import dev.tweetstorm.models.deploy.LiveModel;
 import dev.tweetstorm.models.deploy.ModelLease;
 import dev.tweetstorm.pipeline.Run;
+import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.ScoredWindow;
 import dev.tweetstorm.tweets.Window;
 import dev.tweetstorm.tweets.faults.UserException;
@@ -39,6 +43,8 @@ public final class InferenceBolt extends BacklogBolt {
     private transient volatile LeasedScorer open;
     private transient volatile List<String> labels;
     private transient @Nullable String lastFault;
+    private transient @Nullable List<String> topics;
+    private transient @Nullable Tagger tagger;
 
     public InferenceBolt(Run run, Deployment deployment, boolean onStream) {
         super(run);
@@ -86,7 +92,8 @@ public final class InferenceBolt extends BacklogBolt {
             }
         }
         long start = System.nanoTime();
-        ScoredWindow scored = new ScoredWindow(open.scorer().score(window));
+        ScoredWindow scored = new ScoredWindow(
+                open.scorer().score(window).stream().map(this::withTopics).toList());
         time.addSince(start);
         Engine engine = open.scorer().engine();
         labels = List.of(engine.name(), window.model());
@@ -102,6 +109,19 @@ public final class InferenceBolt extends BacklogBolt {
             collector.emit(tuple, new Values(scored));
             uiCounter.add(scored.size());
         });
+    }
+
+    /** Finishes the tagging of topics that ask for a sentiment or a language. */
+    private ScoredChunk withTopics(ScoredChunk scored) {
+        List<String> pending = scored.chunk().origin().pendingTopics();
+        if (pending.isEmpty()) {
+            return scored;
+        }
+        if (tagger == null || !pending.equals(topics)) {
+            topics = pending;
+            tagger = new Tagger(Topic.ofFlat(pending));
+        }
+        return tagger.finish(scored, task.settings.get(Keys.ONLY_TRACKED));
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.tweetstorm.pipeline.Task;
 import dev.tweetstorm.tweets.SourceStorage;
 import java.io.IOException;
 import java.util.List;
-import java.util.TreeMap;
 
 /** The topics that a task looks for. They follow those of its corpus within seconds, and stay as they are while the database is unreachable. */
 final class LiveTopics implements AutoCloseable {
@@ -38,10 +37,7 @@ final class LiveTopics implements AutoCloseable {
     private void refresh() {
         try {
             storage.topics()
-                    .map(all -> new TreeMap<>(all)
-                            .entrySet().stream()
-                                    .map(each -> new Topic(each.getKey(), each.getValue()))
-                                    .toList())
+                    .map(Topic::ofFlat)
                     .filter(now -> !now.equals(topics))
                     .ifPresent(now -> {
                         topics = now;

@@ -15,6 +15,7 @@ import dev.tweetstorm.cli.generate.GenerateCommand;
 import dev.tweetstorm.cli.insight.AlertsCommand;
 import dev.tweetstorm.cli.insight.EventsCommand;
 import dev.tweetstorm.cli.insight.ReportCommand;
+import dev.tweetstorm.cli.insight.SummaryCommand;
 import dev.tweetstorm.cli.insight.WhyCommand;
 import dev.tweetstorm.cli.letters.DeadLettersCommand;
 import dev.tweetstorm.cli.model.ClassifyCommand;
@@ -32,6 +33,7 @@ import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -54,6 +56,7 @@ public final class Main {
             RunCommand.class,
             DemoCommand.class,
             DashboardCommand.class,
+            SummaryCommand.class,
             ReportCommand.class,
             EventsCommand.class,
             WhyCommand.class,
@@ -109,6 +112,8 @@ public final class Main {
 
     static int execute(String... arguments) {
         CommandLine line = commandLine(arguments);
+        Optional.ofNullable(line.getSubcommands().get("search"))
+                .ifPresent(search -> search.setUnmatchedOptionsArePositionalParams(true));
         line.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((fault, command, parsed) -> report(fault))
@@ -122,10 +127,22 @@ public final class Main {
             return WRONG_USAGE;
         }
         try {
-            return line.execute(arguments);
+            return line.execute(withQueriesApart(arguments));
         } catch (Error e) {
             return report(e);
         }
+    }
+
+    /** Puts a space before a query such as -has:links, which would otherwise be read as the flag -h and more. */
+    private static String[] withQueriesApart(String[] arguments) {
+        String[] apart = arguments.clone();
+        for (int i = 1; i < apart.length; i++) {
+            if (apart[i].matches("(?s)-[hV].+")
+                    && (apart[0].equals("search") || apart[i - 1].matches("--filter|--exclude|--keywords"))) {
+                apart[i] = " " + apart[i];
+            }
+        }
+        return apart;
     }
 
     static int report(Throwable fault) {

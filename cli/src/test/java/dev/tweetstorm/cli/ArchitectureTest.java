@@ -37,22 +37,23 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "tweets, tweets",
-        "config, tweets",
+        "search, tweets",
+        "config, tweets search",
         "models, tweets config access",
-        "store, tweets config access asterixdb.client asterixdb.intake",
-        "overload, tweets config access",
+        "store, tweets search config access asterixdb.client asterixdb.intake",
+        "overload, tweets search config access",
         "pipeline, tweets config metrics",
-        "spouts, tweets config metrics pipeline overload",
+        "spouts, tweets search config metrics pipeline overload",
         "bolts, tweets config metrics pipeline models",
         "upkeep, tweets config pipeline store",
         "trends, tweets config metrics pipeline store access upkeep",
         "health, tweets config metrics pipeline store",
-        "insights, tweets config store",
+        "insights, tweets search config store",
         "alerts, tweets config pipeline store insights",
-        "dashboard, tweets config store insights access",
+        "dashboard, tweets search config store insights access",
         "containers, tweets access",
         "publish, tweets config spouts.kafka",
-        "topology, tweets config pipeline spouts publish bolts upkeep store models access"
+        "topology, tweets search config pipeline spouts publish bolts upkeep store models access"
     })
     void aPartUsesOnlyWhatLiesBelowIt(String part, String below) {
         classes()
@@ -107,7 +108,8 @@ class ArchitectureTest {
     void whatCanBeTestedWithoutStormDoesNotImportIt() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("tweets config models store overload trends.filter insights dashboard"))
+                .resideInAnyPackage(
+                        packages("tweets search config models store overload trends.filter insights dashboard"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.storm..")

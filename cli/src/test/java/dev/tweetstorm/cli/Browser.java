@@ -1,6 +1,7 @@
 package dev.tweetstorm.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -126,7 +127,11 @@ final class Browser implements AutoCloseable {
 
     /** As soon as it is there, and not covered. */
     void click(String selector) {
-        soon().untilAsserted(() -> find(selector).click());
+        // The driver does not scroll to an element that lies under the page's sticky header.
+        soon().untilAsserted(() -> assertThatNoException().isThrownBy(() -> {
+            driver.executeScript("arguments[0].scrollIntoView({block: 'center'})", find(selector));
+            find(selector).click();
+        }));
     }
 
     void awaitText(String selector, String... parts) {

@@ -226,9 +226,10 @@ class DamageIT {
     @Test
     void aBackupOfARunningServerMendsADamagedFolder() throws Exception {
         Files.writeString(DataFolder.open(data, DataFolder.Part.SPOOL).resolve("deferred"), "posts");
-        String running = command("db", "start").ok().out().replaceFirst("\\(process.*\\s", "");
+        command("db", "start").ok();
         command("db", "backup", "backup.zip").ok();
-        assertThat(command("db", "status").ok().out()).startsWith(running);
+        // The server keeps its port only if that is still free.
+        assertThat(command("db", "status").ok().out()).startsWith("AsterixDB is running at");
         assertThat(Files.getPosixFilePermissions(folder.resolve("backup.zip")))
                 .isEqualTo(PosixFilePermissions.fromString("rw-------"));
         command("db", "stop").ok();

@@ -101,7 +101,9 @@ class DashboardIT {
             browser.awaitText("#why-title", "Why did the mood fall? redline");
             browser.awaitText("#terms", "engine fire");
             browser.awaitText("#examples", "engine fire");
-            assertThat(browser.driver.switchTo().activeElement()).isEqualTo(browser.find("#events button"));
+            assertThat(browser.driver.switchTo().activeElement()).isEqualTo(browser.find("#why-title"));
+            awaitPostsOfFirstTerm(browser, " negative posts with “engine fire”");
+            assertThat(browser.texts("#posts p")).isNotEmpty().allMatch(text -> text.contains("engine fire"));
             browser.driver.navigate().refresh();
             browser.awaitText("#terms", "engine fire");
             browser.driver.navigate().back();
@@ -110,11 +112,16 @@ class DashboardIT {
             browser.click("#marks button");
             browser.awaitText("#why-title", "Why did the mood fall?");
             browser.click("#close-event");
+            browser.awaitText("#topics .chosen", "All posts");
+            assertChoicesStayWhereTheyBelong(browser);
 
+            browser.click("#topics [value=redline]");
             browser.click("#sorts [value=negative]");
+            // Posts with the same text have one place in the list.
             List<Double> worst = user
                     .db()
-                    .query("SELECT VALUE t.score FROM Tweets t WHERE 'redline' IN t.topics ORDER BY t.score LIMIT 16")
+                    .query(
+                            "SELECT VALUE min(t.score) FROM Tweets t WHERE 'redline' IN t.topics GROUP BY t.text ORDER BY min(t.score) LIMIT 16")
                     .stream()
                     .map(JsonNode::asDouble)
                     .toList();
@@ -135,7 +142,7 @@ class DashboardIT {
             browser.enter("#to", "2024-03-11T00:00");
             browser.click("#span button");
             browser.click("#topics [value=blueline]");
-            browser.click("#csv");
+            browser.click("#csv[aria-disabled=false]");
             Path csv = browser.downloads.resolve("mood-blueline.csv");
             soon().until(() -> Files.exists(csv) && Files.size(csv) > 0);
             // That day has 23 hours.
@@ -155,6 +162,51 @@ class DashboardIT {
         }
     }
 
+    /** The list must come to have as many posts as the term says. Either may still show an earlier answer. */
+    private static void awaitPostsOfFirstTerm(Browser browser, String which) {
+        soon().untilAsserted(() -> assertThat(browser.text("#total"))
+                .contains(browser.find("#terms button").getDomAttribute("title").replace(" posts", which)));
+    }
+
+    private void assertChoicesStayWhereTheyBelong(Browser browser) {
+        browser.enter("#from", "2024-03-07T00:00");
+        browser.find("#words").sendKeys("unsent");
+        browser.click("#sides [value=positive]");
+        browser.awaitText("#why-note", "positive posts");
+        browser.click("#terms button");
+        awaitPostsOfFirstTerm(browser, " positive posts with");
+        assertThat(browser.texts("#posts small > b:first-child"))
+                .isNotEmpty()
+                .allMatch(label -> label.endsWith("positive"));
+        browser.click("#topics [value=blueline]");
+        soon().untilAsserted(() -> assertThat(browser.text("#total")).matches("[\\d,]+ posts"));
+        assertThat(browser.find("#from").getDomProperty("value")).startsWith("2024-03-07");
+        assertThat(browser.find("#words").getDomProperty("value")).isEqualTo("unsent");
+        browser.find("#words").sendKeys(" OR", Keys.ENTER);
+        browser.awaitText("#query-note", "a word is missing");
+        assertThat(browser.text("#status")).contains("No run");
+
+        browser.driver.executeScript("location.hash += '&from=yesterday'");
+        browser.awaitText("#trouble", "its times cannot be read");
+        assertThat(browser.text("#status")).doesNotContain("Disconnected");
+        browser.click("#trouble a");
+        // A link that was made as the event began leads to all of it, and zooming keeps it in the middle.
+        browser.driver.executeScript(
+                "location.hash = 'event=redline/mood-down/2024-03-10T13:30:00Z/2024-03-10T13:40:00Z&from=1710075600000&to=1710079200000'");
+        soon().untilAsserted(() -> assertThat(browser.find("#to").getDomProperty("value"))
+                .isBetween("2024-03-10T14:30", "2024-03-10T16:30"));
+        browser.click("#zoom-out");
+        soon().untilAsserted(() ->
+                assertThat(browser.find("#from").getDomProperty("value")).isBetween("2024-03-10T03", "2024-03-10T08"));
+        browser.click("#close-event");
+        browser.awaitText("#why-title", "complain");
+        soon().until(() -> {
+            browser.click("#chart");
+            return browser.text("#why-title").contains("Why did the mood fall?");
+        });
+        browser.click("#ranges [value='0']");
+    }
+
     @Test
     void textStaysTextOnAPhoneAndFaultsAreShown() throws Exception {
         try (Browser browser = new Browser(Browser.Make.CHROMIUM, folder)) {
@@ -166,6 +218,7 @@ class DashboardIT {
                     Files.writeString(folder.resolve("other.jsonl"), "{\"text\":\"good\"}\nnot\nJSON\n")
                             .toString());
             browser.awaitText("#health", "Dead letters\n2");
+            browser.awaitText("#mood-card", "the mean of 1 post", "These posts have no dates");
             loadTheWeek();
             soon().until(() -> browser.texts("#corpus option").contains(CORPUS));
             browser.click("#corpus option");
@@ -189,6 +242,9 @@ class DashboardIT {
                 return chrome.executeScript("return scrollY > 50").equals(true);
             });
             assertThat(browser.text("#now")).isEmpty();
+            assertThat(chrome.executeScript(
+                            "return document.getElementById('status').getBoundingClientRect().top >= 0"))
+                    .isEqualTo(true);
             String from = browser.find("#from").getDomProperty("value");
             soon().untilAsserted(() -> {
                 browser.swipe("#chart", 40, 0);
@@ -220,6 +276,11 @@ class DashboardIT {
                 // Sooner than a request gives up.
                 await().atMost(Duration.ofSeconds(60))
                         .until(() -> browser.text("#status").contains("Disconnected"));
+                browser.click("#topics [value=redline]");
+                soon().until(() -> !browser.find("#posts").isDisplayed()
+                        && browser.text("#reading").isEmpty());
+                assertThat(browser.find("#csv").getDomAttribute("aria-disabled"))
+                        .isEqualTo("true");
             } finally {
                 new ProcessBuilder("sh", "-c", "kill -CONT " + pid).start().waitFor();
             }
@@ -242,7 +303,7 @@ class DashboardIT {
                     "--set",
                     "classes.posts.target=5s"));
 
-            browser.awaitText("body", "Live", "coffee", "trains", "weather", "default@");
+            browser.awaitText("body", "Live", "Figures up to", "coffee", "trains", "weather", "default@");
             browser.awaitText("#classes", "posts", "5,000 ms");
             browser.awaitText("#posts", "generated");
             for (String moving : List.of("#reading", "#posts")) {

@@ -42,7 +42,7 @@ class InsightsIT {
 
         assertThat(user.launch("report", "--out", "r.html", "--zone", Week.ZONE.getId())
                         .out())
-                .contains("redline fared worst", "Sunday 10 March 2024", "engine fire");
+                .contains("“redline” (redline) fared worst", "Sunday 10 March 2024", "engine fire");
         String html = Files.readString(folder.resolve("r.html"));
         assertThat(html)
                 .contains("default@", "that people labelled")

@@ -32,12 +32,20 @@ enum Flag {
     DATE_COLUMN(Keys.COLUMNS.get(Role.DATE), "NAME", "The one with the time of posting, or none."),
     AUTHOR_COLUMN(Keys.COLUMNS.get(Role.AUTHOR), "NAME", "The one with the author."),
     LANG_COLUMN(Keys.COLUMNS.get(Role.LANG), "NAME", "The one with the language."),
+    LIKES_COLUMN(Keys.COLUMNS.get(Role.LIKES), "NAME", "The one with the number of likes."),
+    REPOSTS_COLUMN(Keys.COLUMNS.get(Role.REPOSTS), "NAME", "The one with the number of reposts."),
+    REPLIES_COLUMN(Keys.COLUMNS.get(Role.REPLIES), "NAME", "The one with the number of replies."),
+    FOLLOWERS_COLUMN(Keys.COLUMNS.get(Role.FOLLOWERS), "NAME", "The one with the number of the author's followers."),
+    URL_COLUMN(Keys.COLUMNS.get(Role.URL), "NAME", "The one with the post's address."),
     ZONE(Keys.ZONE, "ZONE", "Of times that name none, such as Europe/Oslo (default: UTC)."),
     DATE_ORDER(Keys.DATE_ORDER, "dmy|mdy", "How to read a date such as 01/02/2024."),
-    TRACK(null, "NAME=KEYWORDS", "A topic whose mood to follow, as in acme=@acme,#acme; may be repeated."),
+    TRACK(
+            null,
+            "NAME=QUERY",
+            "A topic whose mood to follow, as in 'acme=(@acme OR acme) -is:retweet'; may be repeated."),
     ALERT(Keys.ALERT, "URL", "A webhook, such as Slack's, to which each event of a stream is posted."),
     FROM_OFFSET(Keys.FROM_OFFSET, "earliest|latest|TIME", "Read Kafka from there, and not from the stored position."),
-    KEYWORDS(Keys.KEYWORDS, "WORDS", "Take only Bluesky posts with one of these, as in coffee,#tea."),
+    KEYWORDS(Keys.KEYWORDS, "QUERY", "Take only the Bluesky posts that match, as in coffee,#tea."),
     LANGUAGES(Keys.LANGUAGES, "CODES", "Take only Bluesky posts in one of these, as in en,de.");
 
     final String typed = "--" + name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -64,7 +64,7 @@ public final class Keys {
             "",
             Parsers.matching("|https?://\\S+", "an address such as http://localhost:8081"));
 
-    public static final Setting<List<String>> KEYWORDS = add("jetstream.keywords", "", Parsers::list);
+    public static final Setting<List<String>> KEYWORDS = add("jetstream.keywords", "", Parsers::blueskyQuery);
     public static final Setting<List<String>> LANGUAGES = add("jetstream.languages", "", Parsers::list);
     public static final Setting<Duration> IDLE_TIMEOUT = add("jetstream.idle-timeout", "75s", Parsers::duration);
     public static final Setting<List<String>> JETSTREAM_HOSTS = add("jetstream.hosts", "", Parsers::list);

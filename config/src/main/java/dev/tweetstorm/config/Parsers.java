@@ -2,6 +2,8 @@ package dev.tweetstorm.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tweetstorm.search.Operators;
+import dev.tweetstorm.search.Query;
 import dev.tweetstorm.tweets.read.Dates;
 import dev.tweetstorm.tweets.read.ReadOptions.DateOrder;
 import java.net.InetSocketAddress;
@@ -10,7 +12,9 @@ import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -110,6 +114,41 @@ public final class Parsers {
                 .toList();
     }
 
+    /** Parses a query that is asked as a post is read, and returns its alternatives. There are none if the text is empty. */
+    static List<String> sourceQuery(String text) {
+        List<String> alternatives = Query.alternatives(text);
+        if (!alternatives.isEmpty()) {
+            Query.parse(text, Query.Dialect.TOPIC, Parsers::objectionAtSource, remark -> {});
+        }
+        return alternatives;
+    }
+
+    /** Bluesky's stream has no handles, so one would never match. */
+    static List<String> blueskyQuery(String text) {
+        List<String> alternatives = sourceQuery(text);
+        require(
+                alternatives.isEmpty()
+                        || Query.parse(text, Query.Dialect.TOPIC)
+                                .terms()
+                                .noneMatch(term -> term instanceof Query.Attribute author
+                                        && author.key() == Query.Key.FROM
+                                        && !author.value().startsWith("did:")),
+                "a query in which from: has the account's DID, as in from:did:plc:abc");
+        return alternatives;
+    }
+
+    private static Optional<String> objectionAtSource(Query term) {
+        if (term instanceof Query.Comparison field && field.count() == null) {
+            return Optional.of(Operators.noField(field.name(), List.of()));
+        }
+        return term.uses(Query.Key.SENTIMENT)
+                        || term.uses(Query.Key.TOPIC)
+                        || term.uses(Query.Attribute.COPY)
+                        || term.uses(Query.Attribute.EXCLUDED)
+                ? Optional.of(term + " is not known yet when a post is read; use it in a topic, with --track")
+                : Optional.empty();
+    }
+
     static InetSocketAddress socket(String text) {
         Matcher parts = Pattern.compile("([\\w.-]+):(\\d{1,5})").matcher(text);
         require(
@@ -125,10 +164,13 @@ public final class Parsers {
                 case "" -> Optional.empty();
                 case "earliest" -> Optional.of(Instant.EPOCH);
                 case "latest" -> Optional.of(Instant.MAX);
-                default -> Optional.of(Instant.ofEpochMilli(Math.max(0, new Dates(DateOrder.UNKNOWN).millis(text))));
+                default ->
+                    Optional.of(Instant.ofEpochMilli(Math.max(
+                            0,
+                            new TypedTimes(DateOrder.UNKNOWN, ZoneOffset.UTC, InstantSource.system()).millis(text))));
             };
         } catch (DateTimeException e) {
-            throw new IllegalArgumentException("earliest, latest or a time such as 2026-01-31T09:30:00Z", e);
+            throw new IllegalArgumentException("earliest, latest or a time such as 2026-01-31T09:30:00Z or 7d", e);
         }
     }
 

@@ -27,7 +27,7 @@ public record PriorityClass(
     private static final Setting<Duration> TARGET = new Setting<>("target", "", Parsers::duration);
     private static final Setting<Shedding> SHED = new Setting<>("shed", "defer", Parsers.oneOf(Shedding.class));
     private static final Setting<List<String>> SOURCES = new Setting<>("sources", "", Parsers::list);
-    private static final Setting<List<String>> KEYWORDS = new Setting<>("keywords", "", Parsers::list);
+    private static final Setting<List<String>> KEYWORDS = new Setting<>("keywords", "", Parsers::sourceQuery);
     private static final Setting<List<String>> LANGUAGES = new Setting<>("languages", "", Parsers::list);
     private static final Setting<List<String>> AUTHORS = new Setting<>("authors", "", Parsers::list);
 

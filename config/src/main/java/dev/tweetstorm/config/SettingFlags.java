@@ -94,6 +94,11 @@ public final class SettingFlags {
                     Flag.DATE_COLUMN,
                     Flag.AUTHOR_COLUMN,
                     Flag.LANG_COLUMN,
+                    Flag.LIKES_COLUMN,
+                    Flag.REPOSTS_COLUMN,
+                    Flag.REPLIES_COLUMN,
+                    Flag.FOLLOWERS_COLUMN,
+                    Flag.URL_COLUMN,
                     Flag.ZONE,
                     Flag.DATE_ORDER);
         }

@@ -1,67 +1,123 @@
 package dev.tweetstorm.config;
 
+import dev.tweetstorm.search.PostMatcher;
+import dev.tweetstorm.search.Query;
+import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Origin;
+import dev.tweetstorm.tweets.ScoredChunk;
+import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.text.JsonBytes;
-import dev.tweetstorm.tweets.text.Keywords;
 import dev.tweetstorm.tweets.text.TextColumn;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the topics of posts. Only one thread at a time may use it. */
+/** Finds the topics of posts, and whether the standing exclusion leaves them out. Only one thread at a time may use it. */
 public final class Tagger {
     private final List<Topic> topics;
-    private final Keywords keywords;
+    private final PostMatcher matcher;
     private final String tagging;
+    private final boolean needsScores;
+    private final boolean needsCopies;
     private final BitSet found = new BitSet();
 
     public Tagger(List<Topic> topics) {
         this.topics = topics;
-        tagging = Topic.taggingOf(topics);
-        keywords = new Keywords(topics.stream().map(Topic::keywords).toList());
+        List<Query> queries = topics.stream().map(Topic::parsed).toList();
+        matcher = new PostMatcher(queries, topics.stream().map(Topic::name).toList());
+        needsScores = queries.stream().anyMatch(query -> query.uses(Query.Key.SENTIMENT) || query.uses(Query.Key.LANG));
+        needsCopies = queries.stream().anyMatch(query -> query.uses(Query.Attribute.COPY));
+        tagging = needsCopies ? Origin.UNTAGGED : Topic.taggingOf(topics);
     }
 
-    public List<String> topicsOf(String text) {
-        return keywords.find(text).stream()
-                .mapToObj(topic -> topics.get(topic).name())
-                .toList();
+    /** Returns whether any topic asks if a post is a copy. Only the store can tell, so it has to tag the posts again. */
+    public boolean needsCopies() {
+        return needsCopies;
     }
 
-    /** Fills {@link Field#TOPICS}. With {@code onlyTracked}, posts that have none count as skipped. */
+    /** Returns the names of the topics that a post may have, with {@link Topic#EXCLUSION} if it is left out. */
+    public List<String> topicsOf(Searchable post) {
+        if (topics.isEmpty()) {
+            return List.of();
+        }
+        matcher.find(post, true, found);
+        return found.stream().mapToObj(topic -> topics.get(topic).name()).toList();
+    }
+
+    /**
+     * Fills {@link Field#TOPICS} and {@link Field#EXCLUDED} before the posts are scored. If a topic asks for a sentiment or a language, posts get the
+     * topics that they may have, and the chunk's origin has the topics for {@link #finish}.
+     *
+     * @param onlyTracked whether posts that have no topic count as skipped
+     */
     public Chunk tag(Chunk chunk, boolean onlyTracked) {
-        if (topics.isEmpty() && !onlyTracked) {
-            return chunk;
+        Origin origin = needsScores ? chunk.origin().tagged(Origin.UNTAGGED, Topic.flat(topics)) : finished(chunk);
+        Chunk tagged = chunk.from(origin).with(tagged(chunk.tweets(), null));
+        return onlyTracked ? tagged.skippingAllBut(trackedRows(tagged)) : tagged;
+    }
+
+    /** Tags a chunk again, now that its posts have their sentiments and languages. */
+    public ScoredChunk finish(ScoredChunk scored, boolean onlyTracked) {
+        Chunk tagged = scored.chunk()
+                .from(finished(scored.chunk()))
+                .with(tagged(scored.chunk().tweets(), scored.scores()));
+        int[] rows = onlyTracked
+                ? trackedRows(tagged)
+                : IntStream.range(0, tagged.size()).toArray();
+        return new ScoredChunk(
+                tagged.skippingAllBut(rows),
+                scored.window(),
+                scored.model(),
+                scored.engine(),
+                scored.scores().select(rows));
+    }
+
+    private Origin finished(Chunk chunk) {
+        return chunk.origin().tagged(tagging, List.of());
+    }
+
+    private static int[] trackedRows(Chunk chunk) {
+        return IntStream.range(0, chunk.size())
+                .filter(row -> chunk.tweets().column(Field.TOPICS).length(row) > 0)
+                .toArray();
+    }
+
+    private Tweets tagged(Tweets tweets, @Nullable Scores scores) {
+        if (topics.isEmpty()) {
+            return tweets;
         }
         StringBuilder lists = new StringBuilder();
-        int[] ends = new int[chunk.size()];
-        for (int row = 0; row < ends.length; row++) {
-            keywords.find(chunk.tweets().column(Field.TEXT), row, found);
-            String separator = "[\"";
-            for (int topic = found.nextSetBit(0);
-                    topic >= 0;
-                    topic = found.nextSetBit(topic + 1), separator = "\",\"") {
-                lists.append(separator).append(topics.get(topic).name());
+        StringBuilder marks = new StringBuilder();
+        int[] listEnds = new int[tweets.size()];
+        int[] markEnds = new int[tweets.size()];
+        for (int row = 0; row < listEnds.length; row++) {
+            matcher.find(
+                    new Searchable.Row(
+                            tweets,
+                            row,
+                            scores == null ? null : scores.sentiment(row).label()),
+                    true,
+                    found);
+            int start = lists.length();
+            for (int topic = found.nextSetBit(0); topic >= 0; topic = found.nextSetBit(topic + 1)) {
+                String name = topics.get(topic).name();
+                if (!name.equals(Topic.EXCLUSION)) {
+                    lists.append(lists.length() == start ? "[\"" : "\",\"").append(name);
+                } else if (!needsCopies) {
+                    marks.append(true);
+                }
             }
-            ends[row] = lists.append(found.isEmpty() ? "" : "\"]").length();
+            listEnds[row] = lists.append(lists.length() == start ? "" : "\"]").length();
+            markEnds[row] = marks.length();
         }
-        TextColumn column =
-                lists.isEmpty() ? TextColumn.BLANK : new TextColumn(JsonBytes.ascii(lists.toString()), ends);
-        Tweets tweets = chunk.tweets().with(Field.TOPICS, column);
-        if (onlyTracked) {
-            tweets = tweets.select(IntStream.range(0, ends.length)
-                    .filter(row -> column.length(row) > 0)
-                    .toArray());
-        }
-        return new Chunk(
-                chunk.serial(),
-                new Origin(chunk.origin().source(), tagging),
-                chunk.arrivedAt(),
-                chunk.priorityClass(),
-                tweets,
-                chunk.rejected(),
-                chunk.skipped() + chunk.size() - tweets.size());
+        return tweets.with(Field.TOPICS, column(lists, listEnds)).with(Field.EXCLUDED, column(marks, markEnds));
+    }
+
+    private static TextColumn column(StringBuilder values, int[] ends) {
+        return values.isEmpty() ? TextColumn.BLANK : new TextColumn(JsonBytes.ascii(values.toString()), ends);
     }
 }

@@ -3,7 +3,6 @@ package dev.tweetstorm.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tweetstorm.tweets.read.Role;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
@@ -41,7 +40,7 @@ class SettingFlagsTest {
         assertThat(settings.get(Keys.CORPUS)).isEqualTo("a");
         assertThat(settings.get(Keys.TO)).isEqualTo("kafka://h/t");
         assertThat(settings.readOptions().columns()).isEqualTo(Map.of(Role.TEXT, "body"));
-        assertThat(Topic.all(settings)).containsExactly(new Topic("x", List.of("1", "2")));
+        assertThat(Topic.all(settings)).containsExactly(new Topic("x", "1,2"));
     }
 
     @Test

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Follows what is being stored in a corpus, before it is merged. It gives each post once, as far back as it remembers. Only one thread may use it. */
+/** Follows what is being stored in a corpus, before it is merged. It gives each post once, when it has its topics, as far back as it remembers. Only one thread may use it. */
 public final class Arrivals {
     /** A record is stamped before it is written, and may be seen this much later. */
     private static final long LATE_MILLIS = 60_000;
@@ -43,7 +43,7 @@ public final class Arrivals {
     public void poll(Consumer<PostScore> out) throws IOException {
         List<Stamp> stamps = dataverse.list(
                 "SELECT VALUE [b.id, unix_time_from_datetime_in_ms(b.storedAt)] FROM TweetBatches b WHERE b.storedAt >= datetime_from_unix_time_in_ms($since)"
-                        + " AND b.corpus = $corpus ORDER BY b.storedAt DESC LIMIT " + MOST_RECORDS
+                        + " AND b.corpus = $corpus AND b.tagging != '' ORDER BY b.storedAt DESC LIMIT " + MOST_RECORDS
                         + ";",
                 Map.of("since", since, "corpus", corpus),
                 Dataverse.QUICK,

@@ -2,9 +2,11 @@ package dev.tweetstorm.store;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.tweetstorm.config.TopicChecks;
 import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.db.Lease;
 import dev.tweetstorm.store.db.Leases;
+import dev.tweetstorm.store.layout.Batches;
 import dev.tweetstorm.store.layout.CorpusState;
 import dev.tweetstorm.store.layout.RecordId;
 import dev.tweetstorm.store.layout.WriterLease;
@@ -15,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 
 /** The datasets CorpusSettings and CorpusStates. */
@@ -43,6 +46,7 @@ public record Corpora(Dataverse dataverse) {
         }
         try (Lease lock = new Leases(dataverse).lock("corpora", "change a corpus's settings")) {
             Corpus after = change.apply(get(name));
+            TopicChecks.requireSound(after.rules());
             dataverse.upsert("CorpusSettings", null, List.of(after), 1);
             return after;
         }
@@ -51,6 +55,26 @@ public record Corpora(Dataverse dataverse) {
     public Status status(String name) throws IOException {
         CorpusState state = CorpusState.of(dataverse, name);
         return new Status(state.seconds, state.settledAt, state.trends);
+    }
+
+    /** Returns whether a corpus's merged posts and its trends agree with the topics and the exclusion that it has now. */
+    public boolean isUpToDate(Corpus corpus) throws IOException {
+        CorpusState state = CorpusState.of(dataverse, corpus.id());
+        return state.tagging.equals(corpus.tagging()) && state.counting.equals(corpus.counting());
+    }
+
+    /** Returns since when some of a corpus's stored posts have been waiting to be counted in its trends, if any are. */
+    public OptionalLong uncountedSince(String name) throws IOException {
+        CorpusState state = CorpusState.of(dataverse, name);
+        boolean isBehind = !state.uncounted.isEmpty()
+                || state.counting.isEmpty()
+                || state.tagging.startsWith(CorpusState.RETAGGING);
+        return state.settledAt > 0 && isBehind
+                ? OptionalLong.of(state.settledAt)
+                : new Batches(dataverse)
+                        .stampAfter(0, state.range(state.merged, RecordId.END)).stream()
+                                .map(stamp -> stamp / 1_000)
+                                .findAny();
     }
 
     /** Returns the corpora that have been written to since they were settled, each with whether a writer is still at work. */

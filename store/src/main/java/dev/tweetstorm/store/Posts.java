@@ -2,15 +2,20 @@ package dev.tweetstorm.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tweetstorm.asterixdb.client.AsterixClient;
+import dev.tweetstorm.search.HtmlEntities;
+import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.layout.CorpusState;
 import dev.tweetstorm.store.layout.PostKey;
 import dev.tweetstorm.store.layout.Selection;
+import dev.tweetstorm.store.layout.StoredPost;
 import dev.tweetstorm.store.layout.Views;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.store.model.PostScore;
 import dev.tweetstorm.store.model.TimeSpans;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Retweets;
+import dev.tweetstorm.tweets.read.Role;
 import dev.tweetstorm.tweets.text.Utf8;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,14 +24,31 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The stored posts, each once. */
 public record Posts(Dataverse dataverse) {
-    /** @param time its own or else its arrival, in milliseconds since the epoch */
+    /** A row of a folded list has the number of posts with its text under this name. */
+    public static final String IDENTICAL = "identical";
+
+    /** Such a row has this, as true, if the span was too long to count them all. */
+    public static final String AT_LEAST = "identicalAtLeast";
+
+    /**
+     * @param text with its HTML entities decoded
+     * @param time its own or else its arrival, in milliseconds since the epoch
+     * @param url its address on the web, if that is known
+     * @param ranking the count by which a list is ordered, such as its likes, or else 0
+     * @param identical how many posts of a list have its text, or at least have it
+     */
     public record Post(
             String id,
             String text,
@@ -34,19 +56,73 @@ public record Posts(Dataverse dataverse) {
             String sentiment,
             double score,
             long time,
-            boolean retweet) {
+            boolean undated,
+            boolean retweet,
+            @Nullable String url,
+            long ranking,
+            long identical,
+            boolean identicalAtLeast) {
+        /** Makes a post that has no address, and stands for itself alone. */
+        public Post(
+                String id,
+                String text,
+                @Nullable String author,
+                String sentiment,
+                double score,
+                long time,
+                boolean retweet) {
+            this(id, text, author, sentiment, score, time, false, retweet, null, 0, 1, false);
+        }
+
+        static Post of(StoredPost row, Order order) {
+            return new Post(
+                    row.get(Field.ID),
+                    HtmlEntities.decode(row.get(Field.TEXT)),
+                    StringUtils.defaultIfEmpty(row.get(Field.AUTHOR), null),
+                    row.sentiment(),
+                    row.fields.path("score").asDouble(),
+                    row.time(),
+                    row.isUndated(),
+                    Retweets.isOne(row::get),
+                    StringUtils.defaultIfEmpty(Role.URL.clean(row.get(Field.URL)), null),
+                    order.isByCount() ? row.fields.path(order.column).asLong() : 0,
+                    row.fields.path(IDENTICAL).asLong(1),
+                    row.fields.has(AT_LEAST));
+        }
+
         public Post shortened(int characters) {
-            return new Post(id, Utf8.shortened(text, characters), author, sentiment, score, time, retweet);
+            return new Post(
+                    id,
+                    Utf8.shortened(text, characters),
+                    author,
+                    sentiment,
+                    score,
+                    time,
+                    undated,
+                    retweet,
+                    url,
+                    ranking,
+                    identical,
+                    identicalAtLeast);
+        }
+
+        public Post standingFor(long posts, boolean atLeast) {
+            return new Post(id, text, author, sentiment, score, time, undated, retweet, url, ranking, posts, atLeast);
         }
     }
 
     public record Author(String name, long posts, double mood) {}
 
-    private static final String POST =
-            "p.id, p.text, p.author, p.sentiment, p.score, unix_time_from_datetime_in_ms(p.happened) AS time, p.retweetOf IS KNOWN AS retweet";
+    private static final List<String> POST = List.of(
+            "id", "text", "author", "sentiment", "score", StoredPost.TIME, StoredPost.UNDATED, "retweetOf", "url");
 
-    /** Finding the first posts by their slices pays only if no more than this many are wanted. */
-    private static final int MOST_RANKED = 20_000;
+    private static final List<String> SCORE = Stream.concat(
+                    Stream.of("sentiment", "score", StoredPost.TIME, StoredPost.UNDATED, "model"),
+                    Stream.concat(
+                                    Stream.of(Field.TEXT, Field.RETWEET_OF, Field.TOPICS, Field.EXCLUDED),
+                                    Field.COUNTS.stream())
+                            .map(field -> field.key))
+            .toList();
 
     /** A sample that would read more than this share of the records reads them all, and so gives exact counts. */
     private static final double MOST_SAMPLED = 0.33;
@@ -60,66 +136,65 @@ public record Posts(Dataverse dataverse) {
     public record Summary(String corpus, long posts, String earliest, String latest, List<String> models) {}
 
     public enum Order {
-        NEWEST("p.happened DESC", true, true),
-        OLDEST("p.happened", true, false),
-        POSITIVE("p.score DESC, p.happened", false, true),
-        NEGATIVE("p.score, p.happened", false, false);
+        NEWEST(StoredPost.TIME, true),
+        OLDEST(StoredPost.TIME, false),
+        POSITIVE("score", true),
+        NEGATIVE("score", false),
+        LIKES(Field.LIKES.key, true),
+        REPOSTS(Field.REPOSTS.key, true),
+        REPLIES(Field.REPLIES.key, true),
+        FOLLOWERS(Field.FOLLOWERS.key, true);
 
-        private final String sql;
-        private final boolean byTime;
-        private final boolean highestFirst;
+        public final String column;
+        final boolean highestFirst;
 
-        Order(String sql, boolean byTime, boolean highestFirst) {
-            this.sql = sql;
-            this.byTime = byTime;
+        Order(String column, boolean highestFirst) {
+            this.column = column;
             this.highestFirst = highestFirst;
+        }
+
+        boolean isByTime() {
+            return column.equals(StoredPost.TIME);
+        }
+
+        public boolean isByCount() {
+            return Field.COUNTS.stream().anyMatch(field -> field.key.equals(column));
         }
     }
 
-    /** Returns the first posts in the order of {@link #search}. */
+    /** Returns the first posts in an order, with one for all that have the same text. */
     public List<Post> first(Filter filter, Order order, int limit) throws IOException {
         List<Post> posts = new ArrayList<>();
-        best(filter, order, limit, POST, row -> posts.add(Dataverse.JSON.convertValue(row, Post.class)));
+        new PostReader(dataverse, filter)
+                .firstTexts(POST, order, limit, row -> posts.add(Post.of(new StoredPost(row), order)));
         return posts;
     }
 
     /** Gives posts as the view Tweets has them. */
     public void search(Filter filter, Order order, long limit, Consumer<JsonNode> out) throws IOException {
-        if (limit <= MOST_RANKED) {
-            best(filter, order, (int) limit, Views.FIELDS, out);
-        } else {
-            read(new Selection(dataverse, filter).posts(), Views.FIELDS, order, limit, out);
-        }
+        new PostReader(dataverse, filter).first(Views.COLUMNS, order, limit, row -> out.accept(shown(row)));
     }
 
-    private void best(Filter filter, Order order, int limit, String columns, Consumer<JsonNode> out)
-            throws IOException {
-        List<ObjectNode> rows = new ArrayList<>();
-        String ranked =
-                columns + ", " + (order.byTime ? "unix_time_from_datetime_in_ms(p.happened)" : "round(p.score * 10000)")
-                        + " AS ranking";
-        new Selection(dataverse, filter)
-                .best(new Selection.Ranking(order.byTime, order.highestFirst), limit + 20, posts -> {
-                    rows.clear();
-                    read(posts, ranked, order, limit, row -> rows.add((ObjectNode) row));
-                    return rows.isEmpty() || rows.size() < limit
-                            ? OptionalLong.empty()
-                            : OptionalLong.of(
-                                    rows.get(limit - 1).path("ranking").asLong());
-                });
-        rows.forEach(row -> out.accept(row.without("ranking")));
+    /** Does the same, but gives one post for all that have the same text, with {@link #IDENTICAL}. */
+    public void searchFolded(Filter filter, Order order, int limit, Consumer<JsonNode> out) throws IOException {
+        new PostReader(dataverse, filter).firstTexts(Views.COLUMNS, order, limit, row -> out.accept(shown(row)));
     }
 
-    private void read(Selection.Rows posts, String columns, Order order, long limit, Consumer<JsonNode> out)
-            throws IOException {
-        String sql = "SELECT " + columns + " FROM " + posts.sql() + " p ORDER BY " + order.sql + ", p.id"
-                + (limit < Integer.MAX_VALUE ? " LIMIT " + limit : "") + ";";
-        dataverse
-                .client()
-                .runTyped(
-                        AsterixClient.Statement.typed(AsterixClient.use(dataverse.name()) + sql, posts.parameters()),
-                        out,
-                        warning -> {});
+    private static ObjectNode shown(ObjectNode row) {
+        ObjectNode shown = row.objectNode();
+        Stream.concat(Field.NAMES.stream(), Stream.of(IDENTICAL, AT_LEAST))
+                .filter(row::has)
+                .forEach(name -> shown.set(name, row.get(name)));
+        return shown;
+    }
+
+    /** Gives what figures are counted from, for each of a filter's posts. With it comes the post, which has at least these fields. */
+    public void forEach(Filter filter, List<Field> fields, BiConsumer<PostScore, Searchable> out) throws IOException {
+        new PostReader(dataverse, filter)
+                .forEach(
+                        Stream.concat(SCORE.stream(), fields.stream().map(field -> field.key))
+                                .toList(),
+                        post -> out.accept(post.score(""), post));
     }
 
     /**
@@ -130,8 +205,10 @@ public record Posts(Dataverse dataverse) {
      */
     public Sample sample(Filter filter, @Nullable String without, Predicate<Post> taken, int wanted)
             throws IOException {
-        Selection selection = new Selection(dataverse, filter);
-        long most = selection.mostPosts();
+        PostReader reader = new PostReader(dataverse, filter);
+        Set<String> columns = reader.matcher.columnsWith(POST);
+        columns.add(Field.TOPICS.key);
+        long most = reader.selection.mostPosts();
         Map<List<String>, Post> posts = new LinkedHashMap<>();
         double share = 0;
         for (int read = 0; most > 0 && share < 1 && posts.size() < wanted * 0.6 && read < 8 * wanted; ) {
@@ -139,16 +216,12 @@ public record Posts(Dataverse dataverse) {
                     ? wanted / (double) most
                     : share * Math.min(WIDENING, wanted / Math.max(1.0, posts.size()));
             wider = wider > MOST_SAMPLED ? 1 : wider;
-            Selection.Rows rows = selection.sample(share, wider);
-            rows.parameters().put("without", String.valueOf(without));
-            List<Post> more = dataverse.list(
-                    "SELECT " + POST + " FROM " + rows.sql()
-                            + (without == null
-                                    ? " p;"
-                                    : " p WHERE p.topics IS UNKNOWN OR NOT array_contains(p.topics, $without);"),
-                    rows.parameters(),
-                    Duration.ZERO,
-                    Post.class);
+            List<Post> more = new ArrayList<>();
+            reader.forEach(reader.selection.sample(columns, share, wider), columns, post -> {
+                if (without == null || !post.topics().contains(without)) {
+                    more.add(Post.of(post, Order.NEWEST));
+                }
+            });
             more.stream().filter(taken).forEach(post -> posts.putIfAbsent(List.of(post.id, plain(post.text)), post));
             read += more.size();
             share = wider;
@@ -169,7 +242,14 @@ public record Posts(Dataverse dataverse) {
 
     /** Returns those with the most posts. */
     public List<Author> authors(Filter filter, int limit) throws IOException {
-        Selection.Rows posts = new Selection(dataverse, filter).posts();
+        PostReader reader = new PostReader(dataverse, filter);
+        List<String> columns = List.of("author", "sentiment", "score");
+        if (!reader.matcher.takesAll()) {
+            AuthorCounts authors = new AuthorCounts();
+            reader.forEach(columns, authors::add);
+            return authors.mostActive(limit);
+        }
+        Selection.Rows posts = reader.selection.posts(columns);
         return dataverse.list(
                 "SELECT min(p.author) AS name, count(*) AS posts, if_null(avg(CASE WHEN p.sentiment != 'unknown' THEN p.score END), 0) AS mood FROM "
                         + posts.sql()
@@ -180,8 +260,19 @@ public record Posts(Dataverse dataverse) {
                 Author.class);
     }
 
+    /** Returns whether a filter's span is short enough for its posts to be counted at once. */
+    public boolean areFew(Filter filter) throws IOException {
+        return new Selection(dataverse, filter).hasAtMost(PostReader.MOST_SLICES_COUNTED);
+    }
+
     public long count(Filter filter) throws IOException {
-        Selection.Rows posts = new Selection(dataverse, filter).posts();
+        PostReader reader = new PostReader(dataverse, filter);
+        if (!reader.matcher.takesAll()) {
+            AtomicLong count = new AtomicLong();
+            reader.forEach(List.of(), post -> count.incrementAndGet());
+            return count.get();
+        }
+        Selection.Rows posts = reader.selection.posts(List.of("id"));
         return dataverse
                 .list(
                         "SELECT VALUE count(*) FROM " + posts.sql() + " p;",

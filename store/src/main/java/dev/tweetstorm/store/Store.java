@@ -1,7 +1,7 @@
 package dev.tweetstorm.store;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -10,6 +10,7 @@ import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.search.Query;
 import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.layout.Deletions;
 import dev.tweetstorm.store.model.Corpus;
@@ -25,6 +26,7 @@ import dev.tweetstorm.tweets.faults.Retry;
 import dev.tweetstorm.tweets.faults.UserException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -106,6 +108,24 @@ public final class Store implements SourceStorage {
         return new Posts(dataverse);
     }
 
+    public StoredNames namesIn(List<Corpus> corpora) {
+        return new StoredNames(dataverse, corpora);
+    }
+
+    /**
+     * Parses a user's query, and checks that these corpora have the topics and the fields that it names.
+     *
+     * @throws UsageException with the place of the first mistake
+     */
+    public Query check(String query, Query.Dialect dialect, List<Corpus> corpora, Consumer<String> remarks)
+            throws IOException {
+        try {
+            return Query.parse(query, dialect, namesIn(corpora), remarks);
+        } catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
+        }
+    }
+
     public DeadLetters deadLetters() {
         return new DeadLetters(dataverse);
     }
@@ -159,9 +179,8 @@ public final class Store implements SourceStorage {
     }
 
     @Override
-    public Optional<Map<String, List<String>>> topics() throws IOException {
-        return dataverse.find("CorpusSettings", corpus, Corpus.class).map(found -> found.topics().stream()
-                .collect(toMap(Topic::name, Topic::keywords)));
+    public Optional<List<String>> topics() throws IOException {
+        return dataverse.find("CorpusSettings", corpus, Corpus.class).map(found -> Topic.flat(found.rules()));
     }
 
     @Override

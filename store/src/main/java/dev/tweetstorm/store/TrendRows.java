@@ -3,7 +3,11 @@ package dev.tweetstorm.store;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.store.db.Dataverse;
+import dev.tweetstorm.store.model.OtherCounts;
+import dev.tweetstorm.store.model.PostSums;
 import dev.tweetstorm.store.model.TimeSpans;
 import java.io.IOException;
 import java.time.Duration;
@@ -24,14 +28,32 @@ public record TrendRows(Dataverse dataverse, String corpus, long seconds) {
 
     private static final String OF_TOPIC = IN_SPAN + " AND to_string(r.topic) = $topic ";
 
-    private static final String SERIES = """
-            SELECT time, sum(r.`count`) AS posts, avg(r.mean) AS mean, avg(r.low) AS low, avg(r.high) AS high,
-              avg(r.forecast) AS forecast, sum(r.observed * r.`count`) / sum(r.`count`) AS observed,
-              sum(CASE WHEN r.shift THEN 1 ELSE 0 END) AS shifts, sum(r.negative) AS negative, sum(r.neutral) AS neutral,
-              sum(r.positive) AS positive, sum(r.shed) AS shed""" + OF_TOPIC
-            + "GROUP BY to_bigint(floor((unix_time_from_datetime_in_ms(r.startsAt) - $origin) / $step) * $step + $origin) AS time ORDER BY time;";
+    /** This gives a topic's rows with the sums of their dated posts alone. */
+    private static final String DATED =
+            """
+            (SELECT unix_time_from_datetime_in_ms(r.startsAt) AS startsAt, r.mean, r.low, r.high, r.forecast, r.shift, r.shed,
+              r.negative - u[0] AS negative, r.neutral - u[1] AS neutral, r.positive - u[2] AS positive, r.sum - u[3] AS scores,
+              r.`count` - u[0] - u[1] - u[2] AS posts, if_missing(r.`others`[0] + r.`others`[1], 0) AS moodless, u[0] + u[1] + u[2] + u[5][0] AS undated""" + OF_TOPIC.replace(" r WHERE", " r LET u = if_missing(r.undated, [0, 0, 0, 0, 0, [0]]) WHERE") + ")";
 
-    /** docs/trends.md explains the fields, but for {@code sum} and {@code squares}, which are of the scores in ten-thousandths. */
+    private static final String SERIES = """
+            SELECT time, sum(r.posts) AS posts, avg(r.mean) AS mean, avg(r.low) AS low, avg(r.high) AS high, avg(r.forecast) AS forecast,
+              sum(r.scores) / 10000.0 / sum(r.posts) AS observed, sum(CASE WHEN r.shift THEN 1 ELSE 0 END) AS shifts,
+              sum(r.negative) AS negative, sum(r.neutral) AS neutral, sum(r.positive) AS positive, sum(r.shed) AS shed
+            FROM""" + DATED
+            + " r WHERE r.posts > 0 GROUP BY to_bigint(floor((r.startsAt - $origin) / $step) * $step + $origin) AS time ORDER BY time;";
+
+    private static final String DAYS = """
+            SELECT VALUE [sum(r.posts + r.moodless), sum(r.undated), min(CASE WHEN r.posts + r.moodless > 0 THEN r.startsAt END),
+              max(CASE WHEN r.posts + r.moodless > 0 THEN r.startsAt END)]
+            FROM""" + DATED + " r GROUP BY floor(r.startsAt / 86400000);";
+
+    /**
+     * docs/trends.md explains the fields of the view. A row with no labelled post is not in the view, and has no estimates.
+     *
+     * @param sum of the scores in ten-thousandths, as {@code squares} is of their squares
+     * @param others those of its dated posts, or null if there are none
+     * @param undated the part of its sums that is of undated posts, or null if there are none
+     */
     public record Row(
             String corpus,
             String topic,
@@ -55,7 +77,13 @@ public record TrendRows(Dataverse dataverse, String corpus, long seconds) {
             String lowestIn,
             String latestIn,
             long sum,
-            long squares) {}
+            long squares,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            OtherCounts others,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            PostSums undated) {}
 
     /** One topic's rows in a step of one or more intervals. */
     public record Point(
@@ -82,7 +110,17 @@ public record TrendRows(Dataverse dataverse, String corpus, long seconds) {
             long positive,
             long sum,
             long squares,
-            String model) {}
+            String model,
+            @Nullable OtherCounts others,
+            @Nullable PostSums undated) {}
+
+    /** The posts of one day in UTC. {@code first} and {@code last} are the starts of the intervals that have dated ones, if any do. */
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    public record Day(
+            long dated,
+            long undated,
+            @Nullable Long first,
+            @Nullable Long last) {}
 
     /** Returns the ids in a row's {@code model}. A model's name may hold a + too. */
     public static List<String> modelsIn(String joined) {
@@ -143,10 +181,16 @@ public record TrendRows(Dataverse dataverse, String corpus, long seconds) {
         return list(SERIES, values, Point.class);
     }
 
+    /** Returns each day on which the corpus has posts, in no order. */
+    public List<Day> days() throws IOException {
+        return dataverse.list(
+                DAYS, values(Topic.ALL, TimeSpans.FIRST_TIME, TimeSpans.LAST_TIME), Duration.ZERO, Day.class);
+    }
+
     /** Gives the counts of one topic, or of all if that is null. */
     public void forEachCounts(@Nullable String topic, long from, long to, Consumer<Counts> out) throws IOException {
         dataverse.forEach(
-                "SELECT VALUE [r.topic, unix_time_from_datetime_in_ms(r.startsAt), r.negative, r.neutral, r.positive, r.sum, r.squares, r.model]"
+                "SELECT VALUE [r.topic, unix_time_from_datetime_in_ms(r.startsAt), r.negative, r.neutral, r.positive, r.sum, r.squares, r.model, if_missing(r.`others`, null), if_missing(r.undated, null)]"
                         + (topic == null ? IN_SPAN : OF_TOPIC) + ";",
                 values(String.valueOf(topic), from, to),
                 Duration.ZERO,

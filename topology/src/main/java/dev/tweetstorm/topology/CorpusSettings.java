@@ -3,6 +3,7 @@ package dev.tweetstorm.topology;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.config.TopicChecks;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.model.Corpus;
@@ -20,21 +21,23 @@ import org.apache.commons.io.function.IOFunction;
 public record CorpusSettings(Sources sources) {
     /** Returns the run's settings merged with the corpus's, and saves nothing. */
     Settings recall(Consumer<String> notices) {
+        checkWithoutStore(notices);
         return withStore(
                 sources.settings(),
                 notice -> {},
-                store -> applied(store.corpora().get(corpus()).with(changes(store)), notices));
+                store -> applied(checked(store.corpora().get(corpus()).with(changes(store)), notices), notices));
     }
 
     /** Returns the merged settings, and saves them for later runs of the corpus. */
     public Settings remember(Consumer<String> notices) {
+        checkWithoutStore(notices);
         return withStore(sources.settings(), notice -> {}, store -> {
             Settings changes = changes(store);
-            Corpus after = store.corpora().update(corpus(), corpus -> corpus.with(changes));
+            Corpus after = store.corpora().update(corpus(), corpus -> checked(corpus.with(changes), remark -> {}));
             if (sources.hasStream() && !named().isEmpty()) {
                 store.checkpoints().save(List.of(lastNamed()));
             }
-            return applied(after, notices);
+            return applied(checked(after, notices), notices);
         });
     }
 
@@ -52,6 +55,18 @@ public record CorpusSettings(Sources sources) {
         }
     }
 
+    private void checkWithoutStore(Consumer<String> notices) {
+        if (!sources.settings().get(Keys.STORE)) {
+            checked(Corpus.named(corpus()).with(sources.settings()), notices);
+        }
+    }
+
+    private Corpus checked(Corpus corpus, Consumer<String> remarks) {
+        TopicChecks.requireSound(corpus.rules());
+        TopicChecks.requireKept(named(), corpus.appliedTo(sources.settings()), remarks);
+        return corpus;
+    }
+
     private Settings applied(Corpus corpus, Consumer<String> notices) {
         if (!corpus.topics().equals(named()) || (sources.hasStream() && !named().isEmpty())) {
             notices.accept(
@@ -59,6 +74,9 @@ public record CorpusSettings(Sources sources) {
                             + (corpus.topics().containsAll(named())
                                     ? ""
                                     : ". They were changed since this --track was first given; tweetstorm topics changes them again"));
+        }
+        if (corpus.exclude() != null) {
+            notices.accept("The figures of corpus " + corpus.id() + " leave out " + corpus.exclude());
         }
         return corpus.appliedTo(sources.settings());
     }
@@ -84,7 +102,7 @@ public record CorpusSettings(Sources sources) {
                         .add(sources.settings().get(Keys.NAME))
                         .finish(),
                 "topics",
-                Topic.taggingOf(named()),
+                Topic.digestOf(named()),
                 Checkpoints.Cursor.NONE);
     }
 

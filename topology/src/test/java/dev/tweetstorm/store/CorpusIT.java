@@ -181,6 +181,7 @@ class CorpusIT {
                 "default",
                 new Rescorer(
                         model,
+                        null,
                         chunk -> new Rescorer.Judged(chunk.tweets(), scores(model, chunk.tweets())),
                         () -> 0,
                         done -> {})))) {}
@@ -257,11 +258,11 @@ class CorpusIT {
 
     private void assertSearches() throws IOException {
         Filter filter = Filter.of("default");
-        filter.words = List.of(WORDS.get(random.nextInt(4)));
+        filter.query = WORDS.get(random.nextInt(4));
         assertThat(db.store.posts().first(filter, Posts.Order.NEWEST, 5).stream()
                         .map(Posts.Post::time))
                 .containsExactlyElementsOf(posts.values().stream()
-                        .filter(post -> post.text.startsWith(filter.words.get(0)))
+                        .filter(post -> post.text.startsWith(filter.query))
                         .map(Expected::time)
                         .sorted(Comparator.reverseOrder())
                         .limit(5)
@@ -405,7 +406,7 @@ class CorpusIT {
         assertThat(db.store.posts().count(filter)).isEqualTo(60);
         upkeep.delete(filter);
         Filter word = new Filter();
-        word.words = List.of("WORD12345");
+        word.query = "WORD12345";
         assertThat(db.store.posts().first(word, Posts.Order.OLDEST, 9))
                 .extracting(Posts.Post::id)
                 .containsExactly("12345");
@@ -423,6 +424,7 @@ class CorpusIT {
                         "slow",
                         new Rescorer(
                                 "m@1",
+                                null,
                                 chunk -> {
                                     assertDoesNotThrow(
                                             () -> Recount.upkeep(db.store).settle("other"));

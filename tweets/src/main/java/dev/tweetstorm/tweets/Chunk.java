@@ -27,7 +27,7 @@ public record Chunk(
 
     /** Returns a chunk of these tweets alone, which has no number, class or tagging yet. */
     public static Chunk of(String source, long arrivedAt, Tweets tweets) {
-        return new Chunk(0, new Origin(source, ""), arrivedAt, 0, tweets, List.of(), 0);
+        return new Chunk(0, new Origin(source), arrivedAt, 0, tweets, List.of(), 0);
     }
 
     public int size() {
@@ -52,6 +52,27 @@ public record Chunk(
     /** For what has no class, and waits in this lane. */
     public Chunk inLane(int number) {
         return new Chunk(serial, origin, arrivedAt, number, tweets, rejected, skipped);
+    }
+
+    /** Marks the chunk as a file's or a dataset's. Its posts that have no time are then undated. */
+    public Chunk archived() {
+        return from(new Origin(origin.source(), true, origin.tagging(), origin.pendingTopics()));
+    }
+
+    public Chunk from(Origin other) {
+        return new Chunk(serial, other, arrivedAt, priorityClass, tweets, rejected, skipped);
+    }
+
+    /** Keeps these rows, which are in ascending order, and counts the others as skipped. */
+    public Chunk skippingAllBut(int[] rows) {
+        return new Chunk(
+                serial,
+                origin,
+                arrivedAt,
+                priorityClass,
+                tweets.select(rows),
+                rejected,
+                skipped + size() - rows.length);
     }
 
     public Chunk arrived(long millis) {

@@ -136,7 +136,7 @@ public final class ChunkBuilder {
         List<TextColumn> taken =
                 Arrays.stream(columns).map(column -> column.take(size)).toList();
         Tweets tweets = new Tweets(taken, Arrays.copyOf(createdAt, size), Arrays.copyOf(positions, size));
-        Chunk chunk = new Chunk(0, new Origin(source, ""), arrivedAt, 0, tweets, List.copyOf(rejected), skipped);
+        Chunk chunk = new Chunk(0, new Origin(source), arrivedAt, 0, tweets, List.copyOf(rejected), skipped);
         size = 0;
         skipped = 0;
         bytes = 0;

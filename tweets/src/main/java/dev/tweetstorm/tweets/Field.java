@@ -19,7 +19,20 @@ public enum Field {
     /** The sentiment that the input claims, as written there. It is read only for training and evaluation. */
     LABEL("label", Type.NOT_STORED),
     /** The names of the tracked topics that the post has. */
-    TOPICS("topics", Type.JSON);
+    TOPICS("topics", Type.JSON),
+    LIKES("likes", Type.JSON),
+    REPOSTS("reposts", Type.JSON),
+    REPLIES("replies", Type.JSON),
+    /** How many followed its author. */
+    FOLLOWERS("followers", Type.JSON),
+    /** Its own address on the web. */
+    URL("url", Type.TEXT),
+    /** The author to whom it replies. */
+    REPLY_TO("replyTo", Type.TEXT),
+    /** The addresses to which its shortened links and its cards lead, with a space between them. */
+    LINKS("links", Type.TEXT),
+    /** This is true if the corpus's standing exclusion leaves the post out of its figures. */
+    EXCLUDED("excluded", Type.JSON);
 
     public enum Type {
         TEXT,
@@ -30,10 +43,13 @@ public enum Field {
 
     public static final List<Field> ALL = List.of(values());
 
+    /** The fields that are whole numbers. */
+    public static final List<Field> COUNTS = List.of(LIKES, REPOSTS, REPLIES, FOLLOWERS);
+
     /** The stored fields that a post may lack, in the order in which they are printed. */
     public static final List<Field> OPTIONAL = ALL.stream()
             .filter(field -> field != ID && field != TEXT && field.type != Type.NOT_STORED)
-            .sorted(Comparator.comparing((Field field) -> field == EXTRA).thenComparing(field -> field.type))
+            .sorted(Comparator.comparing((Field field) -> field == EXTRA))
             .toList();
 
     /** The names of all that a stored post has, in the order in which they are printed. */

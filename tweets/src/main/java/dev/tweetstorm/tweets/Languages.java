@@ -1,8 +1,9 @@
 package dev.tweetstorm.tweets;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.MissingResourceException;
+import java.util.Map;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
@@ -14,6 +15,22 @@ public final class Languages {
     /** Twitter's and ISO's codes for a post in several languages, or with only mentions, tags, links or emoji. */
     private static final Set<String> NO_ONE_LANGUAGE = Set.of("zxx", "mul", "art", "qam", "qct", "qht", "qme", "qst");
 
+    /** The names take a while to load, and most inputs never need them. */
+    private static final class Names {
+        /** Libraries have three-letter codes of their own for some languages. */
+        static final Map<String, String> CODES = new HashMap<>(Map.of(
+                "chi", "zh", "cze", "cs", "dut", "nl", "fre", "fr", "ger", "de", "gre", "el", "ice", "is", "per", "fa",
+                "rum", "ro"));
+
+        static {
+            for (String code : Locale.getISOLanguages()) {
+                Locale language = Locale.forLanguageTag(code);
+                CODES.put(language.getISO3Language(), language.getLanguage());
+                CODES.put(language.getDisplayLanguage(Locale.ENGLISH).toLowerCase(Locale.ROOT), language.getLanguage());
+            }
+        }
+    }
+
     private final List<String> codes;
 
     public Languages(List<String> codes) {
@@ -24,13 +41,16 @@ public final class Languages {
         return tag.toLowerCase(Locale.ROOT).replace('_', '-') + "-";
     }
 
-    /** Returns a tag's language without its region, in lower case. Twitter still writes Hebrew and Indonesian by their old codes. */
+    /** Returns a tag's language without its region, by its shortest code, in lower case. Twitter still writes Hebrew and Indonesian by their old codes. */
     public static String codeOf(String tag) {
         String code = StringUtils.substringBefore(asPrefix(tag.strip()), '-');
         return switch (code) {
             case "in" -> "id";
             case "iw" -> "he";
-            default -> code;
+            default ->
+                code.length() < 3 || UNDETERMINED.contains(code) || NO_ONE_LANGUAGE.contains(code)
+                        ? code
+                        : Names.CODES.getOrDefault(code, code);
         };
     }
 
@@ -41,27 +61,7 @@ public final class Languages {
     /** Returns whether a model of these languages (of any, if empty) may score a post. Only a tag that clearly names another fails. */
     public static boolean covers(List<String> known, String tag) {
         String code = codeOf(tag);
-        return known.isEmpty()
-                || known.contains(code)
-                || UNDETERMINED.contains(code)
-                || NO_ONE_LANGUAGE.contains(code)
-                || (code.length() > 2
-                        && known.stream().anyMatch(each -> isOtherNameOf(code, Locale.forLanguageTag(each))));
-    }
-
-    private static boolean isOtherNameOf(String name, Locale language) {
-        return language.getDisplayLanguage(Locale.ENGLISH)
-                        .toLowerCase(Locale.ROOT)
-                        .startsWith(name)
-                || name.equals(threeLetters(language));
-    }
-
-    private static String threeLetters(Locale language) {
-        try {
-            return language.getISO3Language();
-        } catch (MissingResourceException e) {
-            return "";
-        }
+        return known.isEmpty() || known.contains(code) || UNDETERMINED.contains(code) || NO_ONE_LANGUAGE.contains(code);
     }
 
     public boolean isEmpty() {

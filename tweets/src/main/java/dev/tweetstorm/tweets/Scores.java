@@ -1,5 +1,7 @@
 package dev.tweetstorm.tweets;
 
+import java.util.Arrays;
+
 /**
  * A model's results for the tweets of one chunk.
  *
@@ -18,5 +20,16 @@ public record Scores(byte[] sentiments, float[] scores, String[] models) {
 
     public String model(int row, String otherwise) {
         return models.length == 0 ? otherwise : models[row];
+    }
+
+    public Scores select(int[] rows) {
+        Scores some = new Scores(
+                new byte[rows.length], new float[rows.length], new String[Math.min(models.length, rows.length)]);
+        for (int i = 0; i < rows.length; i++) {
+            some.sentiments[i] = sentiments[rows[i]];
+            some.scores[i] = scores[rows[i]];
+        }
+        Arrays.setAll(some.models, i -> models[rows[i]]);
+        return some;
     }
 }

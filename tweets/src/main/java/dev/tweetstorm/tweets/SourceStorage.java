@@ -3,7 +3,6 @@ package dev.tweetstorm.tweets;
 import dev.tweetstorm.tweets.faults.UsageException;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -33,8 +32,8 @@ public interface SourceStorage extends AutoCloseable {
     /** Durably queues the deletion of these posts and authors. {@code spooled} means that some may be in a spool. */
     default void recordDeletions(List<String> ids, List<String> authors, boolean spooled) throws IOException {}
 
-    /** Returns the keywords of the corpus's current topics, by name, if the corpus has saved settings. */
-    default Optional<Map<String, List<String>>> topics() throws IOException {
+    /** Returns the name and then the query of each of the corpus's current topics, if the corpus has saved settings. */
+    default Optional<List<String>> topics() throws IOException {
         return Optional.empty();
     }
 

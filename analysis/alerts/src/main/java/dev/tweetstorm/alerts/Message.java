@@ -7,7 +7,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.insights.events.Coverage;
 import dev.tweetstorm.insights.events.Event;
+import dev.tweetstorm.insights.why.EventSource;
 import dev.tweetstorm.insights.why.Reasons;
 import dev.tweetstorm.insights.why.Why;
 import dev.tweetstorm.store.Posts.Post;
@@ -37,12 +40,20 @@ public final class Message {
 
     private Message() {}
 
-    static ObjectNode of(Store store, Settings settings, Event event) throws IOException {
-        Why why = Why.of(store.corpora().get(settings.get(Keys.CORPUS)), event.id());
+    static ObjectNode of(Store store, Settings settings, Event found) throws IOException {
+        Figures figures = new Figures(store, store.corpora().get(settings.get(Keys.CORPUS)));
+        Event event = EventSource.of(figures, found);
+        Why why = Why.of(figures, event.id());
         if (event.kind() == Event.Kind.SILENCE) {
-            return of(settings, event, List.of(), List.of(), List.of());
+            return of(
+                    settings,
+                    event,
+                    List.of(),
+                    List.of(),
+                    why.figures().leftOut(event.topic(), event.start(), event.end()).stream()
+                            .toList());
         }
-        Reasons reasons = why.ask(store, TERMS);
+        Reasons reasons = why.ask(TERMS, Coverage.WHOLE);
         List<Post> examples = reasons.terms().isEmpty()
                 ? store.posts().first(why.filter(), event.kind().order(), EXAMPLES).stream()
                         .map(post -> post.shortened(2 * LONGEST_QUOTE))

@@ -1,29 +1,30 @@
 package dev.tweetstorm.dashboard;
 
-import dev.tweetstorm.config.Keys;
+import static java.util.stream.Collectors.joining;
+
 import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.insights.Events;
 import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.insights.events.Coverage;
 import dev.tweetstorm.insights.events.Event;
 import dev.tweetstorm.insights.events.Steps;
+import dev.tweetstorm.insights.summary.Summary;
+import dev.tweetstorm.insights.why.EventSource;
 import dev.tweetstorm.insights.why.Why;
-import dev.tweetstorm.store.Corpora;
+import dev.tweetstorm.search.Query;
 import dev.tweetstorm.store.Health;
 import dev.tweetstorm.store.Posts;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.TrendRows;
-import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
-import dev.tweetstorm.store.model.TrendsExtent;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.faults.UsageException;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -40,23 +41,23 @@ final class Api {
     /** A worker at rest reports every five seconds. */
     private static final long SILENCE_MILLIS = 12_000;
 
-    record Entry(
-            String corpus,
-            long seconds,
-            List<String> topics,
-            long earliest,
-            long latest,
-            long rows,
-            boolean live,
-            long settledAt) {}
+    private static final long HOUR = 3_600_000;
+    private static final int MOST_SOURCES_KEPT = 1_000;
 
+    final Catalog catalog;
     private final Store store;
-    private final Settings settings;
+
     private final Dashboard.Judge judge;
+
+    /** Coverage takes weeks of trends to find, and changes slowly. */
+    private final Cache coverages = new Cache(30);
+
+    /** This has the events that were looked at lately, by corpus, with their sources. */
+    private final Map<List<Object>, Event> sources = new ConcurrentHashMap<>();
 
     Api(Store store, Settings settings, Dashboard.Judge judge) {
         this.store = store;
-        this.settings = settings;
+        catalog = new Catalog(store, settings);
         this.judge = judge;
     }
 
@@ -64,41 +65,11 @@ final class Api {
         return String.valueOf(store.explain(fault).getMessage());
     }
 
-    /** The corpora that have trends. First comes the one that the settings name, if they do, and then the most lately counted. */
-    Object catalog() throws IOException {
-        long now = System.currentTimeMillis();
-        String named = settings.isSet(Keys.CORPUS) ? settings.get(Keys.CORPUS) : "";
-        Map<String, Boolean> writers = store.corpora().writers();
-        List<Entry> corpora = new ArrayList<>();
-        for (Corpus corpus : store.corpora().all()) {
-            if (corpus.filter() != Keys.Filter.OFF) {
-                corpora.add(entry(corpus, store.corpora().status(corpus.id()), writers, now));
-            }
-        }
-        corpora.sort(Comparator.comparing((Entry each) -> !each.corpus.equals(named))
-                .thenComparingLong(each -> -each.settledAt));
-        return Map.of("now", now, "corpora", corpora);
-    }
-
-    private static Entry entry(Corpus corpus, Corpora.Status state, Map<String, Boolean> writers, long now) {
-        TrendsExtent trends = state.trends().rows() > 0 ? state.trends() : new TrendsExtent(now, now, 0);
-        return new Entry(
-                corpus.id(),
-                state.seconds() > 0 ? state.seconds() : corpus.seconds(),
-                Stream.concat(Stream.of(Topic.ALL), corpus.topicNames().stream())
-                        .toList(),
-                trends.earliest(),
-                trends.latest(),
-                trends.rows(),
-                writers.getOrDefault(corpus.id(), false),
-                state.seconds() > 0 ? state.countedAt() : now);
-    }
-
     private Figures figures(View view) throws IOException {
         return new Figures(store, store.corpora().get(view.corpus()));
     }
 
-    /** The series of the topic and of those that are compared with it, and every topic's standing. Steps start at the browser's own whole hours and days. */
+    /** The series of the topic and of those that are compared with it, and the summary's rows. Steps start at the browser's own whole hours and days. */
     Object mood(View view) throws IOException {
         Figures figures = figures(view);
         long step = Steps.roundLength(view.to() - view.from(), figures.interval(), POINTS);
@@ -110,21 +81,49 @@ final class Api {
         for (String topic : Stream.concat(Stream.of(view.topic()), compared).toList()) {
             series.put(topic, trends.series(topic, view.from(), view.to(), step, origin));
         }
-        Figures.Overview overview = figures.overview(view.from(), view.to());
-        return Map.of("step", step, "series", series, "topics", overview.topics());
+        Summary summary = new Summary.Question(
+                        figures,
+                        view.zone(),
+                        view.start(),
+                        view.end(),
+                        catalog.datesOf(figures),
+                        coverage(figures, view.start(), view.end()))
+                .byTopic();
+        return Map.of("step", step, "series", series, "topics", summary.rows(), "notes", summary.notes());
+    }
+
+    private Coverage coverage(Figures figures, long from, long to) throws IOException {
+        return (Coverage) coverages.get(
+                List.of(figures.corpus(), from / HOUR, to / HOUR), () -> new Events(figures).coverage(from, to));
     }
 
     Object events(View view) throws IOException {
-        return new Events(figures(view)).in(view.topic().isEmpty() ? null : view.topic(), view.from(), view.to());
+        Figures figures = figures(view);
+        String topic = view.topic().isEmpty() ? null : view.topic();
+        if (sources.size() > MOST_SOURCES_KEPT) {
+            sources.clear();
+        }
+        Events.Found found = EventSource.addTo(new Events(figures).in(topic, view.start(), view.end()), event -> {
+            List<Object> key = List.of(figures.corpus(), event.id(), event.posts());
+            Event known = sources.get(key);
+            known = known != null ? known : EventSource.of(figures, event);
+            sources.put(key, known);
+            return event.from(known.source());
+        });
+        return Map.of(
+                "events", found.events(),
+                "holes", found.coverage().in(topic, view.start(), view.end()),
+                "notes", found.coverage().notes(topic, view.start(), view.end(), view.zone()));
     }
 
     Object why(View view) throws IOException {
-        Corpus corpus = store.corpora().get(view.corpus());
+        Figures figures = figures(view);
         if (!view.text("event").isEmpty()) {
-            return Why.of(corpus, Event.Id.parse(view.text("event"))).ask(store, TERMS);
+            Event.Id event = Event.Id.parse(view.text("event"));
+            return Why.of(figures, event).ask(TERMS, coverage(figures, event.start(), event.end()));
         }
-        Sentiment sentiment = view.choice("sentiment", Sentiment.NEGATIVE);
-        return new Why(corpus, view.topic(), sentiment, view.from(), view.to()).againstOtherSentiments(store, TERMS);
+        return new Why(figures, view.topic(), view.choice("sentiment", Sentiment.NEGATIVE), view.start(), view.end())
+                .againstOtherSentiments(TERMS);
     }
 
     Object posts(View view) throws IOException {
@@ -133,8 +132,25 @@ final class Api {
             throw new UsageException(
                     "the list has " + MOST_PAGES + " pages at most; tweetstorm search gives all posts");
         }
-        Filter filter = Filter.of(view.corpus(), view.topic(), view.from(), view.to());
-        filter.words = Filter.wordsIn(view.text("words"));
+        Filter filter = Filter.of(view.corpus(), view.topic(), view.start(), view.end());
+        List<String> remarks = new ArrayList<>();
+        if (!view.query().isBlank()) {
+            try {
+                store.check(
+                        view.query(),
+                        Query.Dialect.SEARCH,
+                        List.of(store.corpora().get(view.corpus())),
+                        remarks::add);
+            } catch (UsageException e) {
+                // A mistake in the box is an answer, and no fault of the server's.
+                return Map.of("posts", List.of(), "more", false, "mistake", String.valueOf(e.getMessage()));
+            }
+        }
+        // The reason is a query too, for just the posts that were counted for it.
+        filter.query = StringUtils.stripToNull(Stream.of(view.query(), view.longText("reason"))
+                .filter(part -> !part.isBlank())
+                .map(part -> "(" + part + ")")
+                .collect(joining(" ")));
         int end = (int) (page + 1) * PAGE;
         List<Posts.Post> posts = store.posts().first(filter, view.choice("sort", Posts.Order.NEWEST), end + 1);
         List<Posts.Post> shown = posts.stream()
@@ -142,7 +158,16 @@ final class Api {
                 .skip(end - PAGE)
                 .map(post -> post.shortened(LONGEST_POST))
                 .toList();
-        return Map.of("posts", shown, "more", posts.size() > end);
+        boolean isCounted = !view.longText("reason").isEmpty() || store.posts().areFew(filter);
+        return Map.of(
+                "posts",
+                shown,
+                "more",
+                posts.size() > end,
+                "remarks",
+                remarks,
+                "total",
+                isCounted ? store.posts().count(filter) : -1);
     }
 
     private List<Health.OfWorker> workers(View view) throws IOException {

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 final class Cache {
     private static final int MOST = 64;
     private static final long LEAST_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
-    private static final int TIMES_ITS_COST = 4;
 
     private static final class Slot {
         @Nullable
@@ -24,6 +23,13 @@ final class Cache {
     }
 
     private final Map<Object, Slot> slots = new LinkedHashMap<>(MOST, 0.75f, true);
+
+    private final int timesItsCost;
+
+    /** @param timesItsCost how long an answer is kept, as a multiple of the time that it took */
+    Cache(int timesItsCost) {
+        this.timesItsCost = timesItsCost;
+    }
 
     Object get(Object question, IOSupplier<Object> source) throws IOException {
         Slot slot = slotOf(question);
@@ -35,7 +41,11 @@ final class Cache {
                 } catch (IOException e) {
                     slot.answer = e;
                 }
-                slot.expiresAt = start + Math.max(LEAST_NANOS, TIMES_ITS_COST * (System.nanoTime() - start));
+                long cost = System.nanoTime() - start;
+                slot.expiresAt = start
+                        + (slot.answer instanceof IOException
+                                ? cost + LEAST_NANOS
+                                : Math.max(LEAST_NANOS, timesItsCost * cost));
             }
             if (slot.answer instanceof IOException fault) {
                 throw fault;

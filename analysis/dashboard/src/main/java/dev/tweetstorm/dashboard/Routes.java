@@ -38,8 +38,9 @@ final class Routes implements HttpHandler {
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
     private final Api api;
+    private final Catalog catalog;
     private final AccessControl admission;
-    private final Cache cache = new Cache();
+    private final Cache cache = new Cache(4);
 
     private record Answer(int status, String type, byte[] body) {
         static Answer json(int status, Object value) throws IOException {
@@ -52,6 +53,7 @@ final class Routes implements HttpHandler {
     }
 
     Routes(Api api, AccessControl admission) {
+        catalog = api.catalog;
         this.api = api;
         this.admission = admission;
     }
@@ -92,7 +94,7 @@ final class Routes implements HttpHandler {
         }
         View view = View.parse(requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""));
         return switch (path) {
-            case "/api/catalog" -> shared(path, api::catalog);
+            case "/api/catalog" -> shared(path, catalog::list);
             case "/api/health" -> shared(List.of(path, view), () -> api.health(view));
             case "/api/mood" -> shared(List.of(path, view), () -> api.mood(view));
             case "/api/events" -> shared(List.of(path, view), () -> api.events(view));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.store.model.TimeSpans;
 import dev.tweetstorm.tweets.faults.UsageException;
+import java.time.ZoneId;
 import okhttp3.HttpUrl;
 import org.apache.commons.lang3.EnumUtils;
 
@@ -23,6 +24,29 @@ record View(HttpUrl url) {
 
     String topic() {
         return text("topic");
+    }
+
+    /** Returns what is typed in the search box. The parser limits its length. */
+    String query() {
+        return longText("words");
+    }
+
+    String longText(String name) {
+        return requireNonNullElse(url.queryParameter(name), "");
+    }
+
+    /** Returns where the figures start. Those of a whole corpus have no bounds, so they take in its undated posts and its strays. */
+    long start() {
+        return text("whole").isEmpty() ? from() : TimeSpans.FIRST_TIME;
+    }
+
+    long end() {
+        return text("whole").isEmpty() ? to() : TimeSpans.LAST_TIME;
+    }
+
+    /** Returns the browser's zone, or UTC if that is not known here. */
+    ZoneId zone() {
+        return ZoneId.of(ZoneId.getAvailableZoneIds().contains(text("zone")) ? text("zone") : "UTC");
     }
 
     long from() {

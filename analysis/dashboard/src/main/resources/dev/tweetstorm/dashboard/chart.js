@@ -1,5 +1,5 @@
 // The chart: the mood with its band, above the volume by sentiment, on one time axis.
-import { compact, length, period, signed, titleOf, whole } from './format.js';
+import { byId, compact, length, period, signed, titleOf, whole } from './format.js';
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
@@ -51,23 +51,29 @@ const bars = (points, name, below) => shapes(name[0].toUpperCase() + name.slice(
 });
 
 export class Chart {
-  /** `dragged` is given the share of the chart's width by which it was dragged. The wheel and upward swipes are left to the page. */
-  constructor(holder, dragged, resized) {
+  /** `ondrag` is given the share of the chart's width by which it was dragged, and `onchoose` the event whose band was clicked. The wheel and upward swipes are left to the page. */
+  constructor(holder, resized) {
     this.chart = echarts.init(holder);
     new ResizeObserver(() => {
       this.chart.resize();
       resized();
     }).observe(holder);
-    let start = null;
-    holder.onpointerdown = ({ clientX, button }) => { start = button === 0 ? clientX : null; };
-    addEventListener('pointermove', ({ clientX }) => start !== null && this.slide(start - clientX));
+    const eventAt = (clientX) => {
+      const x = clientX - holder.getBoundingClientRect().left;
+      return x >= LEFT && x <= LEFT + this.width() && this.events?.find(({ start, end }) => this.placeOf(start) <= x && x <= this.placeOf(end));
+    };
+    this.dragStart = null;
+    holder.onpointerdown = ({ clientX, button }) => { this.dragStart = button === 0 ? clientX : null; };
+    holder.onpointermove = ({ clientX }) => holder.classList.toggle('on-event', Boolean(eventAt(clientX)));
+    addEventListener('pointermove', ({ clientX }) => this.dragStart !== null && this.slide(this.dragStart - clientX));
     for (const type of ['pointerup', 'pointercancel']) {
       addEventListener(type, ({ clientX }) => {
-        if (start === null) return;
-        const pixels = type === 'pointerup' ? start - clientX : 0;
-        start = null;
-        if (Math.abs(pixels) >= LEAST_DRAG) dragged(pixels / this.width());
-        else this.slide(0);
+        if (this.dragStart === null) return;
+        const pixels = type === 'pointerup' ? this.dragStart - clientX : 0;
+        this.dragStart = null;
+        this.slide(0);
+        if (Math.abs(pixels) >= LEAST_DRAG) this.ondrag(pixels / this.width());
+        else if (type === 'pointerup' && eventAt(clientX)) this.onchoose(eventAt(clientX));
       });
     }
   }
@@ -81,6 +87,7 @@ export class Chart {
     const by = (pixels / this.width()) * (this.view.to - this.view.from);
     const axis = { min: this.view.from + by, max: this.view.to + by };
     this.chart.setOption({ xAxis: [axis, axis] });
+    byId('marks').style.translate = `${-pixels}px`;
   }
 
   /** Returns how many pixels from the chart's left edge a time lies. */
@@ -88,12 +95,16 @@ export class Chart {
     return LEFT + (this.width() * (time - this.view.from)) / (this.view.to - this.view.from);
   }
 
-  /** `events` are shaded, and the one that is `open` more so. */
-  draw({ series, step }, view, events, open) {
+  /** `events` are shaded, and the one that is `open` more so. The `holes` in the collection are grey. */
+  draw(plot, isDark) {
+    const key = JSON.stringify([plot, isDark, this.width()]);
+    if (key === this.drawn || this.dragStart !== null) return;
+    this.drawn = key;
+    const { mood: { series, step }, view, events, open, holes } = plot;
     const text = { color: colour('soft'), fontFamily: 'system-ui, sans-serif' };
     const narrow = this.chart.getWidth() < 600;
     const [[, points], ...others] = [view.topic, ...Object.keys(series).filter((topic) => topic !== view.topic)].map((topic) => [topic, clipped(series[topic], step, view)]);
-    Object.assign(this, { view, top: narrow ? 76 : 54 });
+    Object.assign(this, { view, events, top: narrow ? 96 : 54 });
     const time = (gridIndex) => ({
       type: 'time', gridIndex, min: view.from, max: view.to, splitNumber: narrow ? 3 : 8, axisTick: { show: false },
       axisLine: { onZero: false, lineStyle: { color: colour('rule') } }, axisLabel: { ...text, show: gridIndex === 1, hideOverlap: true, lineHeight: 15, padding: [0, 8], formatter: DATES },
@@ -102,14 +113,21 @@ export class Chart {
     });
     const values = (gridIndex, formatter, more) => ({ gridIndex, axisLabel: { ...text, formatter }, splitLine: { lineStyle: { color: colour('rule') } }, nameTextStyle: { ...text, align: 'left' }, ...more });
     const levels = [...points.flatMap((point) => [point.low, point.high, point.observed]), ...others.flatMap(([, own]) => own.map((point) => point.mean))];
-        const tick = Math.max(0.05, ...levels) - Math.min(-0.05, ...levels) > 1.1 ? 0.5 : 0.2;
-const shades = events.map((event) => [{ xAxis: Math.max(event.start, view.from), itemStyle: { color: colour('event'), opacity: event === open ? 0.16 : 0.06 } }, { xAxis: Math.min(event.end, view.to) }]);
+    const tick = Math.max(0.05, ...levels) - Math.min(-0.05, ...levels) > 1.1 ? 0.5 : 0.2;
+    const shade = (from, to, name, opacity) => [{ xAxis: Math.max(from, view.from), itemStyle: { color: colour(name), opacity } }, { xAxis: Math.min(to, view.to) }];
+    const shades = [
+      ...holes.filter(({ from, to }) => from < view.to && to > view.from).map(({ from, to }) => shade(from, to, 'neutral', 0.3)),
+      ...events.map((event) => shade(event.start, event.end, 'event', event === open ? 0.16 : 0.06)),
+    ];
+    // These have no points, and only put the shades into the legend.
+    const keys = [['Event', 'event', events], ['Not collected', 'neutral', holes]].filter(([, , some]) => some.length > 0)
+      .map(([name, ink]) => ({ name, type: 'scatter', symbol: 'roundRect', color: colour(ink), itemStyle: { opacity: 0.3 }, data: [] }));
     const name = others.length ? titleOf(view.topic) : 'Smoothed mood';
     const dash = (each) => ({ name: each, icon: 'path://M0 0h14v2H0z' });
     this.chart.setOption({
       animation: false,
       backgroundColor: colour('card'),
-      legend: { top: 0, left: 0, itemWidth: 14, itemHeight: 9, itemGap: narrow ? 8 : 16, textStyle: text, selectedMode: false, data: [dash(name), ...others.map(([topic]) => dash(titleOf(topic))), '95% band', 'Mean score', 'Positive', 'Neutral', 'Negative'] },
+      legend: { top: 0, left: 0, itemWidth: 14, itemHeight: 9, itemGap: narrow ? 8 : 16, textStyle: text, selectedMode: false, data: [dash(name), ...others.map(([topic]) => dash(titleOf(topic))), '95% band', 'Mean score', 'Positive', 'Neutral', 'Negative', ...keys.map((each) => each.name)] },
       grid: [{ left: LEFT, right: RIGHT, top: this.top, bottom: 140 }, { left: LEFT, right: RIGHT, height: 64, bottom: 44 }],
       xAxis: [time(0), time(1)],
       yAxis: [
@@ -124,6 +142,7 @@ const shades = events.map((event) => [{ xAxis: Math.max(event.start, view.from),
       },
       series: [
         band(points, step),
+        ...keys,
         { name: 'Mean score', type: 'scatter', symbolSize: 3.5, color: colour('soft'), silent: true, itemStyle: { opacity: 0.5 }, data: points.map((point) => [point.middle, point.observed]) },
         ...others.map(([topic, own], i) => line(titleOf(topic), own, step, colour(`other${i}`))),
         {
@@ -136,17 +155,21 @@ const shades = events.map((event) => [{ xAxis: Math.max(event.start, view.from),
     }, { replaceMerge: 'series' });
   }
 
-  /** Returns the chart as a PNG data URL, with a title and a subtitle. */
-  png(title, subtitle) {
+  /** Returns the chart as a PNG data URL, with a title and a subtitle. Each of the `marks` is drawn at its place, and explained below the chart. */
+  png(title, subtitle, marks) {
     const picture = this.chart.renderToCanvas({ pixelRatio: 2 });
-    const canvas = Object.assign(document.createElement('canvas'), { width: picture.width + 60, height: picture.height + 160 });
+    const canvas = Object.assign(document.createElement('canvas'), { width: picture.width + 60, height: picture.height + 160 + 36 * marks.length });
     const pen = canvas.getContext('2d');
+    const say = (words, font, ink, x, y, textAlign = 'left') => Object.assign(pen, { font: `${font} system-ui, sans-serif`, fillStyle: colour(ink), textAlign }).fillText(words, x, y, picture.width);
     pen.fillStyle = colour('card');
     pen.fillRect(0, 0, canvas.width, canvas.height);
     pen.drawImage(picture, 30, 130);
-    for (const [words, font, ink, y] of [[title, 'bold 34px', 'ink', 56], [subtitle, '26px', 'soft', 100]]) {
-      Object.assign(pen, { font: `${font} system-ui, sans-serif`, fillStyle: colour(ink) }).fillText(words, 38, y, picture.width);
-    }
+    say(title, 'bold 34px', 'ink', 38, 56);
+    say(subtitle, '26px', 'soft', 38, 100);
+    marks.forEach(({ place, sign, words }, i) => {
+      say(`${sign}${i + 1}`, 'bold 22px', 'event', 30 + 2 * place, 122 + 2 * this.top, 'center');
+      say(`${sign}${i + 1}  ${words}`, '24px', 'ink', 38, picture.height + 166 + 36 * i);
+    });
     return canvas.toDataURL();
   }
 }

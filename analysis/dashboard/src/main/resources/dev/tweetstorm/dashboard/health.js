@@ -9,7 +9,12 @@ function weighted(items, weightOf, valueOf, write) {
 
 const millis = (value) => `${whole(value)} ms`;
 
-export function showHealth({ workers, deadLetters, mostLetters }) {
+export function showHealth(health) {
+  if (!health) {
+    byId('classes').hidden = true;
+    return fill(byId('health'), null, () => []);
+  }
+  const { workers, deadLetters, mostLetters } = health;
   const rate = (worker) => worker.tweetsPerSecond;
   const each = (name) => [...new Set(workers.map((worker) => worker[name]))].join(', ') || '–';
   const figures = {

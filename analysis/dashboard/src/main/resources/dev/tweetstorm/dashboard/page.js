@@ -1,202 +1,94 @@
-// Turns the user's choices into requests to the server, and wires the controls to those choices.
+// Holds the page's state, and after every change asks what follows from it and draws it.
 import { choose, chosen, eventIn } from './address.js';
 import { Chart } from './chart.js';
-import { isSame, showEvents, showMarks, showQuestion, showReasons } from './events.js';
-import { byId, element, fill, press, write, zone } from './format.js';
+import { showControls, wireControls } from './controls.js';
+import { showEvents, showMarks, showReasons } from './events.js';
+import { byId } from './format.js';
 import { showHealth } from './health.js';
 import { showPosts, showVerdict } from './posts.js';
-import { ask, follow, troubles } from './server.js';
+import { answers, faults, follow } from './server.js';
 import { saveCsv, savePng } from './snapshots.js';
-import { showTopics } from './topics.js';
+import { MINUTE, SECOND, derive, isAbout } from './state.js';
+import { showStatus } from './status.js';
+import { showLevel, showTopics } from './topics.js';
 
-const SECOND = 1000;
-const SILENT_MILLIS = 4 * SECOND;
-const MOST_ROWS_TO_OPEN = 100_000;
-const SORTS = { 'mood-down': 'negative', 'mood-up': 'positive' };
+const PERIODS = { catalog: SECOND, mood: SECOND, health: 2 * SECOND, events: 3 * SECOND, posts: 3 * SECOND, why: 8 * SECOND, try: MINUTE };
+const CARDS = { mood: 'mood-card', events: 'events-card', why: 'why-card', posts: 'posts-card' };
 
-let catalog = { corpora: [] };
-let answeredAt = Date.now();
-let shown = null;
-let events = [];
-let typing = false;
+const followers = Object.entries(PERIODS).map(([name, period]) => [name, follow(name, period, isAbout, update)]);
+const dark = matchMedia('(prefers-color-scheme: dark)');
+let sentence = '';
+let page;
 
-const corpus = () => catalog.corpora.find((each) => each.corpus === chosen().corpus);
-const isPinned = () => Number(chosen().from) < Number(chosen().to);
+const chart = new Chart(byId('chart'), update);
 
-/** Returns the corpus, topic and span, in whole intervals. */
-function currentView() {
-  if (!corpus()) return null;
-  const { seconds, earliest, latest, live } = corpus();
-  const { topic, minutes, from, to } = chosen();
-  const interval = SECOND * seconds;
-  const floor = (time) => Math.floor(time / interval) * interval;
-  // A live run may be reading an archive, whose newest post is not near the present.
-  const end = floor(live && catalog.now - latest < Math.max(6e5, 3 * interval) ? catalog.now : latest) + interval;
-  const span = isPinned() ? [Number(from), Number(to)] : [Number(minutes) > 0 ? end - 6e4 * minutes : earliest, end];
-  return { corpus: corpus().corpus, topic, from: floor(span[0]), to: -floor(-span[1]) };
-}
-
-/** Returns the latest version of the event that is open. */
-function openEvent() {
-  const named = eventIn(chosen().event);
-  return events.find((event) => isSame(event, named)) ?? named;
-}
-
-/** Returns the topic and span that the reasons and the posts cover. */
-function scope() {
-  const [view, open] = [currentView(), openEvent()];
-  return view && open ? { ...view, topic: open.topic, from: open.start, to: open.end } : view;
-}
-
-const localTime = (millis) => new Date(millis - 6e4 * new Date(millis).getTimezoneOffset()).toISOString().slice(0, 19);
-
-function move(shift, scale) {
-  const { from, to } = currentView();
-  const interval = SECOND * corpus().seconds;
-  const length = Math.min(6e12, Math.max(1, Math.round((scale * (to - from)) / interval)) * interval);
-  const steps = ((from + to - length) / 2 + shift * (to - from) - from) / interval;
-  const start = from + interval * (shift ? Math.sign(steps) * Math.max(1, Math.round(Math.abs(steps))) : Math.round(steps));
-  choose({ from: start, to: start + length });
-}
-
-const chart = new Chart(byId('chart'), (share) => move(share, 1), draw);
-let drawn;
-
-function draw() {
-  if (!shown) return;
-  const { mood, view } = shown;
-  const own = events.filter((event) => (view.topic === 'all' || event.topic === view.topic) && event.end > view.from && event.start < view.to);
-  const key = JSON.stringify([shown, own, openEvent(), chart.width(), matchMedia('(prefers-color-scheme: dark)').matches]);
-  if (key !== drawn) chart.draw(mood, view, own, openEvent());
-  drawn = key;
-  showMarks(own, openEvent(), chart);
-  showTopics(mood.topics, { ...chosen(), topic: view.topic });
-}
-
-const withView = (viewOf, more) => () => viewOf() && { ...viewOf(), ...more(viewOf()) };
-
-const loadMood = follow('mood', SECOND, byId('mood-card'), withView(currentView, ({ to }) => ({ compare: chosen().compare, offset: -6e4 * new Date(to).getTimezoneOffset() })), (mood, view) => {
-  shown = { mood, view };
-  draw();
-  if (!typing) ['from', 'to'].forEach((end) => { byId(end).value = localTime(view[end]); });
-});
-
-const loadEvents = follow('events', 3 * SECOND, byId('events-card'), withView(currentView, ({ topic }) => ({ topic: topic === 'all' ? '' : topic })), (found) => {
-  events = found;
-  showEvents(events, openEvent());
-  showQuestion(openEvent(), chosen().side);
-  draw();
-});
-
-const loadWhy = follow('why', 8 * SECOND, byId('why-card'), withView(scope, () => ({ event: openEvent()?.id ?? '', sentiment: chosen().side })),
-  (reasons, { event, sentiment }) => showReasons(reasons, eventIn(event)?.kind ?? sentiment));
-
-const sort = () => chosen().sort || SORTS[openEvent()?.kind] || 'newest';
-
-const loadPosts = follow('posts', 3 * SECOND, byId('posts-card'), withView(scope, () => ({ sort: sort(), words: chosen().words, page: chosen().page })),
-  (answer, question) => showPosts(answer, question, openEvent()));
-
-const loadHealth = follow('health', 2 * SECOND, null, () => corpus() && { corpus: corpus().corpus }, showHealth);
-
-function showStatus() {
-  const silence = document.hidden ? 0 : Date.now() - answeredAt;
-  const missing = chosen().corpus && catalog.corpora.length > 0 && !corpus() && `There is no corpus “${chosen().corpus}” here. Choose another.`;
-  const [fault] = [...troubles.values(), silence > SILENT_MILLIS && 'The dashboard’s server does not answer'];
-  const status = fault ? '✕ Disconnected' : !corpus()?.live ? '○ No run' : isPinned() ? '❚❚ Paused' : '● Live';
-  write('status', status);
-  byId('status').classList.toggle('live', status.endsWith('Live'));
-  byId('trouble').hidden = !fault && !missing;
-  write('trouble', fault ? `${fault}. What you see may be old. Trying again…` : missing || '');
-  document.body.classList.toggle('stale', Boolean(fault));
-  byId('now').hidden = !isPinned();
-  write('now', corpus()?.live ? 'Back to now' : 'Back to the latest');
-}
-
-/** A live run opens on its latest intervals, and any other corpus on all of them, unless that would be slow. */
-function firstMinutes({ seconds, live, rows }) {
-  return live ? [15, 60, 360, 1440, 10080].find((each) => each >= seconds / 4) ?? 0 : rows > MOST_ROWS_TO_OPEN ? 10080 : 0;
-}
-
-function refresh() {
-  if (catalog.corpora.length > 0 && (!chosen().corpus || (corpus() && !chosen().minutes))) {
-    const first = corpus() ?? catalog.corpora[0];
-    return choose({ corpus: first.corpus, minutes: chosen().minutes || firstMinutes(first) }, false);
-  }
-  byId('corpus').value = chosen().corpus;
-  byId('trends').hidden = !corpus();
-  byId('words').value = chosen().words;
-  typing = false;
-  write('span-fault', '');
-  press('ranges', isPinned() ? null : chosen().minutes);
-  press('sorts', sort());
-  showQuestion(openEvent(), chosen().side);
-  showEvents(events, openEvent());
-  showStatus();
-  draw();
-  [loadMood, loadEvents, loadWhy, loadPosts, loadHealth].forEach((load) => load());
-}
-
-follow('catalog', SECOND, null, () => ({}), (answer) => {
-  const wasShown = Boolean(corpus());
-  catalog = answer;
-  answeredAt = Date.now();
-  const names = catalog.corpora.map((each) => each.corpus).sort();
-  fill(byId('corpus'), names, () => names.map((value) => Object.assign(element('option', '', value), { value, selected: value === chosen().corpus })));
-  byId('welcome').hidden = names.length > 0;
-  byId('corpus-label').hidden = names.length === 0;
-  if (!wasShown || !corpus()) refresh();
-})();
-setInterval(showStatus, SECOND / 2);
-addEventListener('popstate', refresh);
-document.addEventListener('visibilitychange', () => { answeredAt = Date.now(); });
-matchMedia('(prefers-color-scheme: dark)').onchange = draw;
-write('zone', `${zone} time`);
-
-const onEach = (id, changeOf) => byId(id).querySelectorAll('button').forEach((button) => { button.onclick = () => choose(changeOf(button.value)); });
-onEach('ranges', (minutes) => ({ minutes, from: '', to: '', event: '' }));
-onEach('ranks', (rank) => ({ rank }));
-onEach('sides', (side) => ({ side }));
-onEach('sorts', (value) => ({ sort: value }));
-byId('corpus').onchange = ({ target }) => choose({ corpus: target.value, topic: 'all', minutes: '', from: '', to: '', event: '', compare: '' });
-byId('now').onclick = () => choose({ from: '', to: '', event: '' });
-byId('close-event').onclick = () => {
-  choose({ event: '', sort: '', words: '' });
-  byId('why-title').focus();
-};
-byId('earlier').onclick = () => move(-0.5, 1);
-byId('later').onclick = () => move(0.5, 1);
-byId('zoom-in').onclick = () => move(0, 0.5);
-byId('zoom-out').onclick = () => move(0, 2);
-for (const [id, by] of [['previous', -1], ['next', 1]]) {
-  byId(id).onclick = ({ target }) => target.getAttribute('aria-disabled') !== 'true' && choose({ page: Math.max(0, Number(chosen().page) + by) });
-}
-for (const [id, save] of [['png', savePng], ['csv', saveCsv]]) {
-  byId(id).onclick = async () => {
-    await loadMood();
-    if (shown?.view.topic === chosen().topic && shown.view.corpus === chosen().corpus) save(shown, chart);
+/** Returns what the chart shows, if that is of the current subject. */
+function plotted() {
+  const mood = page.answerTo('mood');
+  const view = answers.mood?.question.params;
+  const { events = [], holes = [] } = page.answerTo('events') ?? {};
+  return mood && {
+    mood,
+    view,
+    open: page.open,
+    events: events.filter((event) => (view.topic === 'all' || event.topic === view.topic) && event.end > view.from && event.start < view.to),
+    holes: holes.filter(({ topic }) => topic === 'all' || topic === view.topic),
   };
 }
 
-// A date is taken only when the form is sent, as it passes through other dates while it is typed.
-byId('span').oninput = byId('from').onfocus = byId('to').onfocus = () => { typing = true; };
-byId('span').onsubmit = (submit) => {
-  submit.preventDefault();
-  const [from, to] = ['from', 'to'].map((end) => Date.parse(byId(end).value));
-  if (from < to) choose({ from, to, event: '' });
-  else write('span-fault', 'From must be before To.');
-};
-byId('search').onsubmit = (submit) => {
-  submit.preventDefault();
-  choose({ words: byId('words').value.trim() });
-};
-byId('words').oninput = ({ target }) => !target.value && choose({ words: '' });
+/** Returns a change to the address that follows from the answers, if one is due. */
+function correction({ choice, catalog, open }) {
+  if (!choice.corpus && catalog.corpora.length > 0) return { corpus: catalog.corpora[0].corpus };
+  if (!open || open.id === choice.event) return null;
+  // A link that was made while its event was going on grows with it.
+  const margin = Number(choice.to) - eventIn(choice.event).end;
+  return { event: open.id, ...(choice.to && margin >= 0 && open.end > Number(choice.to) && { to: open.end + Math.max(margin, MINUTE) }) };
+}
 
+/** A card whose content is not of its heading fades, and is hidden if its answer is slow or fails. */
+function markCard(id, isCurrent, hasFailed) {
+  byId(id).setAttribute('aria-busy', !isCurrent);
+  byId(id).classList.toggle('failed', !isCurrent && hasFailed);
+}
+
+function update() {
+  page = derive(chosen(), answers, sentence);
+  const change = correction(page);
+  if (change) return choose(change, false);
+  followers.forEach(([name, ask]) => ask(page.questions[name]));
+  showStatus(page);
+  if (!page.span) return;
+
+  const isAway = Object.keys(faults).length > 0;
+  Object.entries(CARDS).forEach(([name, id]) => markCard(id, Boolean(page.answerTo(name)), isAway));
+  markCard('topics-card', Boolean(page.answerTo('mood', 'table')), isAway);
+  const plot = plotted();
+  showControls(page, Boolean(plot));
+  showTopics(page.answerTo('mood', 'table'), page);
+  showLevel(page.answerTo('mood'), page);
+  if (plot) {
+    chart.draw(plot, dark.matches);
+    showMarks(plot, chart);
+  }
+  showEvents(page.answerTo('events'), page);
+  showReasons(page.answerTo('why'), page);
+  showPosts(page.answerTo('posts'), page);
+  showHealth(page.answerTo('health'));
+  showVerdict(page.answerTo('try'), faults.try);
+}
+
+wireControls(() => page, chart);
+byId('png').onclick = () => plotted() && savePng(plotted(), chart);
+byId('csv').onclick = () => plotted() && saveCsv(plotted());
 let pause;
 byId('sentence').oninput = ({ target }) => {
   clearTimeout(pause);
-  pause = setTimeout(async () => {
-    const body = target.value;
-    const answer = body.trim() && await ask('try', { corpus: chosen().corpus }, { method: 'POST', body, signal: AbortSignal.timeout(20 * SECOND) }).catch((error) => error);
-    if (body === target.value) showVerdict(answer);
+  pause = setTimeout(() => {
+    sentence = target.value;
+    update();
   }, 200);
 };
+addEventListener('popstate', update);
+dark.onchange = update;
+setInterval(() => showStatus(page), SECOND / 2);
+update();

@@ -1,50 +1,48 @@
-// Sends requests to the server, and tracks their failures.
+// Keeps asking the server the page's current questions.
 
-export async function ask(path, question, options) {
-  const response = await fetch(`api/${path}?${new URLSearchParams(question)}`, { signal: AbortSignal.timeout(90_000), ...options })
+async function ask(path, { params, body }, signal) {
+  const response = await fetch(`api/${path}?${new URLSearchParams(params)}`, { signal, ...(body && { method: 'POST', body }) })
     .catch(() => Promise.reject(new Error('The dashboard’s server does not answer')));
   const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw Object.assign(new Error(answer.error), { isRefusal: response.status < 500 });
   return answer;
 }
 
-/** The current error messages, by API path. */
-export const troubles = new Map();
+/** The latest answer to each question, by its name, with the question and when it came. */
+export const answers = {};
+
+/** The error of each question whose latest request has failed. */
+export const faults = {};
 
 /**
- * Polls while the page is visible, and waits longer after a slow answer. `questionOf` gives null when there is nothing
- * to ask. The result is a function that asks at once if the question has changed, and dims `card` meanwhile. It
- * resolves when the answer is shown.
+ * Returns a function that is given a question, or nothing, whenever the page changes. It asks at once if `isAbout` says
+ * that the subject is new. Otherwise it asks again every `period` while the page is visible, and less often after a slow answer.
  */
-export function follow(path, period, card, questionOf, show) {
+export function follow(name, period, isAbout, answered) {
+  let wanted;
+  let asked;
   let timer;
-  let latest;
-  async function run(question) {
+  let request;
+  async function run() {
     clearTimeout(timer);
-    latest?.abort.abort();
-    const mine = { key: JSON.stringify(question), abort: new AbortController() };
-    latest = mine;
-    const started = Date.now();
-    try {
-      const answer = question && await ask(path, question, { signal: AbortSignal.any([mine.abort.signal, AbortSignal.timeout(90_000)]) });
-      if (mine === latest && question) show(answer, question);
-      troubles.delete(path);
-    } catch (error) {
-      if (mine === latest) troubles.set(path, error.message);
-    }
-    if (mine !== latest) return;
-    card?.setAttribute('aria-busy', false);
-    const again = () => (document.hidden ? (timer = setTimeout(again, 500)) : start(questionOf()));
-    timer = setTimeout(again, Math.max(period, card ? 3 * (Date.now() - started) : 0));
+    request?.abort();
+    const [mine, question, started] = [new AbortController(), wanted, Date.now()];
+    [request, asked] = [mine, question];
+    if (!question) return;
+    const result = await ask(name, question, AbortSignal.any([mine.signal, AbortSignal.timeout(90_000)])).catch((error) => error);
+    if (request !== mine) return;
+    const failed = result instanceof Error;
+    if (failed) faults[name] = result;
+    else delete faults[name];
+    if (!failed) answers[name] = { question, answer: result, at: Date.now() };
+    const again = () => (document.hidden ? (timer = setTimeout(again, 500)) : run());
+    timer = setTimeout(again, failed ? 1000 : Math.max(period, name === 'catalog' ? 0 : 3 * (Date.now() - started)));
+    answered();
   }
-  let running;
-  const start = (question) => (running = run(question));
-  return () => {
-    const question = questionOf();
-    if (JSON.stringify(question) !== latest?.key) {
-      card?.setAttribute('aria-busy', Boolean(question));
-      start(question);
-    }
-    return running;
+  return (question) => {
+    wanted = question;
+    if (question ? isAbout(asked, question) : !asked) return;
+    delete faults[name];
+    run();
   };
 }

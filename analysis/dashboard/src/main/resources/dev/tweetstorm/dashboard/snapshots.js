@@ -1,5 +1,6 @@
 // Saves the chart as CSV or PNG.
 import { clipped } from './chart.js';
+import { SIGNS, marksOf } from './events.js';
 import { element, period, titleOf, zone } from './format.js';
 
 const COLUMNS = ['posts', 'mean', 'low', 'high', 'forecast', 'observed', 'shifts', 'negative', 'neutral', 'positive', 'shed'];
@@ -13,6 +14,9 @@ export function saveCsv({ view, mood }) {
   save(view, 'csv', `data:text/csv,${encodeURIComponent([['topic', 'startsAt', 'seconds', ...COLUMNS], ...rows].map((row) => `${row.join(',')}\r\n`).join(''))}`);
 }
 
-export function savePng({ view }, chart) {
-  save(view, 'png', chart.png(`Mood: ${titleOf(view.topic)}`, `Corpus ${view.corpus}, ${period(view.from, view.to)} (${zone})`));
+export function savePng(plot, chart) {
+  const { view } = plot;
+  const marks = [...marksOf(plot, chart)].sort(([, a], [, b]) => a - b)
+    .map(([event, place]) => ({ place, sign: SIGNS[event.kind], words: `${titleOf(event.topic)}: ${event.summary}, ${period(event.start, event.end)}` }));
+  save(view, 'png', chart.png(`Mood: ${titleOf(view.topic)}`, `Corpus ${view.corpus}, ${period(view.from, view.to)} (${zone})`, marks));
 }

@@ -1,29 +1,50 @@
 package dev.tweetstorm.insights;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.insights.events.Tally;
+import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.TrendRows;
 import dev.tweetstorm.store.model.Corpus;
+import dev.tweetstorm.store.model.Filter;
+import dev.tweetstorm.store.model.OtherCounts;
 import dev.tweetstorm.store.model.PostScore;
+import dev.tweetstorm.store.model.PostSums;
 import dev.tweetstorm.store.model.TimeSpans;
-import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.text.Utf8;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A corpus's counts and moods, which leave out the posts that have no label. Times are in milliseconds since the epoch, and a span leaves out its end. */
-public record Figures(Store store, Corpus corpus) {
+/**
+ * A corpus's counts and moods. Times are in milliseconds since the epoch, and a span leaves out its end.
+ *
+ * @param query says which posts they are of, or is null for all. With one, they come from the posts and not from the trends, which is slower
+ */
+public record Figures(Store store, Corpus corpus, @Nullable String query) {
+    public Figures(Store store, Corpus corpus) {
+        this(store, corpus, null);
+    }
+
+    /** Undated posts are given with this time, and only for a span that is open at both ends. */
+    public static final long UNDATED = TimeSpans.FIRST_TIME;
+
     /** Takes some posts of one topic and one time. */
     public interface Taker {
         void take(String topic, long time, Tally posts, List<String> models);
@@ -40,22 +61,70 @@ public record Figures(Store store, Corpus corpus) {
     }
 
     public boolean hasTrends() {
-        return corpus.filter() != Keys.Filter.OFF;
+        return corpus.filter() != Keys.Filter.OFF && query == null;
+    }
+
+    /** Returns a filter for the posts that count in a topic's figures. */
+    public Filter filter(String topic, long from, long to) {
+        return Filter.of(corpus.id(), topic, from, to).matching(query);
+    }
+
+    public static boolean isOpen(long from, long to) {
+        return from <= TimeSpans.FIRST_TIME && to >= TimeSpans.LAST_TIME;
+    }
+
+    /** Returns the figures of all of the corpus's posts. */
+    public Figures unfiltered() {
+        return new Figures(store, corpus);
+    }
+
+    /** Returns the sums over a topic's posts in a span. */
+    public Tally total(String topic, long from, long to) throws IOException {
+        Tally total = new Tally();
+        forEach(new long[] {from, to}, (name, time, posts, models) -> {
+            if (name.equals(topic)) {
+                total.add(posts);
+            }
+        });
+        return total;
+    }
+
+    /** Says how many of a topic's posts in a span the standing exclusion leaves out, if the corpus has one. */
+    public Optional<String> leftOut(String topic, long from, long to) throws IOException {
+        return corpus.exclude() == null ? Optional.empty() : leftOut(total(topic, from, to));
+    }
+
+    public Optional<String> leftOut(Tally total) {
+        return Optional.ofNullable(corpus.exclude())
+                .map(exclusion -> String.format(
+                        Locale.ROOT,
+                        "%,d %s left out, as the corpus excludes %s.",
+                        total.others.leftOut(),
+                        total.others.leftOut() == 1 ? "post is" : "posts are",
+                        Utf8.shortened(exclusion, 200)));
     }
 
     /** Gives the counts of the trends with the times of their intervals, for one topic or for all. */
     public void fromTrends(@Nullable String topic, long from, long to, Taker out) throws IOException {
         Map<String, List<String>> models = new HashMap<>();
-        store.trends(corpus.id(), corpus.seconds())
-                .forEachCounts(
-                        topic,
-                        from,
-                        to,
-                        row -> out.take(
-                                row.topic(),
-                                row.time(),
-                                Tally.of(row.negative(), row.neutral(), row.positive(), row.sum(), row.squares()),
-                                models.computeIfAbsent(row.model(), TrendRows::modelsIn)));
+        store.trends(corpus.id(), corpus.seconds()).forEachCounts(topic, from, to, row -> {
+            PostSums undated = requireNonNullElse(row.undated(), PostSums.NONE);
+            List<String> labelledBy =
+                    row.model().isEmpty() ? List.of() : models.computeIfAbsent(row.model(), TrendRows::modelsIn);
+            PostSums dated = new PostSums(
+                    row.negative() - undated.negative(),
+                    row.neutral() - undated.neutral(),
+                    row.positive() - undated.positive(),
+                    row.sum() - undated.sum(),
+                    row.squares() - undated.squares(),
+                    requireNonNullElse(row.others(), OtherCounts.NONE));
+            if (!dated.equals(PostSums.NONE)) {
+                out.take(row.topic(), row.time(), Tally.of(dated), labelledBy);
+            }
+            if (row.undated() != null && isOpen(from, to)) {
+                out.take(row.topic(), UNDATED, Tally.of(undated), labelledBy);
+            }
+        });
     }
 
     /** Gives the posts with their own times, which is slower. */
@@ -64,16 +133,39 @@ public record Figures(Store store, Corpus corpus) {
     }
 
     public static void give(PostScore post, Taker out) {
-        if (post.sentiment() != Sentiment.UNKNOWN) {
-            Tally one = Tally.of(post.sentiment(), post.score());
-            List<String> model = List.of(post.model());
-            out.take(Topic.ALL, post.time(), one, model);
-            post.topics().forEach(topic -> out.take(topic, post.time(), one, model));
+        Tally one = Tally.of(post);
+        List<String> model = post.hasMood() ? List.of(post.model()) : List.of();
+        long time = post.undated() ? UNDATED : post.time();
+        out.take(Topic.ALL, time, one, model);
+        post.topics().forEach(topic -> out.take(topic, time, one, model));
+    }
+
+    /** Gives each post of a span, also those that are left out. */
+    public void forEachPost(long from, long to, Consumer<PostScore> out) throws IOException {
+        if (query == null) {
+            store.posts().forEachScore(corpus.id(), TimeSpans.of(from, to), post -> {
+                if (!post.undated() || isOpen(from, to)) {
+                    out.accept(post);
+                }
+            });
+        } else {
+            forEachPost(from, to, List.of(), (score, post) -> out.accept(score));
         }
     }
 
-    public void forEachPost(long from, long to, Consumer<PostScore> out) throws IOException {
-        store.posts().forEachScore(corpus.id(), TimeSpans.of(from, to), out);
+    /** Does the same more slowly, and gives these fields of each too. */
+    public void forEachPost(long from, long to, List<Field> fields, BiConsumer<PostScore, Searchable> out)
+            throws IOException {
+        store.posts().forEach(Filter.of(corpus.id()).between(from, to).matching(query), fields, out);
+    }
+
+    /** Gives all posts between the first cut and the last, in groups of which none lies across a cut. */
+    public void forEach(long[] cuts, Taker out) throws IOException {
+        if (hasTrends()) {
+            fromTrendsAndCutIntervals(cuts, out);
+        } else {
+            fromPosts(cuts[0], cuts[cuts.length - 1], out);
+        }
     }
 
     /** @param cuts the span's start, the times at which it is divided, and its end. The figures are exact wherever they fall */
@@ -95,11 +187,7 @@ public record Figures(Store store, Corpus corpus) {
                 models.addAll(labelledBy);
             }
         };
-        if (hasTrends()) {
-            fromTrendsAndCutIntervals(cuts, taker);
-        } else {
-            fromPosts(cuts[0], cuts[cuts.length - 1], taker);
-        }
+        forEach(cuts, taker);
         return new Overview(
                 topics.values().stream()
                         .sorted(Comparator.comparing((Standing each) -> !each.topic.equals(Topic.ALL))
@@ -118,12 +206,16 @@ public record Figures(Store store, Corpus corpus) {
                 .forEach(cut -> divided.add(cut, cut + 1));
         TimeSpans read = divided.inSteps(interval(), cuts[0], cuts[cuts.length - 1]);
         fromTrends(null, cuts[0], cuts[cuts.length - 1], (topic, time, posts, models) -> {
-            if (!read.contains(time)) {
+            if (time == UNDATED || !read.contains(time)) {
                 out.take(topic, time, posts, models);
             }
         });
         if (!read.isEmpty()) {
-            store.posts().forEachScore(corpus.id(), read, post -> give(post, out));
+            store.posts().forEachScore(corpus.id(), read, post -> {
+                if (!post.undated()) {
+                    give(post, out);
+                }
+            });
         }
     }
 }

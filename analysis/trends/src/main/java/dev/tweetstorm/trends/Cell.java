@@ -1,10 +1,15 @@
 package dev.tweetstorm.trends;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tweetstorm.store.TrendRows;
 import dev.tweetstorm.store.model.Corpus;
+import dev.tweetstorm.store.model.OtherCounts;
 import dev.tweetstorm.store.model.PostScore;
+import dev.tweetstorm.store.model.PostSums;
 import dev.tweetstorm.trends.filter.Mood;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The sums over one topic's posts in one interval. Scores are in ten-thousandths, as they are stored, so the order of adding does not matter. */
 final class Cell {
@@ -37,6 +42,8 @@ final class Cell {
     private final Peak lowest = new Peak();
 
     private final Peak latest = new Peak();
+    private OtherCounts others = OtherCounts.NONE;
+    private PostSums undated = PostSums.NONE;
     private long sum;
     private long squares;
     private String models = "";
@@ -51,12 +58,22 @@ final class Cell {
         cell.lowest.offer(-Math.round(row.lowest() * UNITS), row.lowestIn());
         cell.latest.offer(0, row.latestIn());
         cell.sum = row.sum();
+        cell.undated = requireNonNullElse(row.undated(), PostSums.NONE);
+        cell.others = requireNonNullElse(row.others(), OtherCounts.NONE);
         cell.squares = row.squares();
         cell.models = row.model();
         return cell;
     }
 
     void add(PostScore post) {
+        if (post.undated()) {
+            undated = undated.plus(post);
+        } else {
+            others = others.plus(OtherCounts.of(post));
+        }
+        if (!post.hasMood()) {
+            return;
+        }
         long score = post.score();
         counts[post.sentiment().ordinal()]++;
         sum += score;
@@ -115,7 +132,47 @@ final class Cell {
                 lowest.record,
                 latest.record,
                 sum,
-                squares);
+                squares,
+                storedOthers(),
+                storedUndated());
+    }
+
+    /** Returns the row of a cell in which no post has a mood. */
+    TrendRows.Row rowWithoutMood(Corpus corpus, String topic, long interval) {
+        return new TrendRows.Row(
+                corpus.id(),
+                topic,
+                interval * corpus.seconds() * 1_000,
+                corpus.seconds(),
+                0,
+                0,
+                0,
+                0,
+                0,
+                false,
+                "",
+                0,
+                0,
+                0,
+                0,
+                0,
+                0,
+                "",
+                0,
+                "",
+                "",
+                0,
+                0,
+                storedOthers(),
+                storedUndated());
+    }
+
+    private @Nullable OtherCounts storedOthers() {
+        return others.equals(OtherCounts.NONE) ? null : others;
+    }
+
+    private @Nullable PostSums storedUndated() {
+        return undated.equals(PostSums.NONE) ? null : undated;
     }
 
     private static double round(double value) {

@@ -120,6 +120,9 @@ final class Fitter {
         List<List<Step>> steps =
                 Stream.<List<Step>>generate(ArrayList::new).limit(places.size()).toList();
         cells.forEach((interval, ofTopics) -> ofTopics.forEach((topic, cell) -> {
+            if (cell.count() == 0) {
+                return;
+            }
             double shed = (double) dropped.getOrDefault(interval, 0L);
             double bias = SHED_BIAS
                     * shed
@@ -139,6 +142,10 @@ final class Fitter {
                         : FilterExecutor.ALONE);
         int[] next = new int[places.size()];
         cells.forEach((interval, ofTopics) -> ofTopics.forEach((topic, cell) -> {
+            if (cell.count() == 0) {
+                out.accept(cell.rowWithoutMood(corpus, topic, interval));
+                return;
+            }
             int place = requireNonNull(places.get(topic));
             Mood estimate = run.estimates().get(place).get(next[place]++);
             out.accept(cell.row(corpus, topic, interval, estimate, dropped.getOrDefault(interval, 0L)));

@@ -12,7 +12,6 @@ import dev.tweetstorm.store.model.TrendsExtent;
 import dev.tweetstorm.store.upkeep.Rollup;
 import dev.tweetstorm.store.upkeep.Upkeep;
 import dev.tweetstorm.trends.filter.FilterExecutor;
-import dev.tweetstorm.tweets.Sentiment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -116,7 +115,7 @@ public final class Recount implements Rollup {
             AtomicLong last = new AtomicLong(wanted);
             posts.forEach(touched.inSteps(millis, first * millis, (wanted + 1) * millis), post -> {
                 long interval = Math.floorDiv(post.time(), millis);
-                if (post.sentiment() != Sentiment.UNKNOWN && interval <= last.get()) {
+                if (interval <= last.get()) {
                     fresh.at(interval, Topic.ALL).add(post);
                     for (String topic : post.topics()) {
                         if (present.follows(topic)) {
@@ -199,7 +198,7 @@ public final class Recount implements Rollup {
             }
             rows.save(differing);
             rows.remove(gone);
-            differing.forEach(written);
+            differing.stream().filter(row -> row.count() > 0).forEach(written);
             long added = isWhole
                     ? fresh.values().stream().mapToInt(Map::size).sum()
                     : differing.stream()

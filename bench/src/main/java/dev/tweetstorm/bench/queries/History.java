@@ -4,6 +4,7 @@ import dev.tweetstorm.bench.rig.Corpus;
 import dev.tweetstorm.bench.rig.Rig;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Tagger;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Predictions;
 import dev.tweetstorm.models.Scorer;
@@ -73,6 +74,7 @@ record History(Rig rig, Corpus texts, Model model, long count) {
     private List<ScoredChunk> window(List<Predictions> scored, long start, long from, long to) {
         List<ScoredChunk> window = new ArrayList<>();
         Random random = new Random(from);
+        Tagger tagger = new Tagger(List.of());
         Draft draft = new Draft();
         for (long next = from; next < to; ) {
             Predictions source = scored.get((int) (next / Chunk.MAX_RECORDS % scored.size()));
@@ -80,7 +82,8 @@ record History(Rig rig, Corpus texts, Model model, long count) {
             ChunkBuilder builder = new ChunkBuilder(
                     "history",
                     InstantSource.system(),
-                    chunk -> window.add(new ScoredChunk(chunk, "w" + from, model.id(), "", source.scores())));
+                    chunk -> window.add(
+                            new ScoredChunk(tagger.tag(chunk, false), "w" + from, model.id(), "", source.scores())));
             for (int row = 0; row < size; row++, next++) {
                 builder.add(
                         next,

@@ -12,6 +12,7 @@ import dev.tweetstorm.cli.generate.Generator;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.Events;
 import dev.tweetstorm.insights.Figures;
 import dev.tweetstorm.insights.why.Why;
 import dev.tweetstorm.pipeline.Task;
@@ -119,9 +120,7 @@ public final class QueriesBench {
                         TimeSpans.LAST_TIME,
                         (topic, time, posts, models) -> counted.addAndGet(posts.posts()));
                 figures.forEachPost(
-                        since - since % figures.interval(),
-                        now,
-                        post -> labelled.addAndGet(post.sentiment() == Sentiment.UNKNOWN ? 0 : 1));
+                        since - since % figures.interval(), now, post -> labelled.addAndGet(post.hasMood() ? 1 : 0));
             } while (counted.get() <= labelled.get());
             lags.accept((System.currentTimeMillis() - now) / 1e3);
         }
@@ -149,18 +148,18 @@ public final class QueriesBench {
                         + Instant.ofEpochMilli(middle + HOUR) + "')")));
         for (String word : List.of("good", History.RARE)) {
             Filter filter = Filter.of(corpus);
-            filter.words = List.of(word);
+            filter.query = word;
             time("search " + word, rounds, () -> store.posts().search(filter, Posts.Order.NEWEST, 100, post -> {}));
         }
         Figures figures = new Figures(store, store.corpora().get(corpus));
         long end = (System.currentTimeMillis() / HOUR + 1) * HOUR;
         time("the dashboard's figures and posts, for a day", rounds, () -> {
             store.trends(corpus, figures.corpus().seconds()).series(Topic.ALL, end - 24 * HOUR, end, HOUR / 12, 0);
-            figures.overview(end - 24 * HOUR, end);
+            figures.overview(end - 48 * HOUR, end - 24 * HOUR, end);
             store.posts().first(Filter.of(corpus, Topic.ALL, end - 24 * HOUR, end), Posts.Order.NEWEST, 21);
         });
-        Why why = new Why(figures.corpus(), Topic.ALL, Sentiment.NEGATIVE, middle, middle + HOUR);
-        time("why, for an hour", rounds, () -> why.ask(store, 20));
+        Why why = new Why(figures, Topic.ALL, Sentiment.NEGATIVE, middle, middle + HOUR);
+        time("why, for an hour", rounds, () -> why.ask(20, new Events(figures).coverage(why.from(), why.to())));
         AtomicLong next = new AtomicLong(history.count() / 2);
         time("delete --id", rounds, () -> {
             Filter one = Filter.of(corpus);

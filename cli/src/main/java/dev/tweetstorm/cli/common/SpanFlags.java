@@ -2,13 +2,14 @@ package dev.tweetstorm.cli.common;
 
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.TypedTimes;
 import dev.tweetstorm.store.model.TimeSpans;
 import dev.tweetstorm.tweets.faults.UsageException;
 import dev.tweetstorm.tweets.read.Dates;
 import java.time.DateTimeException;
-import java.time.LocalDate;
+import java.time.InstantSource;
 import java.time.ZoneId;
-import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -17,7 +18,7 @@ public final class SpanFlags {
     @Option(
             names = "--from",
             paramLabel = "TIME",
-            description = "From this time on, such as 2015-02-22 or '22 Feb 2015 8:00pm'.")
+            description = "From this time on, such as 2015-02-22, '22 Feb 2015 8:00pm', 'last week' or 7d.")
     @Nullable
     String from;
 
@@ -28,8 +29,10 @@ public final class SpanFlags {
     @Option(
             names = "--zone",
             paramLabel = "ZONE",
-            description = "Of times and days, such as Europe/Oslo or -08:00 (default: UTC).")
-    String zone = "UTC";
+            description =
+                    "Of the times and days that are read and shown, such as Europe/Oslo or -08:00 (default: UTC).")
+    @Nullable
+    String zone;
 
     @Option(names = "--date-order", paramLabel = "dmy|mdy", description = "How to read a date such as 01/02/2024.")
     @Nullable
@@ -45,7 +48,7 @@ public final class SpanFlags {
     public Times times(Settings settings) {
         Times times;
         try {
-            ZoneId place = Dates.zone(zone);
+            ZoneId place = givenZone().orElse(ZoneId.of("UTC"));
             times = new Times(
                     from == null ? TimeSpans.FIRST_TIME : millis(from, place, settings),
                     to == null ? TimeSpans.LAST_TIME : millis(to, place, settings),
@@ -53,7 +56,7 @@ public final class SpanFlags {
         } catch (DateTimeException e) {
             throw new UsageException(
                     e.getMessage()
-                            + "; --from and --to take a time such as 2015-02-22 08:00, and --zone a name such as America/Chicago");
+                            + "; --from and --to take a time such as 2015-02-22 08:00, yesterday, last week or 7d, and --zone a name such as America/Chicago");
         }
         if (times.from >= times.to) {
             throw new UsageException(
@@ -63,20 +66,11 @@ public final class SpanFlags {
     }
 
     private static long millis(String time, ZoneId zone, Settings settings) {
-        String typed = time.strip().toLowerCase(Locale.ROOT);
-        return switch (typed) {
-            case "now" -> System.currentTimeMillis();
-            case "today", "yesterday" ->
-                LocalDate.now(zone)
-                        .minusDays(typed.equals("today") ? 0 : 1)
-                        .atStartOfDay(zone)
-                        .toInstant()
-                        .toEpochMilli();
-            default ->
-                new Dates(settings.get(Keys.DATE_ORDER), zone)
-                        .millis(typed.replaceFirst("^(\\d{4})$", "$1-01")
-                                .replaceFirst("^(\\d{4}-\\d\\d?)$", "$1-01")
-                                .replaceFirst("(?<= )(\\d\\d?) ?([ap]m)$", "$1:00$2"));
-        };
+        return new TypedTimes(settings.get(Keys.DATE_ORDER), zone, InstantSource.system()).millis(time);
+    }
+
+    /** Returns the zone in which to show times, if one is given. */
+    public Optional<ZoneId> givenZone() {
+        return Optional.ofNullable(zone).map(Dates::zone);
     }
 }

@@ -9,12 +9,19 @@ import dev.tweetstorm.cli.rows.OutputFlags;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.search.Query;
 import dev.tweetstorm.store.Posts;
+import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.model.Corpus;
+import dev.tweetstorm.store.model.TimeSpans;
 import dev.tweetstorm.trends.Recount;
 import dev.tweetstorm.tweets.faults.UsageException;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,8 +30,8 @@ import picocli.CommandLine.Option;
 
 @Command(name = "corpora", description = "List each corpus with its posts, span, topics and models.")
 public final class CorporaCommand implements Runnable {
-    private static final List<String> COLUMNS =
-            List.of("corpus", "posts", "earliest", "latest", "topics", "models", "keep", "seconds", "retentionDays");
+    private static final List<String> COLUMNS = List.of(
+            "corpus", "posts", "earliest", "latest", "topics", "models", "keep", "seconds", "retentionDays", "exclude");
 
     @Option(names = "--corpus", paramLabel = "NAME", description = "Only this one.")
     @Nullable
@@ -37,6 +44,14 @@ public final class CorporaCommand implements Runnable {
                     "From now on, delete the posts of --corpus that were stored longer ago than this, such as 30d.")
     @Nullable
     String retention;
+
+    @Option(
+            names = "--exclude",
+            paramLabel = "QUERY|off",
+            description =
+                    "Leave the posts that match out of the corpus's figures, such as 'is:retweet OR from:spammer'. Nothing is deleted.")
+    @Nullable
+    String exclude;
 
     @Mixin
     SettingFlags flags;
@@ -53,7 +68,12 @@ public final class CorporaCommand implements Runnable {
         if (retention != null && name == null) {
             throw new UsageException("--retention needs --corpus");
         }
+        String exclusion = exclude == null || exclude.matches("(?i)\\s*(off|none)?\\s*") ? null : exclude.strip();
+        Optional.ofNullable(exclusion).ifPresent(query -> Query.parse(query, Query.Dialect.SEARCH));
         Database.use(settings, store -> {
+            if (exclude != null) {
+                exclude(store, Database.oneCorpus(store, settings), exclusion);
+            }
             if (retention != null) {
                 String corpus = Database.oneCorpus(store, settings).id();
                 store.corpora().update(corpus, before -> before.retaining(settings.get(Keys.RETENTION)));
@@ -74,7 +94,8 @@ public final class CorporaCommand implements Runnable {
                             .put("earliest", StringUtils.stripToNull(summary.earliest()))
                             .put("latest", StringUtils.stripToNull(summary.latest()))
                             .put("seconds", corpus.seconds())
-                            .put("retentionDays", days);
+                            .put("retentionDays", days)
+                            .put("exclude", corpus.exclude());
                     corpus.topicNames().forEach(row.putArray("topics")::add);
                     summary.models().forEach(row.putArray("models")::add);
                     corpus.keep().forEach(row.putArray("keep")::add);
@@ -82,5 +103,21 @@ public final class CorporaCommand implements Runnable {
                 }
             });
         });
+    }
+
+    private static void exclude(Store store, Corpus corpus, @Nullable String query)
+            throws IOException, InterruptedException {
+        if (query != null) {
+            store.check(query, Query.Dialect.SEARCH, List.of(corpus), Terminal::say);
+        }
+        Corpus changed = store.corpora().update(corpus.id(), before -> before.excluding(query));
+        if (corpus.exclude() != null && !corpus.exclude().equals(query)) {
+            Terminal.say("The exclusion of " + Terminal.oneLine(corpus.exclude()) + " is "
+                    + (query == null ? "lifted" : "replaced"));
+        }
+        Recount.upkeep(store).settle(corpus.id());
+        new Figures(store, changed)
+                .leftOut(Topic.ALL, TimeSpans.FIRST_TIME, TimeSpans.LAST_TIME)
+                .ifPresent(Terminal::say);
     }
 }

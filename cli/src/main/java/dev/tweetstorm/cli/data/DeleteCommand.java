@@ -6,14 +6,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.access.DataFolder;
 import dev.tweetstorm.cli.common.Database;
+import dev.tweetstorm.cli.common.FilterFlag;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Parsers;
 import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.search.Query;
 import dev.tweetstorm.store.DeadLetters;
 import dev.tweetstorm.store.Posts;
 import dev.tweetstorm.store.Store;
+import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.store.upkeep.Upkeep;
 import dev.tweetstorm.topology.KeptModels;
@@ -26,6 +29,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +45,9 @@ public final class DeleteCommand implements Runnable {
 
     @Mixin
     PostFlags posts;
+
+    @Mixin
+    FilterFlag matching;
 
     @Option(
             names = "--older-than",
@@ -79,6 +86,9 @@ public final class DeleteCommand implements Runnable {
             Database.embedded(settings).requireAlone();
         }
         Database.use(settings, store -> {
+            if (filter.query != null) {
+                checkQuery(store, settings, filter.query);
+            }
             if (dryRun) {
                 count(store, filter);
                 return;
@@ -95,6 +105,9 @@ public final class DeleteCommand implements Runnable {
             erase(settings);
         }
         sayUncertain();
+        if (filter.query != null) {
+            Terminal.say("A query does not apply to dead letters, so none is deleted");
+        }
         ObjectNode result = Terminal.object();
         uncertain.stream().map(DeadLetters.Place::id).forEach(result.putArray("uncertainDeadLetters")::add);
         Terminal.result(
@@ -105,6 +118,31 @@ public final class DeleteCommand implements Runnable {
                 tweets,
                 letters,
                 Database.describe(settings));
+    }
+
+    /** A delete cannot be undone, so it refuses a query that may well mean more than its user thinks. */
+    private void checkQuery(Store store, Settings settings, String typed) throws IOException {
+        List<Corpus> corpora = Database.corpora(store, settings);
+        Consumer<String> doubt = dryRun
+                ? Terminal::say
+                : what -> {
+                    throw new UsageException(what + " Nothing is deleted.");
+                };
+        Query query = store.check(typed, Query.Dialect.SEARCH, corpora, doubt);
+        List<Query> negatedNames = query.terms()
+                .filter(term ->
+                        term.uses(Query.Key.TOPIC) || (term instanceof Query.Comparison field && field.count() == null))
+                .filter(query::negates)
+                .toList();
+        for (Corpus corpus : corpora) {
+            for (Query term : negatedNames) {
+                if (store.posts().count(Filter.of(corpus.id()).matching(term.toString())) == 0
+                        && store.posts().count(posts.filter(corpus.id()).matching(typed)) > 0) {
+                    doubt.accept("No post of corpus " + corpus.id() + " matches " + term
+                            + ", so its negation spares none there. Check the spelling, or give --corpus.");
+                }
+            }
+        }
     }
 
     /** A stop writes the deletions into files and empties the transaction log. Merging those files then leaves the posts out. */
@@ -138,9 +176,15 @@ public final class DeleteCommand implements Runnable {
     }
 
     private Filter filter(Settings settings) {
-        Filter filter = posts.filter(posts.corpus);
-        if (!filter.namesPosts() && posts.corpus == null && age == null) {
-            throw new UsageException("say what to delete, with --id, --author, --corpus or --older-than");
+        Filter filter = posts.filter(posts.corpus).matching(matching.query());
+        if (filter.parsedQuery()
+                .filter(query -> query.negates(Query.Attribute.COPY))
+                .isPresent()) {
+            throw new UsageException(
+                    "a delete cannot have -is:copy, as deleting the first post with a text would make its next copy the first");
+        }
+        if (!filter.namesPosts() && posts.corpus == null && age == null && filter.query == null) {
+            throw new UsageException("say what to delete, with --id, --author, --filter, --corpus or --older-than");
         }
         if (posts.corpus == null && !settings.get(Keys.CORPUS).equals(Settings.DEFAULTS.get(Keys.CORPUS))) {
             throw new UsageException(
@@ -165,7 +209,9 @@ public final class DeleteCommand implements Runnable {
             tweets = store.posts().count(filter);
         }
         letters = store.deadLetters().count(filter, Integer.MAX_VALUE);
-        uncertain = filter.namesPosts() ? store.deadLetters().uncertain(filter) : List.of();
+        uncertain = filter.namesPosts() && filter.query == null
+                ? store.deadLetters().uncertain(filter)
+                : List.of();
     }
 
     /** Files that number their rows share ids. */

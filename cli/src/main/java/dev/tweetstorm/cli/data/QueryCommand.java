@@ -39,9 +39,10 @@ public final class QueryCommand implements Runnable {
         if (sql.isBlank()) {
             throw new UsageException("the query is empty");
         }
-        UserQuery query = new UserQuery(sql, !lenient);
+        UserQuery typed = new UserQuery(sql, !lenient);
         Database.use(settings, store -> {
             Terminal.say("Asking " + Database.describe(settings));
+            UserQuery query = typed.forFieldsOf(store);
             output.print(query.columns(), results -> query.run(store, results, Terminal::say));
         });
     }

@@ -2,6 +2,7 @@ package dev.tweetstorm.cli.data;
 
 import dev.tweetstorm.asterixdb.server.Signals;
 import dev.tweetstorm.cli.common.Database;
+import dev.tweetstorm.cli.common.FilterFlag;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.SettingFlags;
@@ -12,6 +13,7 @@ import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.deploy.FolderRegistry;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.store.Store;
+import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.upkeep.Rescorer;
 import dev.tweetstorm.topology.KeptModels;
 import dev.tweetstorm.trends.Recount;
@@ -35,6 +37,9 @@ public final class RescoreCommand implements Runnable {
     String name;
 
     @Mixin
+    FilterFlag filter;
+
+    @Mixin
     SettingFlags.Scoring scoring;
 
     @Mixin
@@ -49,26 +54,33 @@ public final class RescoreCommand implements Runnable {
         if (!settings.isSet(Keys.MODEL) && !settings.isSet(Keys.ESCALATE)) {
             throw new UsageException("give the --model with which to score");
         }
+        String query = filter.query();
         // A model that cannot be read is refused before the database is started.
         Model named = settings.isSet(Keys.MODEL) ? Models.load(settings.model(), Terminal.DOWNLOADS) : null;
         Database.use(settings, store -> {
-            KeptModels kept =
-                    new KeptModels(settings, Database.oneCorpus(store, settings).id());
+            Corpus corpus = Database.oneCorpus(store, settings);
+            filter.check(store, List.of(corpus));
+            KeptModels kept = new KeptModels(settings, corpus.id());
             ModelSpec spec = kept.recall(store, Terminal::say).model();
             try (Model model = named == null ? Models.load(spec, Terminal.DOWNLOADS) : named;
                     Scorer scorer = Scorer.open(model, settings.get(Keys.ENGINE))) {
-                kept.remember(store, spec, model);
-                FolderRegistry.forgetDeployed(
-                        settings.get(Keys.DATA_DIR), settings.get(Keys.DATAVERSE) + "." + kept.corpus());
-                rescore(store, kept.corpus(), scorer);
+                // A model for some of the posts does not become the corpus's.
+                if (query == null) {
+                    kept.remember(store, spec, model);
+                    FolderRegistry.forgetDeployed(
+                            settings.get(Keys.DATA_DIR), settings.get(Keys.DATAVERSE) + "." + kept.corpus());
+                }
+                rescore(store, kept.corpus(), query, scorer);
             }
         });
     }
 
-    private void rescore(Store store, String corpus, Scorer scorer) throws IOException, InterruptedException {
+    private void rescore(Store store, String corpus, @Nullable String query, Scorer scorer)
+            throws IOException, InterruptedException {
         Model model = scorer.model();
         Rescorer rescorer = new Rescorer(
                 model.id(),
+                query,
                 chunk -> {
                     Predictions predictions = scorer.scoreAll(chunk);
                     return new Rescorer.Judged(predictions.chunk().tweets(), predictions.scores());

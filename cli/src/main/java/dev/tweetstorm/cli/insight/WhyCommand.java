@@ -1,17 +1,17 @@
 package dev.tweetstorm.cli.insight;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tweetstorm.cli.common.Database;
-import dev.tweetstorm.cli.common.SpanFlags;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.cli.rows.OutputFlags;
 import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.Events;
+import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.insights.events.Coverage;
 import dev.tweetstorm.insights.events.Event;
 import dev.tweetstorm.insights.why.Reasons;
 import dev.tweetstorm.insights.why.Why;
-import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.faults.UsageException;
 import java.util.List;
@@ -57,7 +57,7 @@ public final class WhyCommand implements Runnable {
     @Override
     public void run() {
         Settings settings = flags.settings();
-        SpanFlags.Times times = scope.span.times(settings);
+
         boolean isChosen = sentiment != null || scope.span.isGiven() || !topic.equals(Topic.ALL);
         if (limit < 0 || limit > MOST_TERMS) {
             throw new UsageException("--limit must be from 0, which is all, to " + MOST_TERMS + ", not " + limit);
@@ -66,13 +66,16 @@ public final class WhyCommand implements Runnable {
             throw new UsageException("--event names its own topic, sentiment and time; leave the others out");
         }
         Event.Id id = event == null ? null : Event.Id.parse(event);
-        Database.use(settings, store -> {
-            Corpus corpus = Database.oneCorpus(store, settings);
-            String name = Scope.topicOf(corpus, id == null ? topic : id.topic());
+        scope.use(settings, (figures, times) -> {
+            String name = Scope.topicOf(figures.corpus(), id == null ? topic : id.topic());
             Why why = id != null
-                    ? Why.of(corpus, id)
-                    : new Why(corpus, name, isChosen ? sentiment : Sentiment.NEGATIVE, times.from(), times.to());
-            Reasons reasons = why.ask(store, limit == 0 ? MOST_TERMS : limit);
+                    ? Why.of(figures, id)
+                    : new Why(figures, name, isChosen ? sentiment : Sentiment.NEGATIVE, times.from(), times.to());
+            Reasons reasons = why.ask(
+                    limit == 0 ? MOST_TERMS : limit,
+                    Figures.isOpen(why.from(), why.to())
+                            ? Coverage.WHOLE
+                            : new Events(figures).coverage(why.from(), why.to()));
             Terminal.say(
                     reasons.posts() == 0
                             ? "No post matches"
@@ -86,6 +89,7 @@ public final class WhyCommand implements Runnable {
                                             reasons.baselinePosts(),
                                             reasons.terms().isEmpty() ? ": no term stands out" : ""));
             reasons.notes().forEach(Terminal::say);
+            output.showTimesIn(scope.span.givenZone());
             output.print(COLUMNS, rows -> reasons.terms().forEach(term -> rows.accept(row(term))));
         });
     }

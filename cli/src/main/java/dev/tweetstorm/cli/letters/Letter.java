@@ -121,7 +121,8 @@ record Letter(
             throw new UserException("it holds no record");
         }
         chunks.forEach(chunk -> Arrays.fill(chunk.tweets().positions(), position));
-        return chunks;
+        // A file's name is its absolute path.
+        return source.startsWith("/") ? chunks.stream().map(Chunk::archived).toList() : chunks;
     }
 
     /** Decodes the record. One that was not UTF-8 is kept with a character per byte, unless the user fixed it in an export. */

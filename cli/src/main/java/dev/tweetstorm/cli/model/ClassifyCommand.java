@@ -26,11 +26,14 @@ import dev.tweetstorm.tweets.TweetJson;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.faults.UsageException;
 import dev.tweetstorm.tweets.read.ReadOptions;
+import dev.tweetstorm.tweets.read.Role;
 import dev.tweetstorm.tweets.read.files.TweetFile;
 import dev.tweetstorm.tweets.text.JsonBytes;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -45,6 +48,8 @@ public final class ClassifyCommand implements Runnable {
 
     private static final int REASONS = 5;
     private static final List<String> COLUMNS = Field.NAMES.subList(0, Field.NAMES.indexOf(Field.TOPICS.key));
+
+    private static final Set<Role> IN_COLUMNS = EnumSet.of(Role.TEXT, Role.ID, Role.DATE, Role.AUTHOR, Role.LANG);
 
     @Parameters(
             paramLabel = "FILE",
@@ -91,7 +96,8 @@ public final class ClassifyCommand implements Runnable {
         Outputs.requireNotInput(rejectsFile, files);
         Outputs.requireNotInput(output.out, files);
         List<String> understood = new ArrayList<>();
-        TweetFile.check(files, options, understood::add);
+        boolean hasMoreFields =
+                TweetFile.check(files, options, understood::add).stream().anyMatch(role -> !IN_COLUMNS.contains(role));
         Model model = Models.load(settings.model(), Terminal.DOWNLOADS);
         List<String> columns = columns(settings, model);
         if (explain && model.explainer().isEmpty()) {
@@ -101,7 +107,7 @@ public final class ClassifyCommand implements Runnable {
         Labelling labelling = new Labelling();
         try (model;
                 Rejects rejects = new Rejects(rejectsFile);
-                Rows rows = output.rows(columns, options.keep().isEmpty())) {
+                Rows rows = output.rows(columns, options.keep().isEmpty() && !hasMoreFields)) {
             Consumer<Rendered> print = rendered -> {
                 rejects.add(rendered.chunk);
                 rows.add(rendered.lines);

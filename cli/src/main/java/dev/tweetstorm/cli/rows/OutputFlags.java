@@ -12,8 +12,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.function.IOConsumer;
@@ -51,6 +56,29 @@ public final class OutputFlags {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
 
+    /** These fields hold times, which are in UTC until they are shown. */
+    private static final List<String> TIMES = List.of("createdAt", "storedAt", "start", "end");
+
+    private @Nullable ZoneId zone;
+
+    /** Makes {@link #print} show times with this zone's offset. */
+    public void showTimesIn(Optional<ZoneId> given) {
+        zone = given.filter(each -> !each.normalized().equals(ZoneOffset.UTC)).orElse(null);
+    }
+
+    private static void shift(JsonNode row, ZoneId zone) {
+        for (String name : TIMES) {
+            if (row.path(name).isTextual()) {
+                ((ObjectNode) row)
+                        .put(
+                                name,
+                                DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                                        Instant.parse(row.path(name).asText()).atZone(zone)));
+            }
+        }
+        row.path("examples").forEach(example -> shift(example, zone));
+    }
+
     /** @throws UsageException if the flags contradict each other or the file's name */
     public Format format() {
         String ending = out == null
@@ -80,6 +108,7 @@ public final class OutputFlags {
         try (Rows rows = open(columns, true)) {
             ByteArrayOutputStream lines = new ByteArrayOutputStream();
             query.accept(value -> {
+                Optional.ofNullable(zone).ifPresent(given -> shift(value, given));
                 ObjectNode ordered = Terminal.object();
                 columns.stream().filter(value::has).forEach(column -> ordered.set(column, value.get(column)));
                 lines.writeBytes(((value instanceof ObjectNode row ? ordered.<ObjectNode>setAll(row) : value) + "\n")

@@ -8,11 +8,14 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** Aligned columns for a terminal, with long text cut short. */
 final class TableStyle implements LineStyle {
     private static final int MAX_WIDTH = 80;
+
+    private static final Pattern FIGURE = Pattern.compile("[-+]?\\d+(\\.\\d+%?|\\+)");
 
     private final Map<String, Integer> widths = new HashMap<>();
 
@@ -28,7 +31,7 @@ final class TableStyle implements LineStyle {
             JsonNode cell = cells.apply(column);
             int width = Math.max(column.length(), widths.getOrDefault(column, 0));
             line.add(
-                    cell.isNumber()
+                    cell.isNumber() || FIGURE.matcher(cell.asText()).matches()
                             ? StringUtils.leftPad(shown(cell), width)
                             : StringUtils.rightPad(shown(cell), width));
         }

@@ -12,7 +12,7 @@ import dev.tweetstorm.tweets.faults.UserException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.DateTimeException;
-import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Parquet or xlsx. A column has the type that all of its cells have, and is otherwise text, as ids always are. */
 final class TypedStyle implements Table.Style {
-    private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,3})?Z");
+    private static final Pattern TIME =
+            Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,3})?(Z|[+-]\\d\\d:\\d\\d(:\\d\\d)?)");
     private static final Pattern OF_TEXT = Pattern.compile("(.*\\.)?(id|.*_id|.*[a-z]Id|retweetOf|text|author)");
 
     private final boolean isWorkbook;
@@ -46,7 +47,12 @@ final class TypedStyle implements Table.Style {
                     column, XlsxTable.MOST_CHARACTERS));
         }
         if (!cell.isNull()) {
-            kinds.merge(column, kindOf(cell), TypedStyle::kindOfBoth);
+            kinds.merge(
+                    column,
+                    !isWorkbook && cell.isArray() && cell.valueStream().allMatch(JsonNode::isTextual)
+                            ? Kind.LIST
+                            : kindOf(column, cell),
+                    TypedStyle::kindOfBoth);
         }
     }
 
@@ -55,16 +61,21 @@ final class TypedStyle implements Table.Style {
         return one == other ? one : areNumbers ? Kind.NUMBER : Kind.TEXT;
     }
 
-    private static Kind kindOf(JsonNode cell) {
+    private static Kind kindOf(String column, JsonNode cell) {
         if (cell.isNumber()) {
             return !cell.isIntegralNumber() ? Kind.NUMBER : cell.canConvertToLong() ? Kind.WHOLE : Kind.TEXT;
         }
-        return cell.isBoolean() ? Kind.TRUTH : timeIn(cell.asText()).isPresent() ? Kind.TIME : Kind.TEXT;
+        // A kept text with an offset stays text, as a time would lose that offset.
+        return cell.isBoolean()
+                ? Kind.TRUTH
+                : timeIn(cell.asText()).isPresent() && (cell.asText().endsWith("Z") || !column.startsWith("extra."))
+                        ? Kind.TIME
+                        : Kind.TEXT;
     }
 
-    private static Optional<Instant> timeIn(String text) {
+    private static Optional<OffsetDateTime> timeIn(String text) {
         try {
-            return Optional.of(text).filter(TIME.asMatchPredicate()).map(Instant::parse);
+            return Optional.of(text).filter(TIME.asMatchPredicate()).map(OffsetDateTime::parse);
         } catch (DateTimeException e) {
             return Optional.empty();
         }
@@ -99,7 +110,9 @@ final class TypedStyle implements Table.Style {
                                 case WHOLE -> Long.valueOf(cell.longValue());
                                 case NUMBER -> Double.valueOf(cell.doubleValue());
                                 case TRUTH -> Boolean.valueOf(cell.booleanValue());
-                                case TIME -> Instant.parse(cell.asText());
+                                case TIME -> OffsetDateTime.parse(cell.asText());
+                                case LIST ->
+                                    cell.valueStream().map(JsonNode::asText).toList();
                             });
         }
         requireNonNull(writer).write(row);

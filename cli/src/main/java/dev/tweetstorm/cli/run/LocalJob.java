@@ -4,6 +4,7 @@ import dev.tweetstorm.asterixdb.server.Signals;
 import dev.tweetstorm.cli.common.Database;
 import dev.tweetstorm.cli.common.LogFile;
 import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.cli.common.TopicCounts;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.Settings;
@@ -15,6 +16,7 @@ import dev.tweetstorm.models.deploy.FolderRegistry;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.store.Store;
+import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.topology.KeptModels;
 import dev.tweetstorm.topology.LocalRun;
 import dev.tweetstorm.topology.LocalStorm;
@@ -30,7 +32,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -62,7 +63,7 @@ record LocalJob(List<String> names, Settings settings, boolean withDashboard, bo
         FolderRegistry registry = null;
         LocalRun run;
         boolean drained;
-        OptionalLong fresh;
+        RunSummary.Outcome outcome;
         try (Dashboard dashboard = withDashboard ? new Dashboard(settings) : null;
                 Database database = settings.get(Keys.STORE) ? new Database(settings) : null) {
             CompletableFuture<Settings> connected = database == null
@@ -93,12 +94,12 @@ record LocalJob(List<String> names, Settings settings, boolean withDashboard, bo
                 drained = follow(run, watchForEnd(run, log), database == null ? () -> {} : database::revive);
             }
             boolean merges = drained && run.isComplete() && database != null;
-            fresh = merges ? finish(connected.join(), run) : OptionalLong.empty();
+            outcome = merges ? finish(connected.join(), run) : RunSummary.Outcome.UNKNOWN;
         } finally {
             Optional.ofNullable(registry).ifPresent(FolderRegistry::retire);
         }
         // The summary comes last, so that its time includes the stopping of the server.
-        new Summary(run.progress(), fresh, trial, settings).print(json);
+        new RunSummary(run.progress(), outcome, trial, settings).print(json);
         requireSuccess(run, drained);
     }
 
@@ -119,14 +120,16 @@ record LocalJob(List<String> names, Settings settings, boolean withDashboard, bo
         return dashboard == null ? connected : connected.with(Keys.DASHBOARD, dashboard.socket());
     }
 
-    /** Merges what the run stored, now that its sinks are closed. Returns how many of its posts were new. */
-    private static OptionalLong finish(Settings connected, LocalRun run) throws InterruptedException {
+    /** Merges what the run stored, now that its sinks are closed. */
+    private static RunSummary.Outcome finish(Settings connected, LocalRun run) throws InterruptedException {
         try (Store store = new Store(connected, Terminal::say)) {
             Database.catchUp(store, connected.get(Keys.CORPUS));
-            return store.posts().firstStoredBy(connected.get(Keys.CORPUS), run.id);
+            Corpus corpus = store.corpora().get(connected.get(Keys.CORPUS));
+            return new RunSummary.Outcome(
+                    store.posts().firstStoredBy(corpus.id(), run.id), Optional.of(TopicCounts.of(store, corpus)));
         } catch (IOException | UserException e) {
             // All is stored, and the next command does the rest.
-            return OptionalLong.empty();
+            return RunSummary.Outcome.UNKNOWN;
         }
     }
 

@@ -1,11 +1,13 @@
 package dev.tweetstorm.overload;
 
 import dev.tweetstorm.config.PriorityClass;
+import dev.tweetstorm.search.PostMatcher;
+import dev.tweetstorm.search.Query;
+import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Languages;
 import dev.tweetstorm.tweets.Tweets;
-import dev.tweetstorm.tweets.text.Keywords;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -17,14 +19,23 @@ import java.util.stream.IntStream;
 /** Gives each post to the class of the highest priority whose conditions it meets. Any thread may call it. */
 public final class Router {
     private final List<PriorityClass> classes;
-    private final Keywords keywords;
+
+    /** A class with no keywords has a query that every post matches. */
+    @SuppressWarnings("ThreadLocalUsage") // Each router has its own queries.
+    private final ThreadLocal<PostMatcher> matchers;
+
     private final List<Languages> languages;
     private final List<Set<String>> authors;
     private final int rest;
 
     public Router(List<PriorityClass> classes) {
         this.classes = classes;
-        keywords = new Keywords(classes.stream().map(PriorityClass::keywords).toList());
+        List<Query> queries = classes.stream()
+                .map(each -> each.keywords().isEmpty()
+                        ? new Query.And(List.of())
+                        : Query.parse(String.join(",", each.keywords()), Query.Dialect.TOPIC))
+                .toList();
+        matchers = ThreadLocal.withInitial(() -> new PostMatcher(queries));
         languages =
                 classes.stream().map(each -> new Languages(each.languages())).toList();
         authors = classes.stream()
@@ -62,8 +73,9 @@ public final class Router {
         int[] chosen = new int[chunk.size()];
         int[] counts = new int[classes.size()];
         BitSet found = new BitSet();
+        PostMatcher matcher = matchers.get();
         for (int row = 0; row < chosen.length; row++) {
-            keywords.find(chunk.tweets().column(Field.TEXT), row, found);
+            matcher.find(new Searchable.Row(chunk.tweets(), row, Searchable.NEVER_SCORED), false, found);
             chosen[row] = choose(candidates, found, chunk.tweets(), row);
             counts[chosen[row]]++;
         }
@@ -76,7 +88,7 @@ public final class Router {
 
     private int choose(int[] candidates, BitSet found, Tweets tweets, int row) {
         for (int k : candidates) {
-            if ((classes.get(k).keywords().isEmpty() || found.get(k))
+            if (found.get(k)
                     && (languages.get(k).isEmpty() || languages.get(k).has(tweets.get(Field.LANG, row)))
                     && (authors.get(k).isEmpty() || authors.get(k).contains(handle(tweets.get(Field.AUTHOR, row))))) {
                 return k;

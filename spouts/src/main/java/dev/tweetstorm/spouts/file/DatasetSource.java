@@ -32,15 +32,19 @@ public record DatasetSource(String name, Settings settings) implements Source {
     @Override
     public SourceReader open(Context context) {
         return intake -> {
-            FiniteSourceGuard watch =
-                    new FiniteSourceGuard(name, settings.readOptions(), chunk -> intake.admitOrCancel(chunk, () -> {}));
+            String dataset = name.substring(name.indexOf(':') + 1);
+            boolean isOwn = context.storage().holdsOwnPosts(dataset);
+            FiniteSourceGuard watch = new FiniteSourceGuard(
+                    name,
+                    settings.readOptions(),
+                    chunk -> intake.admitOrCancel(isOwn ? chunk : chunk.archived(), () -> {}));
             ChunkBuilder chunks = new ChunkBuilder(name, InstantSource.system(), watch);
             TweetReader reader = new TweetReader(chunks, settings.readOptions(), intake.task::notice);
             AtomicLong position = new AtomicLong();
             try {
-                String dataset = name.substring(name.indexOf(':') + 1);
+
                 OwnJson own = new OwnJson();
-                boolean isOwn = context.storage().holdsOwnPosts(dataset);
+
                 context.storage().scan(dataset, record -> {
                     if (isOwn) {
                         chunks.add(position.incrementAndGet(), Uncheck.get(() -> own.read(record)));

@@ -70,7 +70,7 @@ final class ResumingReader implements SourceReader {
             file.read(options, intake.task::notice, chunk -> {
                 chunk.tweets().columns().forEach(column -> sum.update(column.bytes()));
                 read = new Cursor(read.position() + 1, sum.getValue());
-                take(chunk, stored, intake);
+                take(chunk.archived(), stored, intake);
             });
         }
         if (read.position() < stored.position()) {

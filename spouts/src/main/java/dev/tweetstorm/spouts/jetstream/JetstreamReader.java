@@ -171,7 +171,7 @@ final class JetstreamReader implements SourceReader {
             deletions.note(event, read.position());
             return;
         }
-        if (event.isPost() && (repeats.isResent(event) || !filter.takes(event.text(), event.languages()))) {
+        if (event.isPost() && (repeats.isResent(event) || !filter.takes(event))) {
             chunks.skip(event.micros());
         } else {
             reader.readMessage(event.micros(), frame);

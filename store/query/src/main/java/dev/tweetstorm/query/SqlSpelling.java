@@ -1,10 +1,13 @@
 package dev.tweetstorm.query;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.tweetstorm.tweets.faults.UsageException;
 import dev.tweetstorm.tweets.read.Dates;
 import dev.tweetstorm.tweets.read.ReadOptions;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -64,6 +67,41 @@ final class SqlSpelling {
                     && !at(place + 1).is("AS")
                     && !at(place + 1).isName()) {
                 changed.insert(at(place).end(), " AS TweetsBetween");
+            }
+        }
+        return changed.toString();
+    }
+
+    /** Returns the paths of more than one step under {@code extra}, such as user.followers_count. */
+    Set<String> keptPaths() {
+        return IntStream.range(0, tokens.size())
+                .mapToObj(this::pathAt)
+                .filter(path -> path.size() > 1)
+                .map(path -> String.join(".", path))
+                .collect(toSet());
+    }
+
+    private List<String> pathAt(int place) {
+        List<String> steps = new ArrayList<>();
+        for (int dot = place + 1;
+                at(place).isName()
+                        && at(place).text().equals("extra")
+                        && at(dot).is(".")
+                        && at(dot + 1).isName();
+                dot += 2) {
+            steps.add(at(dot + 1).text());
+        }
+        return steps;
+    }
+
+    /** Returns the statement with these paths as single names, which is how a field with dots in its name is kept. */
+    String withFlatNames(Set<String> paths) {
+        StringBuilder changed = new StringBuilder(sql);
+        for (int place = tokens.size() - 1; place >= 0; place--) {
+            List<String> path = pathAt(place);
+            if (paths.contains(String.join(".", path))) {
+                changed.replace(
+                        at(place + 2).start(), at(place + 2 * path.size()).end(), "`" + String.join(".", path) + "`");
             }
         }
         return changed.toString();

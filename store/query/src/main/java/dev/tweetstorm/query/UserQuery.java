@@ -11,6 +11,7 @@ import dev.tweetstorm.tweets.faults.UserException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** A statement as a user has typed it. */
 public final class UserQuery {
@@ -43,6 +45,7 @@ public final class UserQuery {
     private static final String OVERRIDE = ". To run it all the same, give --lenient";
 
     private final boolean isChecked;
+    private final String typed;
     private final String sql;
     private final Optional<ParsedQuery> parsed;
 
@@ -52,6 +55,7 @@ public final class UserQuery {
      * @throws UsageException if it has a mistake that shows without asking the database
      */
     public UserQuery(String typed, boolean strict) {
+        this.typed = typed;
         SqlSpelling spelling = new SqlSpelling(typed);
         isChecked = strict && spelling.isRead();
         sql = spelling.rewritten(isChecked && spelling.names(FIELDS.keySet()));
@@ -62,6 +66,20 @@ public final class UserQuery {
         if (isChecked) {
             parsed.ifPresent(query -> requireSound(query.uses()));
         }
+    }
+
+    /** Returns the query in which extra.user.name means the kept field user.name, if the posts have it so. */
+    public UserQuery forFieldsOf(Store store) throws IOException {
+        SqlSpelling spelling = new SqlSpelling(typed);
+        Set<String> flat = new HashSet<>();
+        for (String path : spelling.isRead() ? spelling.keptPaths() : Set.<String>of()) {
+            if (store.corpora().all().stream().anyMatch(corpus -> corpus.keep().contains(path))
+                    || (!store.posts().hasKept(StringUtils.substringBefore(path, '.'))
+                            && store.posts().hasKept(path))) {
+                flat.add(path);
+            }
+        }
+        return flat.isEmpty() ? this : new UserQuery(spelling.withFlatNames(flat), isChecked);
     }
 
     /** Returns the names of the columns that it selects, in order. */

@@ -154,7 +154,7 @@ public record Batches(Dataverse dataverse) {
     void forEachKeys(KeyIndex.Kind kind, Range range, BiConsumer<String, long[]> out) throws IOException {
         if (range.low.compareTo(range.high) < 0) {
             dataverse.forEach(
-                    "SELECT VALUE [b.id, b." + kind.field + "]" + IN_RANGE + ";",
+                    "SELECT VALUE [b.id, if_missing(b." + kind.field + ", '')]" + IN_RANGE + ";",
                     range.parameters(),
                     Duration.ZERO,
                     String[].class,

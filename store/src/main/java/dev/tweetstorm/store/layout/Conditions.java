@@ -2,15 +2,12 @@ package dev.tweetstorm.store.layout;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tweetstorm.search.Query;
 import dev.tweetstorm.store.model.Filter;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Says in SQL++ what a {@link Filter} says. Each condition starts with AND, and takes its values from {@link #parameters}. */
@@ -18,16 +15,15 @@ public record Conditions(Filter filter) {
     /** This is the time of a post {@code t} in a record {@code b}. */
     static final String TIME = "if_missing_or_null(t.createdAt, datetime(t.arrivedAt), b.arrivedAt)";
 
+    /** This holds for such a post if it came from a file with no time of its own. */
+    static final String UNDATED = "(t.createdAt IS UNKNOWN AND (t.archived IS KNOWN OR b.archived IS KNOWN))";
+
     /** Returns the condition on a slice {@code x}. */
     String onSlice() {
-        WordFilter words = new WordFilter();
-        Optional.ofNullable(filter.topic).ifPresent(words::addTopic);
-        // Longer words are rarer, and only the first few are tested.
-        filter.words.stream()
-                .flatMap(phrase -> Stream.of(phrase.split("(?U)\\s+", -1)))
-                .sorted(Comparator.comparing(word -> -word.length()))
-                .forEach(word -> words.addText(PostKey.Bytes.of(word)));
-        return words.condition();
+        return WordFilter.condition(new Query.And(Stream.concat(
+                        Stream.ofNullable(filter.topic).map(name -> new Query.Attribute(Query.Key.TOPIC, name)),
+                        filter.parsedQuery().stream())
+                .toList()));
     }
 
     /** Returns the conditions on a record {@code b}, which rule it out before its posts are read. */
@@ -37,7 +33,7 @@ public record Conditions(Filter filter) {
                 + when(filter.topic != null, "contains(b.scores, $topic)");
     }
 
-    /** Returns the conditions on a post {@code t} in a record {@code b}. A regular expression is slow, so a part of its word is looked for first. */
+    /** Returns the conditions on a post {@code t} in a record {@code b}. A post that meets them has yet to pass the {@link QueryMatcher}. */
     String onPost() {
         return when(!filter.ids.isEmpty(), "array_contains($ids, t.id)")
                 + when(!filter.authors.isEmpty(), isAuthor("t"))
@@ -46,11 +42,10 @@ public record Conditions(Filter filter) {
                 + when(filter.lang != null, "(lower(t.lang) = $lang OR starts_with(lower(t.lang), $lang || '-'))")
                 + when(filter.from != null, TIME + " >= " + time("from"))
                 + when(filter.to != null, TIME + " < " + time("to"))
+                + when(filter.from != null || filter.to != null, "NOT " + UNDATED)
                 + when(filter.storedBefore != null, "if_missing(t.storedAt, b.storedAt) < " + time("before"))
-                + IntStream.range(0, filter.words.size())
-                        .mapToObj(i -> " AND CASE WHEN contains(lower(t.text), $part" + i
-                                + ") THEN regexp_contains(t.text, $word" + i + ") ELSE false END")
-                        .collect(joining());
+                + when(filter.withoutExcluded, "t.excluded IS MISSING")
+                + filter.parsedQuery().map(Prefilter::condition).orElse("");
     }
 
     private static String isAuthor(String row) {
@@ -79,7 +74,8 @@ public record Conditions(Filter filter) {
     }
 
     private String onLetterButItsPost() {
-        return when(!filter.letters.isEmpty(), "array_contains($letters, d.id)")
+        return when(filter.query != null, "d.id IS UNKNOWN")
+                + when(!filter.letters.isEmpty(), "array_contains($letters, d.id)")
                 + when(filter.corpus != null, "d.corpus = $corpus")
                 + when(filter.storedBefore != null, "d.time < " + time("before"))
                 + when(filter.cause != null, "d.cause = $cause")
@@ -102,25 +98,6 @@ public record Conditions(Filter filter) {
         values.put("anyId", anyOf(filter.ids.stream().map(id -> id.substring(id.lastIndexOf('/') + 1))));
         values.put("anyAuthor", anyOf(filter.authors.stream()));
         values.values().removeIf(Objects::isNull);
-        for (int i = 0; i < filter.words.size(); i++) {
-            String word = filter.words.get(i);
-            values.put(
-                    "part" + i,
-                    Stream.of(word.toLowerCase(Locale.ROOT).split("[^a-z0-9]", -1))
-                            .max(Comparator.comparing(String::length))
-                            .orElse(""));
-            values.put(
-                    "word" + i,
-                    "(?iuU)"
-                            + (word.matches("(?s)" + WordFilter.IN_WORD + ".*")
-                                    ? "(?<!" + WordFilter.IN_WORD + ")"
-                                    : "")
-                            + Stream.of(word.split("(?U)\\s+", -1))
-                                    .map(Pattern::quote)
-                                    .collect(joining("\\s+"))
-                                    .replace("&", "\\E&(?:amp;)?\\Q")
-                            + (word.matches("(?s).*" + WordFilter.IN_WORD) ? "(?!" + WordFilter.IN_WORD + ")" : ""));
-        }
         return values;
     }
 

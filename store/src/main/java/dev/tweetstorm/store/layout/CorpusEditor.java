@@ -115,7 +115,11 @@ public final class CorpusEditor {
         }
         state.changing = sealed;
         saveState();
-        keys.addAuthors(batches.stream().filter(batch -> !batch.posts.isEmpty()).toList());
+        for (KeyIndex.Kind kind : KeyIndex.GAINED) {
+            keys.addGained(
+                    kind,
+                    batches.stream().filter(batch -> !batch.posts.isEmpty()).toList());
+        }
         records.writeEncoded(rows);
         records.remove(batches.stream()
                 .filter(batch -> batch.posts.isEmpty())

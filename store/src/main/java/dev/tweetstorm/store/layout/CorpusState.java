@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * stamps of {@link RecordId}, and {@code indexed <= sealed <= merged}.
  */
 public final class CorpusState {
+    /** {@link #tagging} starts with this while the posts are being given other topics. */
+    public static final String RETAGGING = "becoming ";
+
     public String id = "";
 
     /** The records before this have their keys in the {@link KeyIndex}. */
@@ -32,6 +35,9 @@ public final class CorpusState {
     public long unsealedPosts;
 
     public List<KeyIndex.Run> runs = List.of();
+
+    /** This says whether any of its posts has ever been marked as a copy or as none. */
+    public boolean hasCopyMarks;
 
     /** If this is true, the records that are not sealed may have copies or slices, which a pass that was cut short has left. */
     public boolean isSealing;

@@ -44,7 +44,7 @@ public record Deletions(Dataverse dataverse) {
 
         /** Returns whether the deletion is remembered once it is done. */
         private boolean isRemembered() {
-            return filter.namesPosts() && filter.storedBefore == null;
+            return filter.namesPosts() && filter.storedBefore == null && filter.query == null;
         }
 
         /** Returns whether this copy of a post had arrived when the post was deleted. */

@@ -31,9 +31,14 @@ public record KeyIndex(Dataverse dataverse, CorpusState corpus) {
     /** With more keys than this, their rows are read whole, and the server does not look for each key. */
     private static final int MOST_SOUGHT = 2_000;
 
+    /** A record can gain keys of these kinds after it is indexed. */
+    static final List<Kind> GAINED = List.of(Kind.AUTHORS, Kind.ORIGINALS);
+
     public enum Kind {
         POSTS("keys"),
-        AUTHORS("authors");
+        AUTHORS("authors"),
+        /** These are the fingerprints of the texts of the posts that are marked as no copies. */
+        ORIGINALS("originals");
 
         /** A record has its keys of this kind in this field. */
         final String field;
@@ -158,7 +163,7 @@ public record KeyIndex(Dataverse dataverse, CorpusState corpus) {
             runs.removeAll(peers);
             next = new Run(tier + 1, peers.isEmpty() ? next.from : peers.get(0).from, posts);
         }
-        for (Kind kind : Kind.values()) {
+        for (Kind kind : kinds()) {
             RunWriter writer = new RunWriter(kind, next, "");
             new Batches(dataverse).forEachKeys(kind, corpus.range(next.from, corpus.sealed), writer::add);
             writer.finish();
@@ -172,19 +177,23 @@ public record KeyIndex(Dataverse dataverse, CorpusState corpus) {
         removeRows(before);
     }
 
-    /** Adds the authors that indexed records have gained. */
-    void addAuthors(List<StoredBatch> changed) throws IOException {
+    private List<Kind> kinds() {
+        return corpus.hasCopyMarks ? List.of(Kind.values()) : List.of(Kind.POSTS, Kind.AUTHORS);
+    }
+
+    /** Adds the keys that indexed records have gained. */
+    void addGained(Kind kind, List<StoredBatch> changed) throws IOException {
         Map<Run, RunWriter> writers = new HashMap<>();
         for (StoredBatch batch : changed) {
             long stamp = RecordId.stampOf(batch.id);
-            long[] gained = stamp < corpus.indexed ? batch.gainedAuthors() : new long[0];
+            long[] gained = stamp < corpus.indexed ? batch.gained(kind) : new long[0];
             corpus.runs.stream()
                     .filter(run -> gained.length > 0 && run.from <= stamp)
                     .reduce((earlier, later) -> later)
                     .ifPresent(run -> writers.computeIfAbsent(
                                     run,
                                     key -> new RunWriter(
-                                            Kind.AUTHORS, run, UUID.randomUUID().toString()))
+                                            kind, run, UUID.randomUUID().toString()))
                             .add(batch.id, gained));
         }
         for (RunWriter writer : writers.values()) {
@@ -223,7 +232,7 @@ public record KeyIndex(Dataverse dataverse, CorpusState corpus) {
                 .filter(run -> !corpus.runs.contains(run))
                 .map(Run::tier)
                 .collect(toSet())) {
-            for (Kind kind : Kind.values()) {
+            for (Kind kind : kinds()) {
                 dataverse.run(
                         "DELETE FROM TweetKeys k WHERE k.id >= $prefix AND k.id < $prefix || '~' AND NOT array_contains($kept, k.`run`);",
                         Map.of(

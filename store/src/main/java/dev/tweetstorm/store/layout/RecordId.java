@@ -20,8 +20,8 @@ public final class RecordId {
     /** This sorts after every character of an id. */
     static final String AFTER = "~";
 
-    static final int PREFIX = 12;
-    static final int STAMP = 9;
+    public static final int PREFIX = 12;
+    public static final int STAMP = 9;
 
     /** These stand for six bits each, and sort as their values do. */
     private static final String DIGITS = "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";

@@ -2,6 +2,7 @@ package dev.tweetstorm.store.layout;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.search.Tokens;
 import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.store.model.PostScore;
@@ -28,6 +29,7 @@ public final class RecordSummary {
     private static final long LEAST_GAP = Duration.ofMinutes(10).toMillis();
 
     private final long salt;
+    private final Tokens tokens = new Tokens();
     private final List<PostScore> scores = new ArrayList<>();
     private final List<PostKey.Bytes> texts = new ArrayList<>();
     private final StringBuilder keys = new StringBuilder();
@@ -115,7 +117,8 @@ public final class RecordSummary {
         for (int i = 0; i < scores.size(); i++) {
             PostScore post = scores.get(i);
             if (post.time() >= from && post.time() < before) {
-                words.addText(texts.get(i));
+                words.addText(tokens.read(
+                        texts.get(i).array(), texts.get(i).from(), texts.get(i).to()));
                 topics.addAll(post.topics());
                 models.add(post.model());
                 range.accept(post.score());

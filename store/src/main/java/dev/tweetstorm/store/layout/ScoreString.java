@@ -2,7 +2,9 @@ package dev.tweetstorm.store.layout;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.store.model.PostScore;
+import dev.tweetstorm.store.model.Reach;
 import dev.tweetstorm.tweets.Sentiment;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -11,8 +13,9 @@ import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * The scores of a record's posts in one string, which is read many times as fast as the posts. There a post is the digit of its sentiment and its
- * score plus 10,000; then, after commas and where it has them, its time after the record's earliest, its topics, and its own model; then a semicolon.
+ * The scores of a record's posts in one string, which is read many times as fast as the posts. There a post is the digit of its sentiment, plus four if it is undated, and its
+ * score plus 10,000; then, after commas and as far as it has them, its time after the record's earliest, its topics, its own model and its reach;
+ * then a semicolon. The standing exclusion is the last of the topics.
  */
 public final class ScoreString {
     private static final Sentiment[] SENTIMENTS = Sentiment.values();
@@ -21,15 +24,34 @@ public final class ScoreString {
 
     static void append(StringBuilder scores, PostScore post, long earliest, String usualModel) {
         boolean hasModel = !post.model().equals(usualModel);
-        scores.append(post.sentiment().ordinal()).append(post.score() + 10_000);
-        if (post.time() > earliest || !post.topics().isEmpty() || hasModel) {
+        Reach reach = post.reach();
+        int fields = !reach.equals(Reach.NONE)
+                ? 4
+                : hasModel ? 3 : post.excluded() || !post.topics().isEmpty() ? 2 : post.time() > earliest ? 1 : 0;
+        scores.append(post.sentiment().ordinal() + (post.undated() ? SENTIMENTS.length : 0))
+                .append(post.score() + 10_000);
+        if (fields >= 1) {
             scores.append(',').append(post.time() - earliest);
         }
-        if (!post.topics().isEmpty() || hasModel) {
-            scores.append(',').append(String.join(" ", post.topics()));
+        if (fields >= 2) {
+            scores.append(',')
+                    .append(String.join(" ", post.topics()))
+                    .append(post.excluded() ? " " + Topic.EXCLUSION : "");
         }
-        scores.append(hasModel ? "," + URLEncoder.encode(post.model(), UTF_8) : "")
-                .append(';');
+        if (fields >= 3) {
+            scores.append(',').append(hasModel ? URLEncoder.encode(post.model(), UTF_8) : "");
+        }
+        if (fields >= 4) {
+            scores.append(',')
+                    .append(reach.likes())
+                    .append(' ')
+                    .append(reach.reposts())
+                    .append(' ')
+                    .append(reach.replies())
+                    .append(' ')
+                    .append(reach.followers());
+        }
+        scores.append(';');
     }
 
     public static void parse(String scores, long earliest, String model, String record, Consumer<PostScore> out) {
@@ -38,14 +60,29 @@ public final class ScoreString {
             int score = fieldEnd(scores, at, end);
             int time = fieldEnd(scores, score + 1, end);
             int topics = fieldEnd(scores, time + 1, end);
+            int own = fieldEnd(scores, topics + 1, end);
+            List<String> names =
+                    topics > time + 1 ? List.of(StringUtils.split(scores.substring(time + 1, topics), ' ')) : List.of();
+            boolean excluded = names.contains(Topic.EXCLUSION);
             out.accept(new PostScore(
                     earliest + (time > score ? Long.parseLong(scores, score + 1, time, 10) : 0),
-                    SENTIMENTS[scores.charAt(at) - '0'],
+                    scores.charAt(at) - '0' >= SENTIMENTS.length,
+                    SENTIMENTS[(scores.charAt(at) - '0') % SENTIMENTS.length],
                     Integer.parseInt(scores, at + 1, score, 10) - 10_000,
-                    topics > time + 1 ? List.of(StringUtils.split(scores.substring(time + 1, topics), ' ')) : List.of(),
-                    topics < end ? URLDecoder.decode(scores.substring(topics + 1, end), UTF_8) : model,
+                    excluded ? names.subList(0, names.size() - 1) : names,
+                    excluded,
+                    own < end ? reach(StringUtils.split(scores.substring(own + 1, end), ' ')) : Reach.NONE,
+                    own > topics + 1 ? URLDecoder.decode(scores.substring(topics + 1, own), UTF_8) : model,
                     record));
         }
+    }
+
+    private static Reach reach(String[] counts) {
+        return new Reach(
+                Long.parseLong(counts[0]),
+                Long.parseLong(counts[1]),
+                Long.parseLong(counts[2]),
+                Long.parseLong(counts[3]));
     }
 
     private static int fieldEnd(String scores, int from, int end) {

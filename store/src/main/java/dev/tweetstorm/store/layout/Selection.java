@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -74,8 +75,30 @@ public final class Selection {
                 .toList();
     }
 
-    /** Returns all of the filter's posts, each once. */
-    public Rows posts() throws IOException {
+    /** Returns the sealed records that may hold the filter's posts. */
+    public List<String> records() throws IOException {
+        return dataverse.list(
+                "SELECT VALUE r.low FROM " + Views.bySlices(SEALED, conditions.onSlice()) + " r ORDER BY r.low;",
+                Map.of("sealed", Dataverse.json(sliceRanges(filter.span()))),
+                Duration.ZERO,
+                String.class);
+    }
+
+    /** Returns whether the filter's span has no more than so many slices. It costs no more than reading that many. */
+    public boolean hasAtMost(int slices) throws IOException {
+        return dataverse
+                        .list(
+                                "SELECT VALUE count(*) FROM (SELECT VALUE 1 FROM " + SEALED + Slices.IN_RANGES
+                                        + " LIMIT " + (slices + 1) + ") one;",
+                                Map.of("sealed", Dataverse.json(sliceRanges(filter.span()))),
+                                Duration.ZERO,
+                                Integer.class)
+                        .get(0)
+                <= slices;
+    }
+
+    /** Returns the corpus and these columns of all of the filter's posts, each once. */
+    public Rows posts(Collection<String> columns) throws IOException {
         List<Batches.Range> ranges = new ArrayList<>();
         for (CorpusState corpus : corpora) {
             if (filter.namesPosts()) {
@@ -87,22 +110,24 @@ public final class Selection {
             }
         }
         return filter.namesPosts() || (conditions.onSlice() + conditions.onRecord()).isEmpty()
-                ? postsIn(SEALED, ranges)
-                : postsIn(Views.bySlices(SEALED, conditions.onSlice()), sliceRanges(filter.span()));
+                ? postsIn(columns, SEALED, ranges)
+                : postsIn(columns, Views.bySlices(SEALED, conditions.onSlice()), sliceRanges(filter.span()));
     }
 
-    private Rows postsIn(String sealed, Object ranges) {
-        return new Rows(Views.posts(sealed, RECENT, conditions.onRecord() + conditions.onPost()), parameters(ranges));
+    private Rows postsIn(Collection<String> columns, String sealed, Object ranges) {
+        return new Rows(
+                Views.posts(columns, sealed, RECENT, conditions.onRecord() + conditions.onPost()), parameters(ranges));
     }
 
     /** Returns the filter's posts in a random share of the records, with any repeats that are not yet merged. */
-    public Rows sample(double fromShare, double toShare) {
+    public Rows sample(Collection<String> columns, double fromShare, double toShare) {
         String inShare = " AND substr(%s, " + (RecordId.PREFIX + RecordId.STAMP) + ") >= $lowTag AND substr(%1$s, "
                 + (RecordId.PREFIX + RecordId.STAMP) + ") < $highTag";
         Map<String, Object> values = parameters(sliceRanges(filter.span()));
         values.putAll(Map.of("lowTag", RecordId.tagAt(fromShare), "highTag", RecordId.tagAt(toShare)));
         return new Rows(
                 Views.copies(
+                        columns,
                         withRecent(inShare.formatted("x.record")),
                         inShare.formatted("b.id") + conditions.onRecord() + conditions.onPost()),
                 values);
@@ -135,8 +160,9 @@ public final class Selection {
      * Calls the reader with more and more of the most promising records, until no other can hold a post as good as its last. The last call gives the answer.
      *
      * @param first how many records to begin with
+     * @return whether the last call had all of the posts
      */
-    public void best(Ranking ranking, int first, Reader reader) throws IOException {
+    public boolean best(Collection<String> columns, Ranking ranking, int first, Reader reader) throws IOException {
         Candidates candidates = new Candidates(ranking);
         for (long wanted = first; !filter.namesPosts() && wanted < MOST_LISTED; wanted *= 2 * WIDENING) {
             List<Slices.Candidate> known = candidates.atLeast(wanted);
@@ -148,6 +174,7 @@ public final class Selection {
                     ? Math.max(known.get((int) wanted).bound(), candidates.unseen())
                     : candidates.unseen();
             OptionalLong last = reader.read(postsIn(
+                    columns,
                     SEALED,
                     known.stream()
                             .limit(wanted)
@@ -155,10 +182,11 @@ public final class Selection {
                             .map(each -> Batches.Range.of(each.corpus(), each.record()))
                             .toList()));
             if (isAll || (last.isPresent() && (ranking.highestFirst ? last.getAsLong() : -last.getAsLong()) > bound)) {
-                return;
+                return isAll;
             }
         }
-        var unused = reader.read(posts());
+        var unused = reader.read(posts(columns));
+        return true;
     }
 
     /** The records that may hold the filter's posts, best first. By time, it lists them in ever longer spans from the best end on. Higher bounds are better. */
@@ -277,8 +305,8 @@ public final class Selection {
                         .toList()));
         return new Rows(
                 "(SELECT w.corpus, x.posts, x.earliest, x.latest, x.models FROM " + SEALED + Slices.IN_RANGES
-                        + " UNION ALL SELECT c.corpus, 1 AS posts, c.time AS earliest, c.time AS latest, [c.model] AS models FROM (SELECT DISTINCT p.corpus, p.id, p.text, p.model,"
-                        + " unix_time_from_datetime_in_ms(p.happened) AS time FROM " + Views.copies(RECENT, "")
+                        + " UNION ALL SELECT c.corpus, 1 AS posts, c.time AS earliest, c.time AS latest, [c.model] AS models FROM (SELECT DISTINCT p.corpus, p.id, p.text, p.model, p.time FROM "
+                        + Views.copies(List.of("id", "text", "model", StoredPost.TIME), RECENT, "")
                         + " p) c)",
                 values);
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.search.Tokens;
 import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.model.PostScore;
 import dev.tweetstorm.tweets.Field;
@@ -30,7 +31,8 @@ public final class StoredBatch {
     /** This has the record's other fields, as it was read or last encoded. */
     public final ObjectNode head;
 
-    private String authorsBefore;
+    /** This has the record's keys of each kind before it was last encoded. */
+    private ObjectNode keysBefore;
 
     /** Takes over a record's JSON. */
     public StoredBatch(String id, ObjectNode record) {
@@ -38,10 +40,13 @@ public final class StoredBatch {
         head = record;
         for (JsonNode tweet : record.path("tweets")) {
             SHARED.forEach(name -> ((ObjectNode) tweet).putIfAbsent(name, record.get(name)));
+            if (record.has(StoredPost.ARCHIVED)) {
+                ((ObjectNode) tweet).put(StoredPost.ARCHIVED, true);
+            }
             posts.add(new StoredPost((ObjectNode) tweet));
         }
         head.remove(List.of("tweets", "digest", "rescoredBy"));
-        authorsBefore = head.path("authors").asText();
+        keysBefore = head.objectNode();
     }
 
     /** Makes a record of posts that come from others. It has the window, the corpus and the tagging of {@code like}. */
@@ -66,8 +71,15 @@ public final class StoredBatch {
 
     /** Works out what the record says of its posts, and returns it as it is stored. It must have a post. */
     String encode() {
-        authorsBefore = head.path("authors").asText();
-        head.put("id", id).put(StoredPost.MODEL, posts.get(0).model()).remove("mixed");
+        keysBefore = head.objectNode();
+        KeyIndex.GAINED.forEach(
+                kind -> keysBefore.put(kind.field, head.path(kind.field).asText()));
+        listOriginals();
+        head.put("id", id).put(StoredPost.MODEL, posts.get(0).model()).remove(List.of("mixed", StoredPost.ARCHIVED));
+        boolean areAllArchived = posts.stream().allMatch(post -> post.fields.has(StoredPost.ARCHIVED));
+        if (areAllArchived) {
+            head.put(StoredPost.ARCHIVED, true);
+        }
         for (String time : List.of(StoredPost.STORED_AT, StoredPost.ARRIVED_AT)) {
             head.put(
                     time,
@@ -88,6 +100,9 @@ public final class StoredBatch {
                             PostKey.Bytes.of(post.get(Field.TEXT)),
                             post.get(Field.AUTHOR),
                             post.score(id)));
+            if (areAllArchived) {
+                own.remove(StoredPost.ARCHIVED);
+            }
             for (String name : SHARED) {
                 if (own.path(name).equals(head.get(name))
                         || (name.equals(StoredPost.ARRIVED_AT) && own.hasNonNull("createdAt"))) {
@@ -102,6 +117,21 @@ public final class StoredBatch {
                 .put("latest", StoredPost.print(summary.latest()))
                 .setAll(summary.fields(id, head.path(StoredPost.MODEL).asText()));
         return Dataverse.json(head.objectNode().<ObjectNode>setAll(head).set("tweets", tweets));
+    }
+
+    /** Notes the fingerprints of the posts that are marked as no copies, by which later copies find them. */
+    private void listOriginals() {
+        StringBuilder keys = new StringBuilder();
+        Tokens text = new Tokens();
+        posts.stream()
+                .filter(post -> Boolean.FALSE.equals(post.isCopy()))
+                .mapToLong(post -> text.read(post.get(Field.TEXT)).fingerprint())
+                .filter(key -> key != 0)
+                .forEach(key -> PostKey.append(keys, key));
+        head.remove(KeyIndex.Kind.ORIGINALS.field);
+        if (!keys.isEmpty()) {
+            head.put(KeyIndex.Kind.ORIGINALS.field, keys.toString());
+        }
     }
 
     /** Passes on the scores of its posts, as it was read or last encoded. */
@@ -120,10 +150,13 @@ public final class StoredBatch {
         return head.path("slices").findValuesAsText("id");
     }
 
-    /** Returns the keys of the authors that the last encoding has added. */
-    long[] gainedAuthors() {
-        Set<Long> before = Arrays.stream(PostKey.parse(authorsBefore)).boxed().collect(toSet());
-        return Arrays.stream(PostKey.parse(head.path("authors").asText()))
+    /** Returns the keys that the last encoding has added. */
+    long[] gained(KeyIndex.Kind kind) {
+        Set<Long> before = Arrays.stream(
+                        PostKey.parse(keysBefore.path(kind.field).asText()))
+                .boxed()
+                .collect(toSet());
+        return Arrays.stream(PostKey.parse(head.path(kind.field).asText()))
                 .filter(key -> !before.contains(key))
                 .toArray();
     }

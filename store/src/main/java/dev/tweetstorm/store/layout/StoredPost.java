@@ -2,7 +2,9 @@ package dev.tweetstorm.store.layout;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.store.model.PostScore;
+import dev.tweetstorm.store.model.Reach;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
 import java.time.Instant;
@@ -12,9 +14,22 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
 
 /** A post that has been read back to be changed. It keeps every field that it has, known or not. Times are as AsterixDB prints them, which sorts as they do. */
-public final class StoredPost {
+public final class StoredPost implements Searchable {
+    /** A post has this, as true or false, once a corpus's topics or its exclusion have asked whether it is a copy. */
+    public static final String COPY = "copy";
+
+    /** A post or its record has this, as true, if the post came from a file. With no time of its own, it is then undated. */
+    public static final String ARCHIVED = "archived";
+
+    /** A row of a query has this, as true, if its post is undated. */
+    public static final String UNDATED = "undated";
+
+    /** A row of a query has the post's time under this name, in milliseconds since the epoch. */
+    public static final String TIME = "time";
+
     static final String MODEL = "model";
     static final String STORED_AT = "storedAt";
     /** A post has this as a string, as a JSON feed cannot give a time to a field that is not declared. */
@@ -31,9 +46,38 @@ public final class StoredPost {
         this.fields = fields;
     }
 
-    /** Returns a field as text, which is empty if the post lacks it. */
+    @Override
     public String get(Field field) {
-        return text(field.key);
+        return fields.path(field.key).isContainerNode() ? fields.path(field.key).toString() : text(field.key);
+    }
+
+    @Override
+    public String sentiment() {
+        return text("sentiment");
+    }
+
+    @Override
+    public @Nullable Boolean isCopy() {
+        return fields.hasNonNull(COPY) ? fields.path(COPY).asBoolean() : null;
+    }
+
+    /** Returns when it was written, or else when it arrived. */
+    public long time() {
+        return fields.has(TIME)
+                ? fields.path(TIME).asLong()
+                : millis(text(fields.hasNonNull("createdAt") ? "createdAt" : ARRIVED_AT));
+    }
+
+    public boolean isUndated() {
+        return fields.path(UNDATED).asBoolean() || (fields.has(ARCHIVED) && !fields.hasNonNull("createdAt"));
+    }
+
+    /** Of posts with one time, the one with the lower rank counts as the earlier. Ids that are numbers rank as those do. */
+    public long rank() {
+        String id = get(Field.ID);
+        return id.matches("\\d{1,18}|[1-8]\\d{18}")
+                ? Long.parseLong(id)
+                : PostKey.Bytes.of(id).hash(0);
     }
 
     String text(String name) {
@@ -61,12 +105,15 @@ public final class StoredPost {
         return List.of(get(Field.ID), PostKey.plain(get(Field.TEXT)));
     }
 
-    PostScore score(String record) {
+    public PostScore score(String record) {
         return new PostScore(
-                millis(text(fields.hasNonNull("createdAt") ? "createdAt" : ARRIVED_AT)),
-                Sentiment.valueOf(text("sentiment").toUpperCase(Locale.ROOT)),
+                time(),
+                isUndated(),
+                Sentiment.valueOf(sentiment().toUpperCase(Locale.ROOT)),
                 (int) Math.round(fields.path("score").asDouble() * 10_000),
                 topics(),
+                fields.hasNonNull(Field.EXCLUDED.key),
+                Reach.of(this::get),
                 model(),
                 record);
     }

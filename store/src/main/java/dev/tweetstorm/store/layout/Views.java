@@ -3,20 +3,20 @@ package dev.tweetstorm.store.layout;
 import static java.util.stream.Collectors.joining;
 
 import dev.tweetstorm.tweets.Field;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The views, and the SQL++ that gives one row for each post. It has one form, which gives each post once while posts are being written, merged and packed. */
 public final class Views {
     /** This selects a post {@code p} as users see it. */
-    public static final String FIELDS =
+    private static final String FIELDS =
             Field.NAMES.stream().map(name -> "p.`" + name + "`").collect(joining(", "));
 
-    private static final List<String> COLUMNS = Stream.concat(Field.NAMES.stream(), Stream.of("happened"))
-            .filter(name -> !name.equals("corpus"))
-            .toList();
+    /** These are the columns of the views, beside the corpus. */
+    public static final List<String> COLUMNS =
+            Field.NAMES.stream().filter(name -> !name.equals("corpus")).toList();
 
     /** AsterixDB's own datetime() ignores an offset, and gives null for a date or a time without seconds. */
     private static final String TIME_FUNCTIONS = """
@@ -31,7 +31,7 @@ public final class Views {
     /** AsterixDB drops a bare boolean condition beside one on the key, so {@code shift} is a comparison. */
     private static final String TRENDS = """
             CREATE OR REPLACE VIEW Trends AS SELECT r.corpus, r.topic, r.startsAt, r.seconds, r.`count`, r.negative, r.neutral, r.positive, r.observed, r.mean,
-              r.low, r.high, r.forecast, r.shift = true AS shift, r.model, r.shed, r.highest, r.lowest, r.highestIn, r.lowestIn, r.latestIn FROM TrendRows r;
+              r.low, r.high, r.forecast, r.shift = true AS shift, r.model, r.shed, r.highest, r.lowest, r.highestIn, r.lowestIn, r.latestIn FROM TrendRows r WHERE r.`count` > 0;
             """;
 
     private Views() {}
@@ -39,13 +39,14 @@ public final class Views {
     private static String valueOf(String column) {
         return switch (column) {
             case "model", "storedAt" -> "if_missing(t." + column + ", b." + column + ")";
-            case "happened" -> Conditions.TIME;
+            case StoredPost.UNDATED -> Conditions.UNDATED;
+            case StoredPost.TIME -> "unix_time_from_datetime_in_ms(" + Conditions.TIME + ")";
             default -> "t.`" + column + "`";
         };
     }
 
-    private static String columns(UnaryOperator<String> value) {
-        return COLUMNS.stream()
+    private static String columns(Collection<String> names, UnaryOperator<String> value) {
+        return names.stream()
                 .map(name -> value.apply(name) + " AS `" + name + "`")
                 .collect(joining(", "));
     }
@@ -56,8 +57,8 @@ public final class Views {
     }
 
     /** Returns every stored copy of the posts that meet some conditions, in some ranges of ids. */
-    static String copies(String ranges, String conditions) {
-        return "(SELECT w.corpus, " + columns(Views::valueOf) + from(ranges, conditions) + ")";
+    static String copies(Collection<String> names, String ranges, String conditions) {
+        return "(SELECT w.corpus, " + columns(names, Views::valueOf) + from(ranges, conditions) + ")";
     }
 
     /** Returns the ranges of the records that have a slice which meets a condition. */
@@ -74,18 +75,18 @@ public final class Views {
      *
      * @param recent ranges of ids that also have a {@code marker}
      */
-    static String posts(String sealed, String recent, String conditions) {
+    static String posts(Collection<String> names, String sealed, String recent, String conditions) {
         String newest = "(SELECT VALUE c FROM (SELECT to_bigint(t.k) AS k, to_bigint(w.marker) AS marker, {"
-                + COLUMNS.stream()
-                        .map(name -> "'" + name + "': " + valueOf(name))
-                        .collect(joining(", "))
+                + names.stream().map(name -> "'" + name + "': " + valueOf(name)).collect(joining(", "))
                 + "} AS post, row_number() OVER (PARTITION BY to_bigint(t.k) ORDER BY " + valueOf("storedAt")
                 + " DESC, b.id DESC, place DESC) AS age"
                 + from(recent, conditions).replace(" t WHERE", " t AT place WHERE") + ") c WHERE c.age = 1)";
         return "(SELECT s.corpus, "
-                + columns(name -> "CASE WHEN s.k >= 0 THEN s.`" + name + "` ELSE r.post.`" + name + "` END")
-                + " FROM (SELECT to_bigint(t.k) AS k, w.corpus, " + columns(Views::valueOf) + from(sealed, conditions)
-                + " UNION ALL SELECT to_bigint(w.marker) AS k, w.corpus, " + columns(name -> "missing") + " FROM "
+                + columns(names, name -> "CASE WHEN s.k >= 0 THEN s.`" + name + "` ELSE r.post.`" + name + "` END")
+                + " FROM (SELECT to_bigint(t.k) AS k, w.corpus, " + columns(names, Views::valueOf)
+                + from(sealed, conditions)
+                + " UNION ALL SELECT to_bigint(w.marker) AS k, w.corpus, " + columns(names, name -> "missing")
+                + " FROM "
                 + recent + " w) s"
                 + " LEFT JOIN (SELECT k, n.post FROM " + newest
                 + " n UNNEST [n.k, n.marker] k) r ON s.k /*+ hash-bcast */ = r.k"
@@ -111,10 +112,10 @@ public final class Views {
                 " AND " + Conditions.TIME + " >= tweetstormTime(a) AND " + Conditions.TIME + " < tweetstormTime(z)";
         return TIME_FUNCTIONS + TRENDS
                 + "CREATE OR REPLACE VIEW TweetLog AS SELECT " + FIELDS + " FROM (SELECT b.corpus, "
-                + columns(Views::valueOf) + " FROM TweetBatches b UNNEST b.tweets t) p;"
+                + columns(COLUMNS, Views::valueOf) + " FROM TweetBatches b UNNEST b.tweets t) p;"
                 + "CREATE OR REPLACE VIEW Tweets AS SELECT " + FIELDS + " FROM "
-                + posts(corpora.formatted("c.prefix", "c.sealedId"), recent, "") + " p;"
+                + posts(COLUMNS, corpora.formatted("c.prefix", "c.sealedId"), recent, "") + " p;"
                 + "CREATE OR REPLACE FUNCTION TweetsBetween(a, z) { SELECT " + FIELDS + " FROM "
-                + posts(bySlices(slices, ""), recent, inSpan) + " p };";
+                + posts(COLUMNS, bySlices(slices, ""), recent, inSpan) + " p };";
     }
 }

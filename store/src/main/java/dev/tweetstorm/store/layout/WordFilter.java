@@ -1,93 +1,57 @@
 package dev.tweetstorm.store.layout;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.search.Query;
+import dev.tweetstorm.search.Tokens;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A Bloom filter of the words and topics of some posts, as a string whose characters hold six bits each. SQL++ can test it, so a search passes over
- * most records without reading them. It is stored, so its hashes never change. Only one thread may use it.
+ * most records without reading them. It is stored, so a change to its hashes needs a new {@link Tokens#VERSION}. Only one thread may use it.
  */
 final class WordFilter {
-    /** These characters make words. Any other but ASCII and spaces counts as a word by itself, as in scripts that have no spaces. */
-    static final String IN_WORD =
-            "[\\p{L}\\p{N}_&&[^\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsThai}\\p{IsHangul}]]";
-
     /** A word sets two bits in each of this many characters. */
     private static final int PROBES = 4;
 
-    /** A search tests no more words than this, as each makes its statement slower to compile. */
+    /** A search tests no more words than this for each alternative, as each makes its statement slower to compile. */
     private static final int MOST_TESTED = 4;
+
+    private static final int MOST_ALTERNATIVES = 12;
 
     private static final int[] MASKS =
             IntStream.range(0, 64).filter(bits -> Integer.bitCount(bits) == 2).toArray();
     private static final long MIX = 0x9E3779B97F4A7C15L;
-    private static final Pattern WORD_CHARACTER = Pattern.compile(IN_WORD);
 
-    /** For each character below 0x10000, this has 0 until it is known, 1 if it is part of words, and otherwise 2. */
-    private static final byte[] KINDS = new byte[1 << 16];
-
-    /** This has the lower case of each ASCII character that is part of words, and 0 for any other. */
-    private static final int[] ASCII =
-            IntStream.range(0, 0x80).map(c -> isInWord(c) ? c | 0x20 : 0).toArray();
+    /** A word's hash, with a guess at how rare it is. */
+    private record Word(long hash, int length) {}
 
     private long[] words = new long[2_048];
     private int count;
 
-    void addText(PostKey.Bytes text) {
-        byte[] bytes = text.array();
-        long word = 0;
-        makeRoom(text.to() - text.from() + 1);
-        for (int at = text.from(); at < text.to(); at++) {
-            int c = bytes[at];
-            if (c >= 0) {
-                // The CPU cannot predict where words end, so this has no branch. A mask is all ones or all zeros.
-                long inWord = -ASCII[c] >> 31;
-                long hasWord = (word | -word) >> 63;
-                words[count] = word;
-                count -= (int) (hasWord & ~inWord);
-                word = ((word + ASCII[c]) * MIX) & inWord;
-                continue;
-            }
-            int length = c >= (byte) 0xF0 ? 4 : c >= (byte) 0xE0 ? 3 : 2;
-            c &= 0xFF >> (length + 1);
-            for (int i = 1; i < length; i++) {
-                c = c << 6 | (bytes[++at] & 0x3F);
-            }
-            int lower = Character.toLowerCase(Character.toUpperCase(c));
-            if (isInWord(c)) {
-                word = (word + lower) * MIX;
-            } else {
-                add(word);
-                word = 0;
-                add(c == 0x85 || Character.isSpaceChar(c) ? 0 : lower * MIX);
-            }
+    void addText(Tokens text) {
+        makeRoom(text.size());
+        for (int token = 0; token < text.size(); token++) {
+            words[count] = text.hash(token);
+            count += text.isPunctuation(token) ? 0 : 1;
         }
-        add(word);
-    }
-
-    private static boolean isInWord(int c) {
-        if (c >= KINDS.length) {
-            return WORD_CHARACTER.matcher(Character.toString(c)).matches();
-        }
-        if (KINDS[c] == 0) {
-            KINDS[c] = (byte) (WORD_CHARACTER.matcher(Character.toString(c)).matches() ? 1 : 2);
-        }
-        return KINDS[c] == 1;
     }
 
     void addTopic(String name) {
-        add(PostKey.Bytes.of(name).hash(2));
+        makeRoom(1);
+        words[count++] = hashOfTopic(name);
     }
 
-    private void add(long word) {
-        if (word != 0) {
-            makeRoom(1);
-            words[count++] = word;
-        }
+    private static long hashOfTopic(String name) {
+        return PostKey.Bytes.of(name).hash(2);
     }
 
     private void makeRoom(int more) {
@@ -124,14 +88,59 @@ final class WordFilter {
         return new String(bits, ISO_8859_1);
     }
 
-    /** Returns a condition that holds for every slice {@code x} that has these words and topics, and for few others. */
-    String condition() {
-        StringBuilder condition = new StringBuilder();
-        long[] tested =
-                Arrays.stream(words, 0, count).distinct().limit(MOST_TESTED).toArray();
+    /** Returns a condition that holds for every slice {@code x} that has a post which matches, and for few others. It is empty or starts with AND. */
+    static String condition(Query query) {
+        return query.<List<List<Word>>>required(WordFilter::wordsOf, WordFilter::together, each -> each.stream()
+                        .flatMap(List::stream)
+                        .toList())
+                .filter(alternatives -> alternatives.size() <= MOST_ALTERNATIVES)
+                .map(alternatives ->
+                        alternatives.stream().map(WordFilter::hasAll).collect(joining(" OR ", " AND (", ")")))
+                .orElse("");
+    }
+
+    /** Returns alternatives, of which a post must have all the words of one. */
+    private static Optional<List<List<Word>>> wordsOf(Query term) {
+        List<Word> words = List.of();
+        if (term instanceof Query.Phrase phrase) {
+            Tokens tokens = phrase.wholeTokens();
+            words = IntStream.range(0, tokens.size())
+                    .filter(token -> !tokens.isPunctuation(token))
+                    .mapToObj(token -> new Word(tokens.hash(token), tokens.length(token)))
+                    .toList();
+        } else if (term instanceof Query.Attribute topic
+                && topic.key() == Query.Key.TOPIC
+                && !topic.value().equals(Topic.ALL)) {
+            words = List.of(new Word(hashOfTopic(topic.value()), Integer.MAX_VALUE));
+        }
+        return words.isEmpty() ? Optional.empty() : Optional.of(List.of(words));
+    }
+
+    /** Of the parts that have several alternatives, only the one with the fewest is tested. */
+    private static List<List<Word>> together(List<List<List<Word>>> parts) {
+        List<Word> common = parts.stream()
+                .filter(part -> part.size() == 1)
+                .flatMap(part -> part.get(0).stream())
+                .toList();
+        return parts.stream()
+                .filter(part -> part.size() > 1 && part.size() <= MOST_ALTERNATIVES)
+                .min(Comparator.comparing(List::size))
+                .orElse(common.isEmpty() ? parts.get(0) : List.of(List.of()))
+                .stream()
+                .map(own -> Stream.concat(own.stream(), common.stream()).toList())
+                .toList();
+    }
+
+    private static String hasAll(List<Word> words) {
+        List<Word> tested = words.stream()
+                .distinct()
+                .sorted(Comparator.comparing(word -> -word.length))
+                .limit(MOST_TESTED)
+                .toList();
+        StringBuilder condition = new StringBuilder("CASE");
         for (int number = 0; number < PROBES; number++) {
-            for (long word : tested) {
-                long probe = probe(word, number);
+            for (Word word : tested) {
+                long probe = probe(word.hash, number);
                 condition.append(String.format(
                         Locale.ROOT,
                         " WHEN bitand(string_to_codepoint(substr(x.words, (%d * x.size) DIV 16777216, 1))[0], %d) != %2$d THEN false",
@@ -139,6 +148,6 @@ final class WordFilter {
                         mask(probe)));
             }
         }
-        return condition.isEmpty() ? "" : " AND (CASE" + condition + " ELSE true END)";
+        return condition + " ELSE true END";
     }
 }

@@ -3,6 +3,7 @@ package dev.tweetstorm.store.model;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.search.Query;
 import dev.tweetstorm.tweets.faults.UsageException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id its name
  * @param removed the names of topics that it had, which are taken off its posts
+ * @param exclude the query of the posts that its figures leave out, as it was typed
  * @param seconds the trends' interval
  * @param retention in milliseconds, or 0 for none
  * @param model null until a run or a rescore has noted it
@@ -26,6 +28,7 @@ public record Corpus(
         String id,
         List<Topic> topics,
         List<String> removed,
+        @Nullable String exclude,
         List<String> keep,
         long seconds,
         Keys.Filter filter,
@@ -47,6 +50,7 @@ public record Corpus(
                 name,
                 List.of(),
                 List.of(),
+                null,
                 List.of(),
                 Settings.DEFAULTS.get(Keys.INTERVAL).toSeconds(),
                 Keys.Filter.OFF,
@@ -66,6 +70,7 @@ public record Corpus(
                 id,
                 List.copyOf(all.values()),
                 removed.stream().filter(name -> !all.containsKey(name)).toList(),
+                exclude,
                 Stream.concat(kept.stream(), settings.readOptions().keep().stream())
                         .distinct()
                         .toList(),
@@ -87,6 +92,7 @@ public record Corpus(
                 id,
                 topics.stream().filter(topic -> !names.contains(topic.name())).toList(),
                 Stream.concat(removed.stream(), names.stream()).toList(),
+                exclude,
                 keep,
                 seconds,
                 filter,
@@ -100,6 +106,7 @@ public record Corpus(
                 id,
                 topics,
                 removed,
+                exclude,
                 keep,
                 seconds,
                 filter,
@@ -109,7 +116,22 @@ public record Corpus(
     }
 
     public Corpus scoredBy(ModelChoice choice) {
-        return new Corpus(id, topics, removed, keep, seconds, filter, correlation, retention, choice);
+        return new Corpus(id, topics, removed, exclude, keep, seconds, filter, correlation, retention, choice);
+    }
+
+    public Corpus excluding(@Nullable String query) {
+        return new Corpus(id, topics, removed, query, keep, seconds, filter, correlation, retention, model);
+    }
+
+    /** Returns its topics, and its standing exclusion as one more. */
+    public List<Topic> rules() {
+        return Stream.concat(
+                        topics.stream(),
+                        Stream.ofNullable(exclude)
+                                .map(query -> new Topic(
+                                        Topic.EXCLUSION,
+                                        Query.parse(query, Query.Dialect.SEARCH).toString())))
+                .toList();
     }
 
     public List<String> topicNames() {
@@ -132,13 +154,13 @@ public record Corpus(
                 seconds + "s",
                 Keys.FILTER.key(),
                 filter.name()));
-        topics.forEach(topic -> values.put(Topic.PREFIX + topic.name(), String.join(",", topic.keywords())));
+        topics.forEach(topic -> values.put(Topic.PREFIX + topic.name(), topic.query()));
         return settings.without(Topic.PREFIX).with(values);
     }
 
     /** Returns a value that is equal for posts that were tagged with the same topics. */
     public String tagging() {
-        return Topic.taggingOf(topics);
+        return Topic.taggingOf(rules());
     }
 
     /** Returns a value that is equal for trends that were counted in the same way. */

@@ -4,16 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.search.Query;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Which posts and dead letters a command is about. All conditions must hold, and one that is null or empty is none. Times are in milliseconds since the epoch. */
 public final class Filter {
-
-    private static final Pattern TERM = Pattern.compile("(?U)\"\\s*([^\"]*[^\"\\s])\\s*\"|[^\\s\"]+");
 
     public @Nullable String corpus;
     public List<String> ids = List.of();
@@ -21,15 +20,18 @@ public final class Filter {
     /** The names are as {@link #author} gives them. */
     public List<String> authors = List.of();
 
-    /** These match as whole words and phrases, in any letter case. */
-    public List<String> words = List.of();
+    /** This is in the language of search. No dead letter matches one. */
+    public @Nullable String query;
+
+    /** This says whether to leave out the posts of the corpus's standing exclusion. */
+    public boolean withoutExcluded;
 
     public @Nullable String topic;
     public @Nullable String sentiment;
     public @Nullable String lang;
     public @Nullable Long from;
 
-    /** The span leaves this time out. */
+    /** The span leaves this time out. If it has either end, it leaves out the undated posts too. */
     public @Nullable Long to;
 
     public @Nullable Long storedBefore;
@@ -45,11 +47,21 @@ public final class Filter {
         return filter;
     }
 
-    /** Returns a filter for the posts of a topic in a span. */
+    /** Returns a filter for the posts that count in the figures of a topic in a span. */
     public static Filter of(String corpus, String topic, long from, long to) {
         Filter filter = of(corpus);
         filter.topic = topic.equals(Topic.ALL) ? null : topic;
+        filter.withoutExcluded = true;
         return filter.between(from, to);
+    }
+
+    public Filter matching(@Nullable String text) {
+        query = text;
+        return this;
+    }
+
+    public Optional<Query> parsedQuery() {
+        return Optional.ofNullable(query).map(text -> Query.parse(text, Query.Dialect.SEARCH));
     }
 
     /** Sets its span, which is open at the first and the last time that a post can have. */
@@ -57,14 +69,6 @@ public final class Filter {
         from = start <= TimeSpans.FIRST_TIME ? null : start;
         to = end >= TimeSpans.LAST_TIME ? null : end;
         return this;
-    }
-
-    /** Returns the words of a search as it is typed, where double quotes make a phrase. */
-    public static List<String> wordsIn(String typed) {
-        return TERM.matcher(typed)
-                .results()
-                .map(term -> requireNonNullElse(term.group(1), term.group()))
-                .toList();
     }
 
     /** Returns a name as it is compared. */
@@ -77,7 +81,7 @@ public final class Filter {
         return !ids.isEmpty() || !authors.isEmpty();
     }
 
-    /** Tests a post by the conditions that a deletion can have. */
+    /** Tests a post by the conditions that a deletion can have, but for its query. */
     public boolean takes(String id, @Nullable String author, long storedAt) {
         return (ids.isEmpty() || ids.contains(id))
                 && (authors.isEmpty() || (author != null && authors.contains(author(author))))

@@ -2,6 +2,7 @@ package dev.tweetstorm.store.schema;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
@@ -28,7 +29,7 @@ record FromVersion1(Dataverse dataverse) {
               LET parts = split(s.span, ' ') WHERE len(parts) = 5 AND NOT starts_with(s.span, '~')
               GROUP BY s.corpus AS corpus, split(parts[0], '/')[0] AS source);""";
 
-    private record Counter(String corpus, long seconds, List<Topic> topics) {}
+    private record Counter(String corpus, long seconds, List<JsonNode> topics) {}
 
     private record Kept(String corpus, @Nullable List<String> fields) {}
 
@@ -78,7 +79,7 @@ record FromVersion1(Dataverse dataverse) {
                 Counter.class)) {
             Map<String, String> values = new HashMap<>(Map.of(Keys.INTERVAL.key(), counter.seconds + "s"));
             counter.topics.forEach(
-                    topic -> values.put(Topic.PREFIX + topic.name(), String.join(",", topic.keywords())));
+                    topic -> values.put(Topic.PREFIX + topic.path("name").asText(), KeywordTopics.queryOf(topic)));
             corpora.put(
                     counter.corpus,
                     corpora.getOrDefault(counter.corpus, Corpus.named(counter.corpus))

@@ -79,10 +79,16 @@ public final class Schema {
             // The first release noted its version last, so a dataverse that has none may still have that release's
             // datasets.
             int from = format.version == VERSION ? format.upgradeFrom : Math.max(1, format.version);
-            if (from > 0 && !present.isEmpty()) {
-                FromVersion2 last = new FromVersion2(locked);
+            boolean isEarlier = from > 0 && !present.isEmpty();
+            FromVersion2 last = new FromVersion2(locked);
+            if (isEarlier) {
                 last.requireNoWriter();
                 locked.upsert(MARKER, null, List.of(new Format(CURRENT.id, VERSION, from, null)), 1);
+            }
+            if (!present.isEmpty()) {
+                new KeywordTopics(locked).upgrade();
+            }
+            if (isEarlier) {
                 if (from == 1) {
                     new FromVersion1(locked).run();
                 }

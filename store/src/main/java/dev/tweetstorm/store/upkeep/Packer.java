@@ -61,10 +61,12 @@ record Packer(Dataverse dataverse, CorpusEditor editor, Tagging tagging, boolean
 
     private void pack(List<String> ids) throws IOException {
         List<StoredBatch> full = new ArrayList<>();
-        Packing packing = new Packing(full::add);
+        Packing packing = new Packing(batch -> {
+            tagging.applyTo(batch);
+            full.add(batch);
+        });
         for (List<String> some : Dataverse.inGroups(ids, CorpusEditor.AT_ONCE)) {
             for (StoredBatch batch : editor.records.load(some)) {
-                tagging.applyTo(batch);
                 packing.add(batch, RecordId.stampOf(batch.id));
             }
             if (full.size() >= CorpusEditor.AT_ONCE) {

@@ -164,18 +164,18 @@ final class Pass {
                 deletions.stream().mapToLong(Deletions.Deletion::at).max().orElse(Long.MIN_VALUE);
         Map<String, Batches.Head> all = new TreeMap<>();
         heads.forEach(head -> all.put(head.id(), head));
+        String wanted = corpus.tagging();
         List<String> due = heads.stream()
-                .filter(head -> !head.tagging().equals(corpus.tagging())
-                        || (!head.writer().isEmpty() && head.arrivedAt() < lastDeletion))
+                .filter(head ->
+                        !head.tagging().equals(wanted) || (!head.writer().isEmpty() && head.arrivedAt() < lastDeletion))
                 .map(Batches.Head::id)
                 .toList();
         for (List<String> some : Dataverse.inGroups(due, CorpusEditor.AT_ONCE)) {
-            List<String> changed = edit(some, batch -> {
+            List<String> changed = retag(some, batch -> {
                 // A packed record has lost the arrivals of its posts, and they were checked before.
-                boolean shrinks = batch.head.has("writer")
+                return batch.head.has("writer")
                         && batch.posts.removeIf(
                                 post -> deletions.stream().anyMatch(deletion -> deletion.covers(corpus.id(), post)));
-                return tagging.applyTo(batch) || shrinks;
             });
             changed.forEach(all::remove);
             editor.records.heads(changed).forEach(head -> all.put(head.id(), head));
@@ -183,10 +183,15 @@ final class Pass {
         return List.copyOf(all.values());
     }
 
-    /** Saves those of some records that a function says it has changed, and returns their ids. */
-    List<String> edit(List<String> ids, Predicate<StoredBatch> change) throws IOException {
-        List<StoredBatch> changed =
-                editor.records.load(ids).stream().filter(change).toList();
+    /** Tags and saves those of some records that have other topics, or that a function says it has changed, and returns their ids. */
+    List<String> retag(List<String> ids, Predicate<StoredBatch> change) throws IOException {
+        List<StoredBatch> changed = editor.records.load(ids).stream()
+                .filter(batch -> change.test(batch) || !tagging.isAppliedTo(batch))
+                .toList();
+        if (tagging.needsCopies()) {
+            new CopyMarker(editor, tagging).mark(changed);
+        }
+        changed.forEach(tagging::applyTo);
         editor.save(changed);
         return changed.stream().map(batch -> batch.id).toList();
     }

@@ -4,6 +4,7 @@ import dev.tweetstorm.store.layout.Batches;
 import dev.tweetstorm.store.layout.CorpusEditor;
 import dev.tweetstorm.store.layout.StoredBatch;
 import dev.tweetstorm.store.layout.StoredPost;
+import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Draft;
@@ -14,10 +15,13 @@ import dev.tweetstorm.tweets.text.JsonBytes;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Gives stored posts another model's scores. It passes over those that have them, so it goes on where it was stopped. */
 public final class Rescorer extends Sweep {
@@ -34,8 +38,14 @@ public final class Rescorer extends Sweep {
     private long changed;
     private volatile boolean stopped;
 
+    /** @param query says which posts, or is null for all */
     public Rescorer(
-            String model, Function<Chunk, Judged> scorer, DoubleSupplier secondsPerPost, LongConsumer progress) {
+            String model,
+            @Nullable String query,
+            Function<Chunk, Judged> scorer,
+            DoubleSupplier secondsPerPost,
+            LongConsumer progress) {
+        super(Filter.of(null).matching(query));
         this.model = model;
         this.scorer = scorer;
         this.secondsPerPost = secondsPerPost;
@@ -55,12 +65,24 @@ public final class Rescorer extends Sweep {
 
     @Override
     void edit(Pass pass, List<String> ids) throws IOException {
-        List<StoredBatch> batches = pass.editor.records.load(ids);
-        score(batches.stream()
-                .flatMap(batch -> batch.posts.stream())
-                .filter(post -> !post.model().equals(model))
-                .toList());
-        batches.forEach(batch -> batch.head.put("rescoredBy", model));
+        Map<StoredBatch, List<StoredPost>> due = new LinkedHashMap<>();
+        for (StoredBatch batch : pass.editor.records.load(ids)) {
+            due.put(
+                    batch,
+                    batch.posts.stream()
+                            .filter(post -> !post.model().equals(model) && (!hasQuery() || takes(pass, post)))
+                            .toList());
+        }
+        due.values().removeIf(posts -> posts.isEmpty() && hasQuery());
+        score(due.values().stream().flatMap(List::stream).toList());
+        List<StoredBatch> batches = List.copyOf(due.keySet());
+        for (StoredBatch batch : batches) {
+            // A topic may ask for a sentiment or a language.
+            pass.tagging.applyTo(batch);
+            if (!hasQuery()) {
+                batch.head.put("rescoredBy", model);
+            }
+        }
         pass.editor.save(batches);
         progress.accept(rescored);
     }

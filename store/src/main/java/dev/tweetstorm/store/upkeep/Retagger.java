@@ -1,7 +1,9 @@
 package dev.tweetstorm.store.upkeep;
 
 import dev.tweetstorm.store.layout.Batches;
+import dev.tweetstorm.store.layout.CorpusState;
 import dev.tweetstorm.store.model.Corpus;
+import dev.tweetstorm.store.model.Filter;
 import java.io.IOException;
 import java.util.List;
 
@@ -13,12 +15,13 @@ final class Retagger extends Sweep {
     private final String mark;
 
     Retagger(Pass pass) {
+        super(Filter.of(pass.corpus.id()));
         tagging = pass.corpus.tagging();
         mark = markOf(pass.corpus);
     }
 
     static String markOf(Corpus corpus) {
-        return "becoming " + corpus.tagging();
+        return CorpusState.RETAGGING + corpus.tagging();
     }
 
     boolean canGoOn(Pass pass) {
@@ -32,7 +35,7 @@ final class Retagger extends Sweep {
 
     @Override
     void edit(Pass pass, List<String> ids) throws IOException {
-        var unused = pass.edit(ids, pass.tagging::applyTo);
+        var unused = pass.retag(ids, batch -> false);
     }
 
     @Override

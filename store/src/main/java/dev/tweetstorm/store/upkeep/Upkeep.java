@@ -120,7 +120,7 @@ public final class Upkeep {
                     && deletions.unfinished().stream()
                             .anyMatch(still -> still.id().equals(deletion.id()))) {
                 store.dataverse().notices().accept("Finishing a delete that was cut short");
-                Filter before = Filter.of(deletion.filter().corpus);
+                Filter before = Filter.of(deletion.filter().corpus).matching(deletion.filter().query);
                 before.ids = deletion.filter().ids;
                 before.authors = deletion.filter().authors;
                 before.storedBefore = requireNonNullElse(deletion.filter().storedBefore, deletion.at());
@@ -143,10 +143,13 @@ public final class Upkeep {
             store.deadLetters().delete(filter);
             // A fault in the trends must not keep the deletion open, so they are counted afterwards.
             for (String corpus : corpora) {
-                inTurns(corpus, new Deleter(filter), true, false);
+                inTurns(corpus, filter.query == null ? new Deleter(filter) : new QueryDeleter(filter), true, false);
             }
             for (String corpus : corpora) {
-                if (filter.corpus != null && !filter.namesPosts() && deletion.filter().storedBefore == null) {
+                if (filter.corpus != null
+                        && !filter.namesPosts()
+                        && filter.query == null
+                        && deletion.filter().storedBefore == null) {
                     forgetIfEmpty(corpus);
                 }
             }

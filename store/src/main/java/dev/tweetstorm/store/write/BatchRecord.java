@@ -8,6 +8,7 @@ import dev.tweetstorm.store.layout.RecordSummary;
 import dev.tweetstorm.store.layout.StoredBatch;
 import dev.tweetstorm.store.layout.StoredPost;
 import dev.tweetstorm.store.model.PostScore;
+import dev.tweetstorm.store.model.Reach;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.Scores;
@@ -81,8 +82,10 @@ final class BatchRecord {
         int place = 0;
         for (Part part : parts) {
             addContent(part, content);
+            boolean hasCounts = Field.COUNTS.stream()
+                    .anyMatch(field -> !part.tweets().column(field).isBlank());
             for (int row = part.from; row < part.to; row++) {
-                hashes[place++] = summarize(part, row, summary);
+                hashes[place++] = summarize(part, row, hasCounts, summary);
             }
         }
         id = ids.of(writer.stamps.getAsLong(), summary.hashOfPosts());
@@ -91,13 +94,18 @@ final class BatchRecord {
         notes = summary.fields(id, model)
                 .put("writer", writer.run)
                 .put("tagging", first.chunk().origin().tagging())
-                .put("digest", content.finish());
+                .put(
+                        "digest",
+                        content.add(first.chunk().origin().isArchive() ? 1 : 0).finish());
+        if (first.chunk().origin().isArchive()) {
+            notes.put(StoredPost.ARCHIVED, true);
+        }
     }
 
     /** Cuts chunks into records of this many posts. What is left of the chunks of one window shares records. */
     static List<BatchRecord> of(Writer writer, List<ScoredChunk> chunks, int full) {
         List<BatchRecord> records = new ArrayList<>();
-        Map<List<String>, List<Part>> unfilled = new LinkedHashMap<>();
+        Map<List<Object>, List<Part>> unfilled = new LinkedHashMap<>();
         for (ScoredChunk scored : chunks) {
             int size = scored.chunk().size();
             int from = 0;
@@ -105,7 +113,11 @@ final class BatchRecord {
                 records.add(new BatchRecord(writer, List.of(new Part(scored, from, from + full))));
             }
             List<Part> shared = unfilled.computeIfAbsent(
-                    List.of(scored.window(), scored.chunk().origin().tagging()), key -> new ArrayList<>());
+                    List.of(
+                            scored.window(),
+                            scored.chunk().origin().tagging(),
+                            scored.chunk().origin().isArchive()),
+                    key -> new ArrayList<>());
             while (from < size) {
                 int room = full - shared.stream().mapToInt(Part::size).sum();
                 Part part = new Part(scored, from, Math.min(size, from + room));
@@ -136,7 +148,7 @@ final class BatchRecord {
         content.add(times.array(), 0, times.capacity());
     }
 
-    private static long summarize(Part part, int row, RecordSummary summary) {
+    private static long summarize(Part part, int row, boolean hasCounts, RecordSummary summary) {
         Tweets tweets = part.tweets();
         Scores scores = part.scored.scores();
         return summary.add(
@@ -145,11 +157,14 @@ final class BatchRecord {
                 tweets.get(Field.AUTHOR, row),
                 new PostScore(
                         part.scored.chunk().timeOf(row),
+                        part.scored.chunk().origin().isArchive() && tweets.createdAt()[row] == Tweets.NO_TIME,
                         scores.sentiment(row),
                         JsonBytes.tenThousandths(scores.scores()[row]),
                         tweets.column(Field.TOPICS).length(row) == 0
                                 ? List.of()
                                 : List.of(StringUtils.split(tweets.get(Field.TOPICS, row), ",[]\"")),
+                        tweets.column(Field.EXCLUDED).length(row) > 0,
+                        hasCounts ? Reach.of(field -> tweets.get(field, row)) : Reach.NONE,
                         scores.model(row, part.scored.model()),
                         ""));
     }

@@ -164,6 +164,8 @@ final class BinaryRecords {
             out.raw(topics.computeIfAbsent(
                     part.tweets().get(open.column, row),
                     json -> new AdmBytes(64).json(parse(json)).toByteArray()));
+        } else if (Field.COUNTS.contains(open.column)) {
+            out.putByte(AdmBytes.BIGINT).putLong(Long.parseLong(part.tweets().get(open.column, row)));
         } else if (open.column.type == Field.Type.JSON) {
             out.json(parse(part.tweets().get(open.column, row)));
         } else {

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.UUID;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -46,6 +46,10 @@ public final class ParquetTable implements TableWriter {
 
     private static Type typeOf(Column column) {
         return (switch (column.kind()) {
+                    case LIST ->
+                        Types.optionalList()
+                                .requiredElement(PrimitiveTypeName.BINARY)
+                                .as(LogicalTypeAnnotation.stringType());
                     case TEXT -> Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
                     case WHOLE -> Types.optional(PrimitiveTypeName.INT64);
                     case NUMBER -> Types.optional(PrimitiveTypeName.DOUBLE);
@@ -70,8 +74,11 @@ public final class ParquetTable implements TableWriter {
                 group.add(field, number.doubleValue());
             } else if (value instanceof Boolean truth) {
                 group.add(field, truth.booleanValue());
-            } else if (value instanceof Instant time) {
-                group.add(field, time.toEpochMilli());
+            } else if (value instanceof List<?> items) {
+                Group list = group.addGroup(field);
+                items.forEach(item -> list.addGroup(0).add(0, item.toString()));
+            } else if (value instanceof OffsetDateTime time) {
+                group.add(field, time.toInstant().toEpochMilli());
             }
         }
         writer.write(group);

@@ -7,13 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes rows whose columns have types. Closing it ends the file, and leaves the stream open. */
 public interface TableWriter extends Closeable {
-    /** The column types, whose values are String, Long, Double, Boolean and Instant respectively. */
+    /** The column types, whose values are String, Long, Double, Boolean, OffsetDateTime and a list of strings respectively. */
     enum Kind {
         TEXT,
         WHOLE,
         NUMBER,
         TRUTH,
-        TIME
+        TIME,
+        LIST
     }
 
     record Column(String name, Kind kind) {}

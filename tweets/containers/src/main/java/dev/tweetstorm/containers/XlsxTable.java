@@ -3,8 +3,7 @@ package dev.tweetstorm.containers;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -13,7 +12,7 @@ import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one sheet, with times in UTC. Text is written as strings, so no spreadsheet takes it for a formula or a number. */
+/** Writes sheets, with each time as the clock of its offset shows it. Text is written as strings, so no spreadsheet takes it for a formula or a number. */
 public final class XlsxTable implements TableWriter {
     static final String APPLICATION = "Tweetstorm";
     private static final Pattern NOT_IN_XML = Pattern.compile("[\\x00-\\x08\\x0B\\x0C\\x0E-\\x1F\\uFFFE\\uFFFF]");
@@ -26,25 +25,42 @@ public final class XlsxTable implements TableWriter {
     private static final int HELD_ROWS = 1_000;
 
     private final Workbook workbook;
-    private final Worksheet sheet;
+    private Worksheet sheet;
     private int row;
 
     public XlsxTable(List<Column> columns, OutputStream out) throws IOException {
+        this("posts", columns.stream().map(Column::name).toList(), out);
+    }
+
+    public XlsxTable(String name, List<String> columns, OutputStream out) throws IOException {
         workbook = new Workbook(out, APPLICATION, null);
-        sheet = workbook.newWorksheet("posts");
-        sheet.freezePane(0, 1);
+        sheet = begin(name, columns);
+        write(new ArrayList<>(columns));
+    }
+
+    /** Ends the sheet, and starts another. */
+    public void nextSheet(String name, List<String> columns) throws IOException {
+        sheet.finish();
+        sheet = begin(name, columns);
+        row = 0;
+        write(new ArrayList<>(columns));
+    }
+
+    private Worksheet begin(String name, List<String> columns) {
+        Worksheet next = workbook.newWorksheet(name);
+        next.freezePane(0, 1);
         for (int i = 0; i < columns.size(); i++) {
-            sheet.width(i, columns.get(i).name().equals("text") ? 80 : 20);
+            next.width(i, columns.get(i).equals("text") ? 80 : 20);
         }
-        write(new ArrayList<>(columns.stream().map(Column::name).toList()));
+        return next;
     }
 
     @Override
     public void write(List<@Nullable Object> cells) throws IOException {
         for (int column = 0; column < cells.size(); column++) {
             Object value = cells.get(column);
-            if (value instanceof Instant time && time.isAfter(EARLIEST)) {
-                sheet.value(row, column, LocalDateTime.ofInstant(time, ZoneOffset.UTC));
+            if (value instanceof OffsetDateTime time && time.toInstant().isAfter(EARLIEST)) {
+                sheet.value(row, column, time.toLocalDateTime());
                 sheet.style(row, column).format("yyyy-mm-dd hh:mm:ss").set();
             } else if (value instanceof Boolean truth) {
                 sheet.value(row, column, truth);

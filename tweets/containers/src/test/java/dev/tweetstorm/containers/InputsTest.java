@@ -18,6 +18,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -207,7 +208,9 @@ class InputsTest {
                 writer.write(Arrays.asList(
                         Long.toString(1_765_000_000_000_120_001L + row),
                         text,
-                        row == 1 ? null : Instant.ofEpochSecond(1_700_000_000L + row)));
+                        row == 1
+                                ? null
+                                : Instant.ofEpochSecond(1_700_000_000L + row).atOffset(ZoneOffset.UTC)));
             }
         }
         List<Map<String, String>> posts = read(file(out.toByteArray()));

@@ -21,17 +21,6 @@ final class Columns {
     /** The prefix of a kept field's name in our own tables. */
     private static final String OWN_KEPT = "extra.";
 
-    private static final List<String> ADDRESSES = List.of(
-            "statusurl",
-            "tweeturl",
-            "tweetpermalink",
-            "tweetlink",
-            "postlink",
-            "posturl",
-            "twitterurl",
-            "permalink",
-            "link",
-            "url");
     private static final Pattern TIME_OF_DAY = Pattern.compile("\\d\\d?:\\d\\d.{0,20}");
     private static final Pattern EPOCH = Pattern.compile("\\d{9,}");
 
@@ -43,7 +32,7 @@ final class Columns {
     private final int time;
 
     private final int zone;
-    private final int address;
+
     private final int[] byRole = new int[Role.values().length];
     private final int[] kept;
     private final Set<Role> ambiguous = EnumSet.noneOf(Role.class);
@@ -71,7 +60,10 @@ final class Columns {
         }
         time = of(Role.DATE) == NONE || of(Role.DATE) == place("time") ? NONE : place("time");
         zone = time == NONE ? NONE : first(List.of("timezone", "tz"));
-        address = first(ADDRESSES);
+        // A Reddit post's url is that of the page which it is about.
+        if (format.name().equals("Reddit") && !options.columns().containsKey(Role.URL)) {
+            byRole[Role.URL.ordinal()] = place("permalink");
+        }
         boolean isOwn = format.equals(TableFormat.OWN);
         IntStream named = options.keep().equals(ReadOptions.KEEP_ALL)
                 ? IntStream.range(0, names.size()).filter(i -> !isOwn && i != of(Role.TEXT) && i != of(Role.ID))
@@ -132,10 +124,6 @@ final class Columns {
                 .filter(place -> place != NONE)
                 .findFirst()
                 .orElse(NONE);
-    }
-
-    int address() {
-        return address;
     }
 
     /** Returns whether each field is just its own cell. */

@@ -28,6 +28,7 @@ final class CsvReader {
     private final CsvRow row;
     private final int text;
     private final int retweetOf;
+    private final Role[] copied;
     private final KeptCells types;
     private final UnaryOperator<String> cells;
     private final DamagedIds ids = new DamagedIds();
@@ -45,6 +46,9 @@ final class CsvReader {
         row = new CsvRow(in, layout.separator());
         text = columns.of(Role.TEXT);
         retweetOf = columns.names().indexOf("retweetOf");
+        copied = Role.COPIED.stream()
+                .filter(role -> columns.of(role) != Columns.NONE)
+                .toArray(Role[]::new);
         types = new KeptCells(layout.separator() == ';');
         cells = name -> row.get(columns.place(name));
         isOwn = columns.names().containsAll(List.of("text", "sentiment", "score"));
@@ -125,7 +129,7 @@ final class CsvReader {
                 place < 0 || place >= known.size() ? "" : known.get(place).strip();
         UnaryOperator<String> plain = value -> mayBeGuarded ? FormulaGuard.remove(value) : value;
         Draft draft = out.begin().set(Field.AUTHOR, plain.apply(cell.apply(columns.of(Role.AUTHOR))));
-        setId(plain.apply(cell.apply(columns.of(Role.ID))), cell.apply(columns.address()));
+        setId(plain.apply(cell.apply(columns.of(Role.ID))), cell.apply(columns.of(Role.URL)));
         columns.format().fixup().apply(draft, name -> cell.apply(columns.place(name)));
         return known.size() == columns.names().size()
                 ? out.identity()
@@ -196,7 +200,7 @@ final class CsvReader {
                 ids.passWhole();
                 row.copy(id, draft, Field.ID);
             } else {
-                setId(unguarded(id).strip(), row.get(columns.address()));
+                setId(unguarded(id).strip(), row.get(columns.of(Role.URL)));
             }
         }
         if (!row.isBlank(retweetOf)) {
@@ -205,9 +209,9 @@ final class CsvReader {
         if (!row.isBlank(columns.of(Role.DATE))) {
             out.date(columns.date(row::get));
         }
-        for (Role role : Role.COPIED) {
+        for (Role role : copied) {
             if (!row.isBlank(columns.of(role))) {
-                draft.set(role.field(), unguarded(columns.of(role)).strip());
+                draft.set(role.field(), role.clean(unguarded(columns.of(role)).strip()));
             }
         }
 

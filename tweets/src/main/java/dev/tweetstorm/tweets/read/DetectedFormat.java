@@ -107,7 +107,7 @@ public final class DetectedFormat {
             dateFault = place + ": " + fault.getMessage()
                     + (isAmbiguous
                             ? ""
-                            : "; name another column with --date-column, or give --date-column none to file the posts under the present");
+                            : "; name another column with --date-column, or give --date-column none to go without dates");
         }
     }
 
@@ -119,7 +119,7 @@ public final class DetectedFormat {
     public Optional<String> dateProblem(String file) {
         if (unusedDate != null) {
             return Optional.of(file + ": '" + unusedDate + "' looks like a date, and is not used; give --date-column '"
-                    + unusedDate + "', or --date-column none to file the posts under the present");
+                    + unusedDate + "', or --date-column none to go without dates");
         }
         return Optional.ofNullable(dateFault).filter(fault -> isAmbiguous || 100 * badDates > dates);
     }

@@ -162,7 +162,8 @@ final class FlatJson {
                 dateFrom = from;
                 dateTo = to;
             }
-            default -> out.draft.set(role.field(), bytes, from, to);
+            case LABEL, AUTHOR, LANG -> out.draft.set(role.field(), bytes, from, to);
+            default -> out.draft.set(role.field(), role.clean(new String(bytes, from, to - from, UTF_8)));
         }
         return role != Role.DATE || Utf8.isAscii(bytes, from, to) ? next : DECLINED;
     }

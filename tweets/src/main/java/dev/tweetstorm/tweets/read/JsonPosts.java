@@ -135,7 +135,8 @@ final class JsonPosts {
     }
 
     private static Post byNames(JsonNode record) {
-        return new Post(record, "", "", "", "", "", Post.scalar(record.path("retweetOf")));
+        return new Post(record, "", "", "", "", "", Post.scalar(record.path("retweetOf")))
+                .withFollowersOf(record.path(record.has("user") ? "user" : "author"));
     }
 
     private static String cell(JsonNode record, Columns columns, int place) {
@@ -149,7 +150,7 @@ final class JsonPosts {
         JsonNode record = post.record();
         Draft draft = out.begin();
         JsonNode id = field(record, columns, Role.ID);
-        String address = cell(record, columns, columns.address());
+        String address = cell(record, columns, columns.of(Role.URL));
         if (id.isDouble() && Double.isFinite(id.doubleValue()) && id.doubleValue() > EXACT_DOUBLE) {
             out.damagedId(id.asText(), address);
         } else {
@@ -228,6 +229,9 @@ final class JsonPosts {
     private void detectFormat(Post post, @Nullable JsonFormat format, Columns columns) {
         Map<Role, String> used = new EnumMap<>(columns.used());
         used.putAll(format == null ? Map.of() : format.used());
+        Role.COPIED.stream()
+                .filter(role -> post.more().containsKey(role.field()))
+                .forEach(role -> used.putIfAbsent(role, "the format's own fields"));
         used.putAll(out.options.columns());
         used.entrySet().removeIf(each -> each.getValue().equalsIgnoreCase(ReadOptions.NO_COLUMN));
         String tool = format == null ? columns.format().name() : format.name();
@@ -254,7 +258,11 @@ final class JsonPosts {
         out.date(isByName ? columns.date(cells) : value(post.date(), record, columns, Role.DATE));
         for (Role role : Role.COPIED) {
             if (role != Role.AUTHOR) {
-                draft.set(role.field(), value(role == Role.LANG ? post.lang() : "", record, columns, role));
+
+                String value = role.clean(value(post.get(role.field()), record, columns, role));
+                if (!value.isEmpty()) {
+                    draft.set(role.field(), value);
+                }
             }
         }
         draft.set(Field.RETWEET_OF, post.retweetOf());
@@ -302,7 +310,9 @@ final class JsonPosts {
         JsonNode field = field(record, columns, role);
         return role == Role.TEXT
                 ? Post.firstText(field)
-                : role == Role.AUTHOR ? Post.handle(field) : Post.scalar(field);
+                : role == Role.AUTHOR
+                        ? Post.handle(field)
+                        : role == Role.LINKS && field.isArray() ? field.toString() : Post.scalar(field);
     }
 
     private JsonNode field(JsonNode record, Columns columns, Role role) {

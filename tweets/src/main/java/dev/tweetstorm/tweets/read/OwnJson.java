@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.faults.UserException;
+import dev.tweetstorm.tweets.text.Counts;
 import java.io.IOException;
 import java.time.DateTimeException;
 
@@ -28,7 +29,12 @@ public final class OwnJson {
             // A letter that was mended by hand may hold anything.
             boolean fits = field == Field.TOPICS
                     ? value.toString().matches("\\[\"[\\w-]++\"(,\"[\\w-]++\")*+]")
-                    : field == Field.EXTRA ? value.isObject() : post.hasNonNull(field.key);
+                    : field == Field.EXTRA
+                            ? value.isObject()
+                            : Field.COUNTS.contains(field)
+                                    ? value.isIntegralNumber()
+                                            && !Counts.read(value.asText()).isEmpty()
+                                    : field != Field.EXCLUDED && post.hasNonNull(field.key);
             if (fits) {
                 draft.set(field, field.type == Field.Type.JSON ? JSON.writeValueAsString(value) : value.asText());
             }

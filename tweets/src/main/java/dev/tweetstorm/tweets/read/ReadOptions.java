@@ -67,7 +67,7 @@ public record ReadOptions(
         return new ReadOptions(encoding, columns, keep, required, times, true, maxRejectedShare, maxExpansion);
     }
 
-    /** Makes an unreadable date reject its post, which would otherwise be stored under the present time. */
+    /** Makes an unreadable date reject its post, which would otherwise be stored with no date. */
     public ReadOptions requiringDates() {
         Times strict = new Times(times.order, times.zone, true);
         return new ReadOptions(encoding, columns, keep, required, strict, labelled, maxRejectedShare, maxExpansion);

@@ -1,11 +1,15 @@
 package dev.tweetstorm.tweets.read;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.text.Counts;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +35,43 @@ public enum Role {
             "username author",
             "user authorname",
             "name authorid userid"),
-    LANG(Field.LANG, "lang language tweetlanguage");
+    LANG(Field.LANG, "lang language tweetlanguage"),
+    LIKES(
+            Field.LIKES,
+            "likecount likescount favoritecount favouritecount publicmetricslikecount nlikes diggcount",
+            "likes favoritescount twitterlikes",
+            "favorites"),
+    REPOSTS(
+            Field.REPOSTS,
+            "retweetcount retweetscount repostcount repostscount reblogscount publicmetricsretweetcount nretweets",
+            "reposts retweets twittershares",
+            "shares sharecount"),
+    REPLIES(
+            Field.REPLIES,
+            "replycount repliescount publicmetricsreplycount nreplies",
+            "replies",
+            "numcomments commentcount commentscount"),
+    FOLLOWERS(
+            Field.FOLLOWERS,
+            "userfollowers userfollowerscount authorfollowers authorfollowerscount authorpublicmetricsfollowerscount",
+            "followers followerscount followercount twitterfollowers followersatposting authormetafans"),
+    URL(
+            Field.URL,
+            "statusurl tweeturl tweetpermalink tweetlink postlink posturl twitterurl",
+            "permalink",
+            "link",
+            "url"),
+    REPLY_TO(
+            Field.REPLY_TO,
+            "inreplytoscreenname inreplytohandle inreplytousername inreplytouserusername replytoscreenname tousername",
+            "replyto"),
+    LINKS(Field.LINKS, "links urls outlinks entitiesurls urlsexpandedurl expandedurls");
 
-    /** The roles whose values go into a field as they are. */
+    private static final Pattern ADDRESS = Pattern.compile("https?://[^\\s\\p{Cc}\"<>]{1,2000}");
+    private static final Pattern IN_A_LIST = Pattern.compile("https?://[^\\s\\p{Cc}\"'|,;<>\\]\\\\]+");
+    private static final Pattern HANDLE = Pattern.compile("(?U)[\\w.:@-]+");
+
+    /** The roles whose values go into a field with no other rule than {@link #clean}. */
     static final List<Role> COPIED =
             Stream.of(values()).filter(role -> role.field != null).toList();
 
@@ -55,6 +93,25 @@ public enum Role {
         return requireNonNull(field);
     }
 
+    /** Returns a value as its field holds it. That is nothing if the value is of another kind, such as a count of "many". */
+    public String clean(String value) {
+        return value.isEmpty()
+                ? value
+                : switch (this) {
+                    case LIKES, REPOSTS, REPLIES, FOLLOWERS -> Counts.read(value);
+                    case URL -> ADDRESS.matcher(value).matches() ? value : "";
+                    case REPLY_TO -> HANDLE.matcher(value).matches() && !Records.NO_VALUE.contains(value) ? value : "";
+                    case LINKS ->
+                        IN_A_LIST
+                                .matcher(value)
+                                .results()
+                                .map(MatchResult::group)
+                                .distinct()
+                                .collect(joining(" "));
+                    default -> value;
+                };
+    }
+
     public String word() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
@@ -74,7 +131,7 @@ public enum Role {
     }
 
     /** A name's letters and digits in lower case, so that "Tweet Text" and "tweet_text" are one. */
-    static String normal(String name) {
+    public static String normal(String name) {
         StringBuilder normal = new StringBuilder();
         name.codePoints()
                 .filter(Character::isLetterOrDigit)

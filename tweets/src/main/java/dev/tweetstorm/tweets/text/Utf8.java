@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.regex.Pattern;
 
 /** Keeps text well-formed, because one lone surrogate in AsterixDB breaks every query that returns it. */
 public final class Utf8 {
+    private static final Pattern DIRECTIONS = Pattern.compile("[\\u202A-\\u202E\\u2066-\\u2069]");
+
     private Utf8() {}
 
     /** Replaces each lone surrogate by U+FFFD. */
@@ -25,6 +28,11 @@ public final class Utf8 {
     /** Cuts a text to this many characters and an ellipsis, if it is longer. */
     public static String shortened(String text, int longest) {
         return text.length() > longest ? wellFormed(text.substring(0, longest)) + "…" : text;
+    }
+
+    /** Removes the controls by which a text could reverse the sentence around it. */
+    public static String withoutDirections(String text) {
+        return DIRECTIONS.matcher(text).replaceAll("");
     }
 
     public static boolean isAscii(byte[] bytes, int from, int to) {

@@ -5,18 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Field;
-import dev.tweetstorm.tweets.Samples;
-import dev.tweetstorm.tweets.text.Keywords;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -43,18 +38,5 @@ class KeptCellsTest {
                 .readFile(new ByteArrayInputStream((table.replace('/', '\n') + "\n").getBytes(UTF_8)));
 
         assertThat(String.join(" ", read)).isEqualTo(extras);
-    }
-
-    @Test
-    void aPhraseMatchesAcrossAnyWhiteSpace() {
-        Keywords keywords = new Keywords(List.of(List.of("lost  bag")));
-        BitSet found = new BitSet();
-
-        assertThat(Stream.of("lost bag", "Lost \r\n\tbag", "lost\u00A0bag", "lostbag", "lost bags")
-                        .map(text -> {
-                            keywords.find(Samples.chunk(text).tweets().column(Field.TEXT), 0, found);
-                            return found.get(0);
-                        }))
-                .containsExactly(true, true, true, false, false);
     }
 }

@@ -7,14 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.read.files.TweetFile;
-import dev.tweetstorm.tweets.text.Keywords;
 import dev.tweetstorm.tweets.text.Styled;
 import dev.tweetstorm.tweets.text.TextColumn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -170,11 +168,7 @@ class ToolsTest {
     }
 
     @Test
-    void styledLettersMatchAsPlainOnes() {
-        BitSet found = new BitSet();
-        byte[] text = "ｇｒｅａｔ ＃𝐓𝐞𝐚 𝐜𝐚𝐤𝐞s".getBytes(UTF_8);
-        new Keywords(List.of(List.of("great"), List.of("#tea"), List.of("cake"))).find(text, 0, text.length, found);
-        assertThat(found.stream()).containsExactly(0, 1);
+    void styledLettersBecomePlainOnes() {
         assertThat(Styled.plain(TextColumn.of(List.of("café ℹ™😍", "a 𝐛")), 2).get(1))
                 .isEqualTo("a b");
         assertThat(Styled.plain("café ℹ™😍Ⓜ")).isEqualTo("café ℹ™😍Ⓜ");

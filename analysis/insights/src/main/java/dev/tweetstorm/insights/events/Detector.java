@@ -6,7 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Finds each topic's events in its timeline. */
 public final class Detector {
@@ -15,42 +16,50 @@ public final class Detector {
     private final Timeline timeline;
     private final Mood mood;
     private final Volume volume;
+    private final double[] covered;
 
-    private Detector(String topic, Steps steps, Timeline timeline) {
+    /** This is where the steps of all posts end. */
+    private final long end;
+
+    private Detector(String topic, Steps steps, Timeline timeline, Coverage coverage, long end) {
+        this.end = end;
         this.topic = topic;
         this.steps = steps;
         this.timeline = timeline;
-        mood = Mood.of(steps, timeline);
-        volume = Volume.of(steps, timeline);
+        covered = steps.covered(coverage.holesOf(topic));
+        mood = Mood.of(steps, timeline, covered);
+        volume = Volume.of(steps, timeline, covered);
     }
 
-    /** Finds each topic's events in the time that all posts cover, or on a stream in the time up to {@code until}. */
-    public static List<Event> eventsIn(Map<String, Timeline> timelines, OptionalLong until) {
+    /** Finds each topic's events in the time in which it was collected, and on a stream up to {@code until}. */
+    public static List<Event> eventsIn(Map<String, Timeline> timelines, Coverage coverage, OptionalLong until) {
         Timeline all = timelines.get(Topic.ALL);
         if (all == null || all.tallies.isEmpty()) {
             return List.of();
         }
         Steps steps = Steps.covering(all, until);
         return timelines.entrySet().stream()
-                .flatMap(each -> new Detector(each.getKey(), steps, each.getValue()).events().stream())
+                .flatMap(each -> steps.cutAt(coverage.edgesOf(each.getKey())).stream()
+                        .flatMap(part -> new Detector(
+                                        each.getKey(), part, each.getValue(), coverage, steps.time(steps.count()))
+                                .events().stream()))
+                // Just after a seam, too little is known of what is usual for all posts. Each topic still has its own
+                // events.
+                .filter(event -> !event.topic().equals(Topic.ALL)
+                        || coverage.seams().stream()
+                                .noneMatch(seam -> seam <= event.start() && event.start() < seam + Steps.DAY))
                 .sorted(Comparator.comparing(Event::start).thenComparing(Event::topic))
                 .toList();
     }
 
     private List<Event> events() {
-        int[] breaks = IntStream.concat(
-                        IntStream.of(0, steps.count()),
-                        timeline.changesOfModel()
-                                .mapToInt(steps::stepOf)
-                                .flatMap(step -> IntStream.of(step, Math.min(steps.count(), step + 1))))
-                .sorted()
-                .distinct()
-                .toArray();
-        List<Scan.Move> ofVolume = new ArrayList<>(Scan.of(volume, 0, steps.count()));
+        Set<Integer> breaks = new TreeSet<>();
+        timeline.changesOfModel().mapToInt(steps::stepOf).forEach(step -> breaks.addAll(List.of(step, step + 1)));
+        List<Scan.Move> ofVolume = new ArrayList<>(Scan.of(volume, covered, Set.of()));
         // The last step may have only just begun.
         ofVolume.removeIf(move -> !move.rise() && move.from() == steps.count() - 1);
         List<Event> events = new ArrayList<>();
-        for (Scan.Move move : Scan.of(mood, breaks)) {
+        for (Scan.Move move : Scan.of(mood, covered, breaks)) {
             // An incident that brings more posts and moves the mood is one event.
             List<Scan.Move> surges = ofVolume.stream()
                     .filter(surge -> surge.rise()
@@ -69,9 +78,15 @@ public final class Detector {
         return events;
     }
 
-    private static double before(Signal signal, Scan.Move move) {
-        return signal.over(Math.max(0, move.from() - new Scale(move.to() - move.from(), 0).baseline()), move.from())
-                .level();
+    /** Returns the level before a move, from as far back as it takes to find any. */
+    private double before(Signal signal, Scan.Move move) {
+
+        int length = new Scale(move.to() - move.from(), 0).baseline();
+        while (move.from() - length > 0
+                && signal.over(move.from() - length, move.from()).exposure() < Signal.LEAST_POSTS) {
+            length *= 2;
+        }
+        return signal.over(Math.max(0, move.from() - length), move.from()).level();
     }
 
     private Event event(Event.Kind kind, Scan.Move move, double usualVolume, double usualMood) {
@@ -86,7 +101,7 @@ public final class Detector {
                 kind,
                 steps.time(move.from()),
                 steps.time(move.to()),
-                steps.count() - move.to() <= Math.max(1, (move.to() - move.from()) / 10),
+                (end - steps.time(move.to())) / steps.length() <= Math.max(1, (move.to() - move.from()) / 10),
                 own.posts(),
                 usualVolume * volume.over(move.from(), move.to()).exposure(),
                 own.mood(),

@@ -1,5 +1,6 @@
 package dev.tweetstorm.insights.events;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -9,6 +10,7 @@ import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.faults.UsageException;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ongoing whether it lasts to the latest posts
  * @param mood the mean score of its posts
+ * @param source the one text or account that makes most of it, if that has been looked for and there is one
  * @param usualPosts the count expected from the baseline and the time of day, as {@code usualMood} is for the mood
  */
 public record Event(
@@ -28,7 +31,44 @@ public record Event(
         long posts,
         double usualPosts,
         double mood,
-        double usualMood) {
+        double usualMood,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Source source) {
+    /** Falls in mood come first, then rises, surges and silences. In each, those that many people make come first, and then those that change the most posts. */
+    public static final Comparator<Event> BY_IMPORTANCE = Comparator.comparing(Event::kind)
+            .thenComparing(event -> event.source != null)
+            .thenComparing(event -> -Math.abs((double) event.posts - event.usualPosts)
+                    - (double) event.posts * Math.abs(event.mood - event.usualMood))
+            .thenComparing(Event::start);
+
+    public Event(
+            String topic,
+            Kind kind,
+            long start,
+            long end,
+            boolean ongoing,
+            long posts,
+            double usualPosts,
+            double mood,
+            double usualMood) {
+        this(topic, kind, start, end, ongoing, posts, usualPosts, mood, usualMood, null);
+    }
+
+    /** @param query finds its posts */
+    public record Source(boolean isAccount, long posts, boolean isEstimate, String query) {
+        String describe() {
+            return String.format(
+                    Locale.ROOT,
+                    "mostly through %s%,d %s",
+                    isEstimate ? "about " : "",
+                    posts,
+                    isAccount ? "posts by one account" : "copies of one post");
+        }
+    }
+
+    public Event from(@Nullable Source one) {
+        return new Event(topic, kind, start, end, ongoing, posts, usualPosts, mood, usualMood, one);
+    }
+
     public enum Kind {
         MOOD_DOWN,
         MOOD_UP,
@@ -96,14 +136,17 @@ public record Event(
 
     @JsonProperty(access = JsonProperty.Access.READ_ONLY)
     public String summary() {
-        String busier = String.format(Locale.ROOT, "%,.1f times the usual number of posts", times());
+        String cause = source == null ? "" : ", " + source.describe();
+        String busier = usualPosts < 1
+                ? Wording.count(posts, "post") + " where hardly any are usual"
+                : String.format(Locale.ROOT, "%,.1f times the usual number of posts", times());
         return switch (kind) {
             case MOOD_DOWN, MOOD_UP -> {
                 String verb = kind == Kind.MOOD_UP ? "rose" : "fell";
-                String move = String.format(Locale.ROOT, "Mood %s from %+.2f to %+.2f", verb, usualMood, mood);
-                yield move.replace('-', '−') + (times() >= Volume.LEAST_RISE ? ", with " + busier : "");
+                yield "Mood " + verb + " from " + Wording.signed(usualMood) + " to " + Wording.signed(mood) + cause
+                        + (times() >= Volume.LEAST_RISE ? ", with " + busier : "");
             }
-            case VOLUME_UP -> busier;
+            case VOLUME_UP -> busier + cause;
             case SILENCE ->
                 String.format(
                         Locale.ROOT,
@@ -112,6 +155,11 @@ public record Event(
                         posts == 1 ? "post" : "posts",
                         usualPosts);
         };
+    }
+
+    /** Returns whether a part of it lies outside a span. Its figures are those of all of it. */
+    public boolean exceeds(long from, long to) {
+        return start < from || end > to;
     }
 
     /** Returns how long the two overlap, which is negative if they are apart. */
@@ -133,7 +181,8 @@ public record Event(
                 .put("mood", rounded(mood))
                 .put("usualMood", rounded(usualMood))
                 .put("ongoing", ongoing)
-                .put("id", id().toString());
+                .put("id", id().toString())
+                .put("summary", summary());
     }
 
     private static double rounded(double value) {

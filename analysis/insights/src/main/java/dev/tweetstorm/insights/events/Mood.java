@@ -17,9 +17,9 @@ final class Mood extends Signal {
         this.variance = variance;
     }
 
-    static Mood of(Steps steps, Timeline timeline) {
-        double[] posts = steps.sums(timeline, tally -> (double) tally.posts());
-        double[] scores = steps.sums(timeline, tally -> tally.sum);
+    static Mood of(Steps steps, Timeline timeline, double[] covered) {
+        double[] posts = steps.sums(timeline, covered, tally -> (double) tally.posts());
+        double[] scores = steps.sums(timeline, covered, tally -> tally.sum);
         Tally all = new Tally();
         timeline.tallies.values().forEach(all::add);
         double variance = all.variance();

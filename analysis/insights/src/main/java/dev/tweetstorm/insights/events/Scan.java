@@ -3,6 +3,7 @@ package dev.tweetstorm.insights.events;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -15,6 +16,7 @@ final class Scan {
     record Move(int from, int to, boolean rise, double usual) {}
 
     private static final int DAYS_COMPARED = 7;
+    private static final long LASTING = Steps.DAY / 2;
     private final Signal signal;
     private final Steps steps;
     private final List<Scale> scales;
@@ -34,17 +36,31 @@ final class Scan {
         scales = Scale.of(signal);
     }
 
-    /** @param breaks the steps across which nothing is compared, in order, from the first to the last */
-    static List<Move> of(Signal signal, int... breaks) {
+    /**
+     * @param covered is 0 for the steps that are passed over
+     * @param breaks the steps across which nothing is compared
+     */
+    static List<Move> of(Signal signal, double[] covered, Set<Integer> breaks) {
         Scan scan = new Scan(signal);
-        for (int i = 1; i < breaks.length; i++) {
-            scan.run(breaks[i - 1], breaks[i]);
+        scan.forget(0);
+        for (int first = 0, last = 0; last < covered.length; first = last) {
+            do {
+                last++;
+            } while (last < covered.length && covered[last] == covered[first] && !breaks.contains(last));
+            if (breaks.contains(first)) {
+                scan.forget(first);
+            }
+            if (covered[first] > 0) {
+                scan.run(first, last);
+            }
         }
         return scan.moves;
     }
 
+    /** The quiet time before a gap stays in the baseline. */
     private void run(int first, int last) {
-        forget(first);
+        freePlace = quiet.size() - 1;
+        free = first;
         for (int end = first + 1; end <= last; end++) {
             while (quiet.size() <= place(end)) {
                 int step = free + quiet.size() - 1 - freePlace;
@@ -103,6 +119,7 @@ final class Scan {
                 .mapToDouble(other -> signal.effect(
                         signal.over(other, other + scale.width()),
                         signal.over(Math.max(0, other - scale.baseline()), other)))
+                .filter(Double::isFinite)
                 .toArray();
         long alike = Arrays.stream(others).filter(other -> other / effect > 0.5).count();
         return 2 * alike > others.length;
@@ -124,6 +141,12 @@ final class Scan {
             int[] best = strongest(earliest, end, latest, edge, rise);
             from = best[0];
             to = best[1];
+        }
+        long lasted = (to - from) * steps.length();
+        if (lasted > LASTING && to - from > 1.5 * place(from) && latest - to <= (to - from) / 10 && place(from) > 0) {
+            // A level that outlasts the time before it, and does not end, is the usual one.
+            forget(from);
+            return from;
         }
         note(new Move(from, to, rise, usual));
         if (to == latest && latest < last) {

@@ -3,10 +3,12 @@ package dev.tweetstorm.insights.events;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
-import java.util.Map;
+import java.util.Arrays;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.OptionalLong;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Equal steps of time, in milliseconds. */
@@ -39,10 +41,11 @@ public record Steps(long start, long length, int count) {
      * @param until on a stream, the time up to which its posts have come. Otherwise the steps end with the last post
      */
     static Steps covering(Timeline all, OptionalLong until) {
+        NavigableMap<Long, Tally> main = Strays.without(all.tallies, Tally::posts);
         long strays = (long) (STRAY_SHARE
-                * (double) all.tallies.values().stream().mapToLong(Tally::posts).sum());
-        long first = after(all.tallies, strays);
-        long last = after(all.tallies.descendingMap(), strays);
+                * (double) main.values().stream().mapToLong(Tally::posts).sum());
+        long first = Strays.after(main, Tally::posts, strays);
+        long last = Strays.after(main.descendingMap(), Tally::posts, strays);
         long slack = (last - first) / 20 + all.grain;
         long start = requireNonNull(all.tallies.ceilingKey(first - slack));
         long end = until.orElse(requireNonNull(all.tallies.floorKey(last + slack)) + all.grain);
@@ -59,15 +62,15 @@ public record Steps(long start, long length, int count) {
                 start, length, (int) Math.max(0, (end - start + (until.isPresent() ? 0 : length - 1)) / length));
     }
 
-    private static long after(NavigableMap<Long, Tally> tallies, long posts) {
-        long passed = 0;
-        for (Map.Entry<Long, Tally> each : tallies.entrySet()) {
-            passed += each.getValue().posts();
-            if (passed > posts) {
-                return each.getKey();
-            }
-        }
-        return tallies.lastKey();
+    /** Cuts the steps into parts at some times. */
+    List<Steps> cutAt(LongStream times) {
+        int[] cuts = IntStream.concat(IntStream.of(0, count), times.mapToInt(this::stepOf))
+                .sorted()
+                .distinct()
+                .toArray();
+        return IntStream.range(1, cuts.length)
+                .mapToObj(i -> new Steps(time(cuts[i - 1]), length, cuts[i] - cuts[i - 1]))
+                .toList();
     }
 
     long time(int step) {
@@ -88,11 +91,20 @@ public record Steps(long start, long length, int count) {
         return perDay() >= 4 && count >= 2.5 * perDay();
     }
 
-    double[] sums(Timeline timeline, ToDoubleFunction<Tally> figure) {
+    /** Returns 0 for each step that overlaps one of these holes, and 1 for any other. */
+    double[] covered(List<Coverage.Hole> holes) {
+        double[] covered = new double[count];
+        Arrays.fill(covered, 1);
+        holes.forEach(hole -> Arrays.fill(covered, stepOf(hole.from()), stepOf(hole.to() + length - 1), 0));
+        return covered;
+    }
+
+    /** Sums a figure over each step, and gives 0 for those that are not covered. */
+    double[] sums(Timeline timeline, double[] covered, ToDoubleFunction<Tally> figure) {
         double[] sums = new double[count];
         timeline.tallies
                 .subMap(start, time(count))
-                .forEach((time, tally) -> sums[stepOf(time)] += figure.applyAsDouble(tally));
+                .forEach((time, tally) -> sums[stepOf(time)] += covered[stepOf(time)] * figure.applyAsDouble(tally));
         return sums;
     }
 }

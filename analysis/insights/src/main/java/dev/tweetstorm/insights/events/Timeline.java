@@ -7,6 +7,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.LongStream;
 
 /** One topic's posts over time. Times are in milliseconds since the epoch. Only one thread may use it. */
@@ -28,6 +29,10 @@ public final class Timeline {
         tallies.computeIfAbsent(start, key -> new Tally()).add(posts);
         labelledBy.forEach(model -> models.computeIfAbsent(model, key -> new LongSummaryStatistics())
                 .accept(start));
+    }
+
+    public void forEach(long from, long to, BiConsumer<Long, Tally> out) {
+        tallies.subMap(from, to).forEach(out);
     }
 
     /** Forgets the posts outside this span. */

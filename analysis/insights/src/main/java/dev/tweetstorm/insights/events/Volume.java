@@ -17,13 +17,18 @@ final class Volume extends Signal {
         super(steps, posts, usual);
     }
 
-    static Volume of(Steps steps, Timeline timeline) {
-        double[] posts = steps.sums(timeline, tally -> (double) tally.posts());
-        double[] ones = new double[posts.length];
-        Arrays.fill(ones, 1);
+    static Volume of(Steps steps, Timeline timeline, double[] covered) {
+        double[] posts = steps.sums(timeline, covered, tally -> (double) tally.posts());
+        double[] usual = dailyCycle(steps, posts, covered);
+        Arrays.setAll(usual, step -> usual[step] * covered[step]);
+        return new Volume(steps, posts, usual);
+    }
+
+    /** Returns the usual number of posts at each step. */
+    static double[] dailyCycle(Steps steps, double[] posts, double[] covered) {
         double aFewMinutes = 5 * 60_000.0 / (double) steps.length();
         DoubleBinaryOperator tolerance = (median, time) -> 0.3 * median + 3 * Math.sqrt(median * time + 1) / time;
-        return new Volume(steps, posts, DailyCycle.of(steps, posts, ones, tolerance, aFewMinutes));
+        return DailyCycle.of(steps, posts, covered, tolerance, aFewMinutes);
     }
 
     private static double expected(Sums window, Sums baseline) {
@@ -53,9 +58,13 @@ final class Volume extends Signal {
         return rise ? window.amount() >= LEAST_POSTS && millis >= 8_000 : millis >= 30_000;
     }
 
-    /** Returns the logarithmic mean, at which Poisson's likelihoods of the two are equal. */
     @Override
     double between(double level, double usual) {
+        return logMean(level, usual);
+    }
+
+    /** Returns the logarithmic mean, at which Poisson's likelihoods of the two are equal. */
+    static double logMean(double level, double usual) {
         double high = Math.max(level, usual);
         double low = Math.max(Math.min(level, usual), high / 200);
         return high == low ? high : (high - low) / Math.log(high / low);

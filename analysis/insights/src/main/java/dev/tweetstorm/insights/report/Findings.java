@@ -1,152 +1,204 @@
 package dev.tweetstorm.insights.report;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tweetstorm.config.CalendarUnit;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.insights.Events;
 import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.insights.PostDates;
 import dev.tweetstorm.insights.events.Event;
 import dev.tweetstorm.insights.events.Tally;
+import dev.tweetstorm.insights.summary.Summary;
+import dev.tweetstorm.insights.summary.SummaryRow;
+import dev.tweetstorm.insights.why.EventSource;
 import dev.tweetstorm.insights.why.Reasons;
 import dev.tweetstorm.insights.why.Why;
 import dev.tweetstorm.store.Posts;
-import dev.tweetstorm.store.Store;
-import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
+import dev.tweetstorm.store.model.Reach;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.faults.UserException;
 import java.io.IOException;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The contents of a report.
  *
- * @param days the days that have a post, by their index in each standing's parts
- * @param events the largest, in order of time
- * @param complaints by topic, what sets its negative posts apart
+ * @param question says which posts it is of
+ * @param topic the one that it is about, or null if it compares all
+ * @param worstDay what sets apart the day that the headline names, if it names one
+ * @param days each topic's posts by day, without the days of strays
+ * @param events the most important ones, that first
+ * @param complaints by topic, what sets its negative posts apart, as {@code praise} has for its positive ones
+ * @param topPosts the topic's posts of most reach
  */
 public record Findings(
-        String corpus,
-        ZoneId zone,
-        long from,
-        long to,
-        Figures.Overview overview,
-        NavigableMap<Integer, LocalDate> days,
-        long unlabelled,
-        Worst worst,
+        Summary.Question question,
+        @Nullable String topic,
+        String headline,
+        Optional<Reasons> worstDay,
+        Summary summary,
+        Map<String, NavigableMap<LocalDate, Tally>> days,
         List<Explained> events,
         int allEvents,
         Map<String, Reasons> complaints,
+        Map<String, Reasons> praise,
+        TopPosts topPosts,
         List<Posts.Author> authors) {
     private static final int MOST_EVENTS = 12;
     private static final int MOST_EXPLAINED_TOPICS = 12;
-    private static final int MOST_DAYS = 40_000;
     private static final int TERMS = 8;
+    private static final int LISTED = 10;
 
     public record Explained(Event event, Reasons reasons) {}
 
-    /** The topic with the lowest mood, and that topic's worst day. */
-    public record Worst(Figures.Standing standing, LocalDate day, Tally onThatDay, Reasons reasons) {}
+    /** @param order by the first of followers, likes and reposts that the posts have */
+    public record TopPosts(Posts.Order order, List<Posts.Post> posts) {}
 
-    /** Gathers the findings. An open span is bounded by the days of the first and the last post. */
-    public static Findings gather(Figures figures, ZoneId zone, long from, long to) throws IOException {
-        Store store = figures.store();
-        Corpus corpus = figures.corpus();
-        LongSummaryStatistics times = new LongSummaryStatistics();
-        AtomicLong unlabelled = new AtomicLong();
-        figures.forEachPost(from, to, post -> {
-            unlabelled.addAndGet(post.sentiment() == Sentiment.UNKNOWN ? 1 : 0);
-            times.accept(post.time());
-        });
-        if (times.getCount() == unlabelled.get()) {
-            throw new UserException(
-                    "corpus " + corpus.id() + " has no labelled posts in that time; tweetstorm corpora gives its span");
+    /** @throws UserException if there is no post to report on */
+    public static Findings gather(Figures figures, @Nullable String topic, ZoneId zone, long from, long to)
+            throws IOException {
+        Events.Found found = EventSource.eventsIn(figures, topic, from, to);
+        Summary.Question question =
+                new Summary.Question(figures, zone, from, to, PostDates.of(figures), found.coverage());
+        Summary summary = question.byTopic();
+        String own = requireNonNullElse(topic, Topic.ALL);
+        Tally total = summary.rows().stream()
+                .filter(row -> row.topic().equals(own))
+                .findAny()
+                .orElseThrow()
+                .total();
+        if (total.posts() == 0) {
+            throw new UserException("corpus " + figures.corpus().id() + " has no labelled posts"
+                    + (topic == null ? "" : " on " + topic) + " in that time"
+                    + (figures.query() == null ? "" : " that match")
+                    + (total.others.leftOut() == 0 ? "" : ", but for those that it excludes")
+                    + "; tweetstorm corpora gives its span");
         }
-        LocalDate first = LocalDate.ofInstant(Instant.ofEpochMilli(times.getMin()), zone);
-        LocalDate last = LocalDate.ofInstant(Instant.ofEpochMilli(times.getMax()), zone);
-        if (first.plusDays(MOST_DAYS).isBefore(last)) {
-            throw new UserException("the posts run from " + first + " to " + last + ", and a report covers " + MOST_DAYS
-                    + " days at most; give --from and --to");
+        Map<String, NavigableMap<LocalDate, Tally>> days = days(question);
+        Headline headline = new HeadlineWriter(
+                        figures.corpus().topics(),
+                        summary.rows(),
+                        found.coverage(),
+                        spans -> tallies(figures, spans),
+                        zone,
+                        from,
+                        to)
+                .write(topic, name -> days.getOrDefault(name, new TreeMap<>()));
+        Optional<Reasons> worstDay = Optional.empty();
+        if (headline.worstDay().isPresent()) {
+            LocalDate day = headline.worstDay().get();
+            worstDay = Optional.of(new Why(
+                            figures,
+                            headline.subject(),
+                            Sentiment.NEGATIVE,
+                            Math.max(from, millis(day, zone)),
+                            Math.min(to, millis(day.plusDays(1), zone)))
+                    .ask(TERMS, found.coverage()));
         }
-        long[] cuts = first.datesUntil(last.plusDays(2))
-                .mapToLong(day -> Math.max(
-                        from, Math.min(to, day.atStartOfDay(zone).toInstant().toEpochMilli())))
-                .toArray();
-        long start = cuts[0];
-        long end = cuts[cuts.length - 1];
-        Figures.Overview overview = figures.overview(cuts);
-        NavigableMap<Integer, LocalDate> days = new TreeMap<>();
-        IntStream.range(0, cuts.length - 1)
-                .filter(day -> overview.topics().get(0).parts().get(day).posts() > 0)
-                .forEach(day -> days.put(day, first.plusDays(day)));
-
-        List<Figures.Standing> topics = overview.topics().stream()
-                .skip(1)
-                .filter(each -> each.total().posts() > 0)
-                .toList();
-        Figures.Standing lowest = topics.stream()
-                .min(Comparator.comparing(each -> rank(each.total())))
-                .orElse(overview.topics().get(0));
-        int day = days.keySet().stream()
-                .filter(each -> lowest.parts().get(each).posts() > 0)
-                .min(Comparator.comparing(each -> rank(lowest.parts().get(each))))
-                .orElseThrow();
-        Worst worst = new Worst(
-                lowest,
-                first.plusDays(day),
-                lowest.parts().get(day),
-                new Why(corpus, lowest.topic(), Sentiment.NEGATIVE, cuts[day], cuts[day + 1]).ask(store, TERMS));
-
-        Map<String, Reasons> complaints = new LinkedHashMap<>();
-        for (Figures.Standing each : topics.isEmpty()
-                ? List.of(lowest)
-                : topics.subList(0, Math.min(topics.size(), MOST_EXPLAINED_TOPICS))) {
-            complaints.put(
-                    each.topic(),
-                    new Why(corpus, each.topic(), Sentiment.NEGATIVE, start, end).againstOtherSentiments(store, TERMS));
-        }
-        List<Event> found = new Events(figures).in(null, start, end);
         List<Explained> events = new ArrayList<>();
-        for (Event event : found.stream()
-                .sorted(Comparator.comparing(Findings::weight).reversed())
-                .limit(MOST_EVENTS)
-                .sorted(Comparator.comparing(Event::start))
-                .toList()) {
-            events.add(new Explained(event, Why.of(corpus, event.id()).ask(store, TERMS)));
+        for (Event event : found.events().stream().limit(MOST_EVENTS).toList()) {
+            events.add(new Explained(event, Why.of(figures, event.id()).ask(TERMS, found.coverage())));
         }
+        List<String> explained = topic != null
+                ? List.of(topic)
+                : summary.rows().stream()
+                        .filter(row -> row.total().posts() > 0
+                                && (!row.topic().equals(Topic.ALL)
+                                        || summary.rows().size() == 1))
+                        .map(SummaryRow::topic)
+                        .limit(MOST_EXPLAINED_TOPICS)
+                        .toList();
         return new Findings(
-                corpus.id(),
-                zone,
-                start,
-                end,
-                overview,
+                question,
+                topic,
+                String.join(" ", headline.sentences())
+                        + worstDay.filter(reasons -> !reasons.terms().isEmpty())
+                                .map(reasons -> " What stood out in its negative posts: " + reasons.names(5) + ".")
+                                .orElse(""),
+                worstDay,
+                summary,
                 days,
-                unlabelled.get(),
-                worst,
                 events,
-                found.size(),
-                complaints,
-                store.posts().authors(Filter.of(corpus.id(), Topic.ALL, start, end), 10));
+                found.events().size(),
+                reasons(question, explained, Sentiment.NEGATIVE),
+                reasons(question, Stream.ofNullable(topic).toList(), Sentiment.POSITIVE),
+                topic == null
+                        ? new TopPosts(Posts.Order.FOLLOWERS, List.of())
+                        : topPosts(figures, figures.filter(topic, from, to), total.others.reach()),
+                figures.store().posts().authors(figures.filter(own, from, to), LISTED));
     }
 
-    /** Ranks by mood, but puts tallies of few posts last, so that three angry posts do not make the worst day. */
-    private static double rank(Tally tally) {
-        return tally.mood() + (tally.posts() < 20 ? 2 : 0);
+    private static long millis(LocalDate day, ZoneId zone) {
+        return day.atStartOfDay(zone).toInstant().toEpochMilli();
     }
 
-    /** Estimates how many posts the event changed. */
-    private static double weight(Event event) {
-        return Math.abs((double) event.posts() - event.usualPosts())
-                + (double) event.posts() * Math.abs(event.mood() - event.usualMood());
+    private static Map<String, NavigableMap<LocalDate, Tally>> days(Summary.Question question) throws IOException {
+        Map<String, NavigableMap<LocalDate, Tally>> days = new LinkedHashMap<>();
+        Summary.Question main = question.withoutStrays();
+        for (SummaryRow row :
+                main.from() < main.to() ? main.by(CalendarUnit.DAY).rows() : List.<SummaryRow>of()) {
+            if (row.group() != null && row.total().posts() > 0) {
+                days.computeIfAbsent(row.topic(), name -> new TreeMap<>())
+                        .put(LocalDate.parse(row.group()), row.total());
+            }
+        }
+        return days;
+    }
+
+    private static Map<String, Tally> tallies(Figures figures, List<long[]> spans) throws IOException {
+        Map<String, Tally> tallies = new HashMap<>();
+        long[] cuts = spans.stream().flatMapToLong(LongStream::of).toArray();
+        figures.forEach(cuts, (topic, time, posts, models) -> {
+            if (time != Figures.UNDATED && spans.stream().anyMatch(span -> span[0] <= time && time < span[1])) {
+                tallies.computeIfAbsent(topic, name -> new Tally()).add(posts);
+            }
+        });
+        return tallies;
+    }
+
+    private static Map<String, Reasons> reasons(Summary.Question question, List<String> topics, Sentiment side)
+            throws IOException {
+        Map<String, Reasons> reasons = new LinkedHashMap<>();
+        for (String topic : topics) {
+            reasons.put(
+                    topic,
+                    new Why(question.figures(), topic, side, question.from(), question.to())
+                            .againstOtherSentiments(TERMS));
+        }
+        return reasons;
+    }
+
+    private static TopPosts topPosts(Figures figures, Filter filter, Reach reach) throws IOException {
+        Posts.Order order = reach.followers() > 0
+                ? Posts.Order.FOLLOWERS
+                : reach.likes() > 0 ? Posts.Order.LIKES : Posts.Order.REPOSTS;
+        return new TopPosts(
+                order,
+                reach.equals(Reach.NONE)
+                        ? List.of()
+                        : figures.store().posts().first(filter, order, LISTED).stream()
+                                .filter(post -> post.ranking() > 0)
+                                .toList());
+    }
+
+    /** Returns the days that the report shows, by topic. */
+    public Map<String, NavigableMap<LocalDate, Tally>> shownDays() {
+        Map<String, NavigableMap<LocalDate, Tally>> shown = new LinkedHashMap<>(days);
+        shown.keySet().removeIf(name -> topic != null && !name.equals(topic));
+        return shown;
     }
 }

@@ -2,6 +2,7 @@ package dev.tweetstorm.insights.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tweetstorm.tweets.text.Utf8;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.function.Function;
@@ -21,7 +22,7 @@ record Html(String markup) {
                 Stream.of(values)
                         .map(value -> value instanceof Html || value instanceof Number
                                 ? value
-                                : StringEscapeUtils.escapeXml10(value.toString()))
+                                : StringEscapeUtils.escapeXml10(Utf8.withoutDirections(value.toString())))
                         .toArray()));
     }
 

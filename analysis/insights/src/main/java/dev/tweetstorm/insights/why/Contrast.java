@@ -106,7 +106,7 @@ public final class Contrast {
             notes.add(String.format(
                     Locale.ROOT,
                     "One account, %s, wrote %.0f%% of these posts.",
-                    own.mostActive.get(0).author(),
+                    Utf8.withoutDirections(String.valueOf(own.mostActive.get(0).author())),
                     100.0 * own.mostActive.size() / posts));
         }
         if (isDominant(own.mostCopied)) {
@@ -114,7 +114,8 @@ public final class Contrast {
                     Locale.ROOT,
                     "Retweets and copies of one post make %.0f%% of these: %s",
                     100.0 * own.mostCopied.size() / posts,
-                    Excerpt.of(Utf8.shortened(own.mostCopied.get(0).text(), 280))));
+                    Excerpt.of(Utf8.withoutDirections(
+                            Utf8.shortened(own.mostCopied.get(0).text(), 280)))));
         }
         return notes;
     }

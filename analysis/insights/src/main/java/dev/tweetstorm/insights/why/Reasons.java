@@ -1,16 +1,20 @@
 package dev.tweetstorm.insights.why;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.store.Posts;
 import dev.tweetstorm.store.Posts.Post;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Why some posts differ from a baseline.
  *
  * @param subject a description of those posts, as {@code baseline} is of the baseline
- * @param sample the share of them that was read. Below 1, all counts are estimates
+ * @param sample the share of them that was read. Below 1, the counts of the terms and of the baseline are estimates
  * @param notes what a reader should know beside the terms
  */
 public record Reasons(
@@ -52,11 +56,47 @@ public record Reasons(
                 .put("author", post.author())
                 .put("sentiment", post.sentiment())
                 .put("score", post.score())
-                .put("createdAt", Instant.ofEpochMilli(post.time()).toString());
+                .put(
+                        "createdAt",
+                        post.undated()
+                                ? null
+                                : Instant.ofEpochMilli(post.time()).toString())
+                .put("url", post.url())
+                .put(Posts.IDENTICAL, post.identical());
+    }
+
+    /** Puts the exact number of posts in place of the sample's estimate. */
+    Reasons of(long exact) {
+        List<Term> scaled = terms.stream()
+                .map(each -> new Term(
+                        each.term,
+                        Math.round(each.rate * (double) exact),
+                        each.share,
+                        each.rate,
+                        each.usualRate,
+                        each.score,
+                        each.examples))
+                .toList();
+        return new Reasons(subject, baseline, exact, baselinePosts, sample, scaled, notes);
+    }
+
+    Reasons withNote(String note) {
+        return new Reasons(
+                subject,
+                baseline,
+                posts,
+                baselinePosts,
+                sample,
+                terms,
+                Stream.concat(notes.stream(), Stream.of(note)).toList());
     }
 
     private static double rounded(double share) {
         return Math.rint(share * 10_000) / 10_000;
+    }
+
+    public String names(int most) {
+        return terms.stream().limit(most).map(Term::term).collect(joining(", "));
     }
 
     /** Returns one example for each of the first terms. */

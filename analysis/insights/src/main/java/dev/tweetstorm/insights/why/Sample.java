@@ -1,11 +1,12 @@
 package dev.tweetstorm.insights.why;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.tweetstorm.search.PostMatcher;
+import dev.tweetstorm.search.Query;
+import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.store.Posts;
 import dev.tweetstorm.store.Posts.Post;
 import dev.tweetstorm.store.model.Filter;
-import dev.tweetstorm.tweets.text.Keywords;
+import dev.tweetstorm.tweets.Field;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -34,13 +35,12 @@ record Sample(List<Post> posts, double share) {
 
     /** For each term, the posts that have it. */
     List<List<Post>> having(List<String> terms) {
-        Keywords keywords = new Keywords(terms.stream().map(List::of).toList());
+        PostMatcher matcher = new PostMatcher(terms.stream().map(Query::literal).toList());
         List<List<Post>> having =
                 Stream.<List<Post>>generate(ArrayList::new).limit(terms.size()).toList();
         BitSet found = new BitSet();
         for (Post post : posts) {
-            byte[] text = post.text().getBytes(UTF_8);
-            keywords.find(text, 0, text.length, found);
+            matcher.find(new Searchable.Unscored(field -> field == Field.TEXT ? post.text() : ""), false, found);
             found.stream().forEach(term -> having.get(term).add(post));
         }
         return having;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import dev.tweetstorm.search.Tokens;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -44,12 +45,18 @@ final class TermExtractor {
     private final List<String> words = new ArrayList<>(List.of(Words.BREAK));
     private final List<Role> roles = new ArrayList<>(List.of(Role.BARRED));
     private final Set<String> barred;
+    private final List<String> barredPrefixes;
 
-    /** No term holds a word of these keywords. */
+    /** No term holds a word of these keywords. One that ends in * stands for all that start so. */
     TermExtractor(List<String> keywords) {
         barred = keywords.stream()
                 .flatMap(keyword -> Words.of(keyword.replaceAll("[#@]", "")).stream())
+                .map(Tokens::fold)
                 .collect(toSet());
+        barredPrefixes = keywords.stream()
+                .filter(keyword -> keyword.endsWith("*"))
+                .map(keyword -> Tokens.fold(keyword.replaceAll("[#@*]", "")))
+                .toList();
     }
 
     int[] read(String text) {
@@ -62,7 +69,10 @@ final class TermExtractor {
             return requireNonNullElse(known, 0);
         }
         String plain = StringUtils.replaceChars(word, "'’#", "");
-        boolean isOwn = barred.contains(plain) || (plain.endsWith("s") && barred.contains(StringUtils.chop(plain)));
+        String folded = barred.isEmpty() ? plain : Tokens.fold(plain);
+        boolean isOwn = barred.contains(folded)
+                || (folded.endsWith("s") && barred.contains(StringUtils.chop(folded)))
+                || barredPrefixes.stream().anyMatch(folded::startsWith);
         roles.add(
                 isOwn || word.chars().noneMatch(Character::isLetter) || word.length() > 40
                         ? Role.BARRED

@@ -1,12 +1,17 @@
 package dev.tweetstorm.insights.why;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.insights.events.Coverage;
 import dev.tweetstorm.insights.events.Event;
+import dev.tweetstorm.insights.events.Tally;
+import dev.tweetstorm.insights.events.Wording;
+import dev.tweetstorm.search.Query;
 import dev.tweetstorm.store.Posts.Post;
 import dev.tweetstorm.store.Store;
-import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.store.model.TimeSpans;
 import dev.tweetstorm.store.model.TrendsExtent;
@@ -18,19 +23,23 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** The question of what sets a topic's posts apart, with this sentiment if one is given, in this span. It chooses the baseline that fits. */
-public record Why(Corpus corpus, String topic, @Nullable Sentiment sentiment, long from, long to) {
+public record Why(Figures figures, String topic, @Nullable Sentiment sentiment, long from, long to) {
     private static final int EXAMPLES = 3;
     private static final int LONGEST_EXAMPLE = 600;
     private static final int TIMES_AS_LONG = 7;
     private static final int LEAST_BASELINE = 30;
+    private static final double LEAST_EXCESS = 1.1;
 
     /** @param length of its time, if the posts can be compared by their number too; else 0 */
     private record Baseline(
@@ -40,8 +49,8 @@ public record Why(Corpus corpus, String topic, @Nullable Sentiment sentiment, lo
         }
     }
 
-    public static Why of(Corpus corpus, Event.Id event) {
-        return new Why(corpus, event.topic(), event.kind().sentiment(), event.start(), event.end());
+    public static Why of(Figures figures, Event.Id event) {
+        return new Why(figures, event.topic(), event.kind().sentiment(), event.start(), event.end());
     }
 
     public Filter filter() {
@@ -49,34 +58,37 @@ public record Why(Corpus corpus, String topic, @Nullable Sentiment sentiment, lo
     }
 
     private Filter filter(String ofTopic, @Nullable Sentiment label, long start, long end) {
-        Filter filter = Filter.of(corpus.id(), ofTopic, start, end);
+        Filter filter = figures.filter(ofTopic, start, end);
         filter.sentiment = label == null ? null : label.label();
         return filter;
     }
 
     /** Returns the baselines, from the most fitting on. The first that has enough posts, and shows a difference, is used. */
-    private List<Baseline> baselines(long earliest) {
+    private List<Baseline> baselines(long earliest, Coverage coverage) {
         List<Baseline> all = new ArrayList<>();
         String same = sentiment == null ? "posts" : sentiment.label() + " posts";
         Filter own = filter();
         if (own.from != null && own.to != null && from > earliest) {
             long start = Math.max(earliest, from - TIMES_AS_LONG * (to - from));
             all.add(new Baseline(
-                    "the " + same + " of the time before", filter(topic, sentiment, start, from), from - start));
+                    "the " + same + " of the time before",
+                    filter(topic, sentiment, start, from),
+                    from - start - Coverage.overlap(coverage.holesOf(topic), start, from)));
         }
-        if (own.from != null || own.to != null) {
+        // Other times would show a topic that was collected only then, so they are used only if nothing else is.
+        boolean isMixed = topic.equals(Topic.ALL) && !coverage.seams().isEmpty();
+        if ((own.from != null || own.to != null) && !(isMixed && (sentiment != null || !all.isEmpty()))) {
             all.add(new Baseline(
                     "the " + same + " of all other times",
                     filter(topic, sentiment, TimeSpans.FIRST_TIME, TimeSpans.LAST_TIME),
                     null,
-                    post -> post.time() < from || post.time() >= to,
+                    post -> !post.undated() && (post.time() < from || post.time() >= to),
                     0));
         }
         if (sentiment != null) {
             all.add(otherSentiments(sentiment));
-            if (own.from != null) {
-                all.add(new Baseline(
-                        "all posts of the time before", filter(topic, null, TimeSpans.FIRST_TIME, from), 0));
+            if (own.from != null && from > earliest) {
+                all.add(new Baseline("all posts of the time before", filter(topic, null, earliest, from), 0));
             }
         }
         if (own.topic != null) {
@@ -95,27 +107,53 @@ public record Why(Corpus corpus, String topic, @Nullable Sentiment sentiment, lo
                 "those that are not " + own.label(),
                 filter(topic, null, from, to),
                 null,
-                post -> !post.sentiment().equals(own.label())
-                        && !post.sentiment().equals(Sentiment.UNKNOWN.label()),
+                post -> !post.sentiment().equals(own.label()),
                 0);
     }
 
-    public Reasons ask(Store store, int limit) throws IOException {
-        TrendsExtent extent = store.corpora().status(corpus.id()).trends();
-        return ask(store, limit, baselines(extent.rows() > 0 ? extent.earliest() : TimeSpans.FIRST_TIME));
+    static boolean isLabelled(Post post) {
+        return !post.sentiment().equals(Sentiment.UNKNOWN.label());
+    }
+
+    /** @param coverage keeps the time before a span from reaching back past a change in what was collected */
+    public Reasons ask(int limit, Coverage coverage) throws IOException {
+        TrendsExtent extent =
+                figures.store().corpora().status(figures.corpus().id()).trends();
+        return ask(
+                limit,
+                baselines(
+                        Math.max(
+                                coverage.steadySince(topic, from),
+                                extent.rows() > 0 ? extent.earliest() : TimeSpans.FIRST_TIME),
+                        coverage));
     }
 
     /** Returns what sets the subject's sentiment apart within its span, whatever came before. */
-    public Reasons againstOtherSentiments(Store store, int limit) throws IOException {
-        return ask(store, limit, List.of(otherSentiments(requireNonNull(sentiment))));
+    public Reasons againstOtherSentiments(int limit) throws IOException {
+        return ask(limit, List.of(otherSentiments(requireNonNull(sentiment))));
     }
 
-    private Reasons ask(Store store, int limit, List<Baseline> baselines) throws IOException {
+    private Reasons ask(int limit, List<Baseline> baselines) throws IOException {
+        Reasons reasons = againstFirstFitting(figures.store(), limit, baselines);
+        if (reasons.sample() == 1 && figures.corpus().exclude() == null) {
+            return reasons;
+        }
+        Tally total = figures.total(topic, from, to);
+        Reasons counted = reasons.sample() == 1
+                ? reasons
+                : reasons.of(sentiment == null ? total.posts() : total.count(sentiment));
+        return figures.leftOut(total)
+                .map(note -> counted.withNote("Of that topic and time, " + note))
+                .orElse(counted);
+    }
+
+    private Reasons againstFirstFitting(Store store, int limit, List<Baseline> baselines) throws IOException {
         CompletableFuture<Sample> reading = CompletableFuture.supplyAsync(
-                () -> Uncheck.get(() -> Sample.of(store.posts(), filter(), null, post -> true)));
+                () -> Uncheck.get(() -> Sample.of(store.posts(), filter(), null, Why::isLabelled)));
         Reasons best = null;
         for (Baseline baseline : baselines) {
-            Sample others = Sample.of(store.posts(), baseline.filter, baseline.withoutTopic, baseline.taken);
+            Sample others = Sample.of(
+                    store.posts(), baseline.filter, baseline.withoutTopic, baseline.taken.and(Why::isLabelled));
             Reasons reasons = compare(joined(reading), others, baseline, limit);
             if (reasons.posts() == 0
                     || (others.posts().size() >= LEAST_BASELINE
@@ -144,9 +182,14 @@ public record Why(Corpus corpus, String topic, @Nullable Sentiment sentiment, lo
     }
 
     private Reasons compare(Sample own, Sample others, Baseline baseline, int limit) {
-        List<String> keywords = corpus.topics().stream()
-                .filter(each -> each.name().equals(topic))
-                .flatMap(each -> each.keywords().stream())
+        List<String> keywords = Stream.concat(
+                        figures.corpus().topics().stream()
+                                .filter(each -> each.name().equals(topic))
+                                .map(Topic::parsed),
+                        filter().parsedQuery().stream())
+                .flatMap(Query::terms)
+                .flatMap(term -> term instanceof Query.Phrase phrase ? phrase.words().stream() : Stream.empty())
+                .map(word -> word.text() + (word.isPrefix() ? "*" : ""))
                 .toList();
         Contrast contrast = new Contrast(own.posts(), others.posts(), keywords);
         List<Contrast.Scored> scored = contrast.terms(limit);
@@ -164,6 +207,11 @@ public record Why(Corpus corpus, String topic, @Nullable Sentiment sentiment, lo
             double rate = (double) having.get(i).size() / own.posts().size();
             double usual = (double) usuallyHaving.get(i).size() / others.posts().size();
             double share = extra > 0 ? (rate - usual * (1 - extra)) / extra : rate - usual;
+            // The score counts a flood of copies once, so a term can score well and still be no commoner among the
+            // posts.
+            if (rate <= LEAST_EXCESS * usual) {
+                continue;
+            }
             terms.add(new Reasons.Term(
                     names.get(i),
                     own.scaled(having.get(i).size()),
@@ -171,30 +219,32 @@ public record Why(Corpus corpus, String topic, @Nullable Sentiment sentiment, lo
                     rate,
                     usual,
                     scored.get(i).score(),
-                    examples(having.get(i), shown)));
+                    examples(having.get(i), own.share() < 1, shown)));
         }
         List<String> notes = new ArrayList<>(contrast.dominance());
         if (own.share() < 1) {
             notes.add(String.format(
                     Locale.ROOT,
-                    "The counts are estimates, from a sample of %,d posts.",
+                    "The terms' counts are estimates, from a sample of %,d posts.",
                     own.posts().size()));
         }
         String subject = (sentiment == null ? "" : sentiment.label() + " ") + "posts"
-                + (topic.equals(Topic.ALL) ? "" : " on " + topic);
+                + (topic.equals(Topic.ALL) ? "" : " on " + Wording.name(topic));
         return new Reasons(subject, baseline.name, own.size(), others.size(), own.share(), terms, notes);
     }
 
     /** The most strongly felt, by different authors, and if it can be, not those of an earlier term. */
-    private static List<Post> examples(List<Post> posts, Set<String> shown) {
+    private static List<Post> examples(List<Post> posts, boolean isSample, Set<String> shown) {
         Set<String> seen = new HashSet<>();
+        Map<String, Long> identical = posts.stream().collect(groupingBy(Post::text, Collectors.counting()));
         List<Post> examples = posts.stream()
                 .sorted(Comparator.comparing((Post post) -> shown.contains(post.text()))
                         .thenComparing(post -> -Math.abs(post.score()))
                         .thenComparing(Post::id))
                 .filter(post -> seen.add(post.text()) && (post.author() == null || seen.add("@" + post.author())))
                 .limit(EXAMPLES)
-                .map(post -> post.shortened(LONGEST_EXAMPLE))
+                .map(post -> post.standingFor(identical.getOrDefault(post.text(), 1L), isSample)
+                        .shortened(LONGEST_EXAMPLE))
                 .toList();
         examples.forEach(post -> shown.add(post.text()));
         return examples;

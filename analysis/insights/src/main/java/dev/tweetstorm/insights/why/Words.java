@@ -1,5 +1,6 @@
 package dev.tweetstorm.insights.why;
 
+import dev.tweetstorm.search.Tokens;
 import dev.tweetstorm.tweets.text.Styled;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,17 +15,12 @@ final class Words {
 
     /** Returns the words in lower case. A hashtag keeps its sign; links, mentions and punctuation become {@link #BREAK}. */
     static List<String> of(String post) {
-        String text = Styled.plain(post).toLowerCase(Locale.ROOT);
+        String text = Styled.plain(String.join(".", Tokens.betweenLinks(post))).toLowerCase(Locale.ROOT);
         List<String> words = new ArrayList<>();
         for (int at = 0; at < text.length(); ) {
             char first = text.charAt(at);
             int end = at + 1;
-            if (text.startsWith("http://", at) || text.startsWith("https://", at) || text.startsWith("www.", at)) {
-                while (end < text.length() && !Character.isWhitespace(text.charAt(end))) {
-                    end++;
-                }
-                words.add(BREAK);
-            } else if (isInWord(first) || first == '#' || first == '@') {
+            if (isInWord(first) || first == '#' || first == '@') {
                 while (end < text.length() && (isInWord(text.charAt(end)) || joins(text, end))) {
                     end++;
                 }

@@ -20,6 +20,7 @@ import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -28,14 +29,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Planted incidents in simulated streams, which have a daily rhythm of volume and of mood, and wander more than chance makes them. */
 class DetectorTest {
-    private static final long MINUTE = 60_000;
-    private static final long HOUR = 60 * MINUTE;
-    private static final long DAY = 24 * HOUR;
-    private static final long START = Instant.parse("2024-03-04T00:00:00Z").toEpochMilli();
-    private static final List<Post> WRITTEN = Texts.written();
+    static final long MINUTE = 60_000;
+    static final long HOUR = 60 * MINUTE;
+    static final long DAY = 24 * HOUR;
+    static final long START = Instant.parse("2024-03-04T00:00:00Z").toEpochMilli();
+    static final List<Post> WRITTEN = Texts.written();
 
     /** @param times of the usual volume; {@code share} of the posts have the kind's sentiment */
-    private record Incident(Event.Kind kind, long start, long end, double times, double share) {
+    record Incident(Event.Kind kind, long start, long end, double times, double share) {
         boolean matches(Event event) {
             return event.kind() == kind
                     && 2 * (Math.min(end, event.end()) - Math.max(start, event.start()))
@@ -43,7 +44,7 @@ class DetectorTest {
         }
     }
 
-    private static Timeline stream(
+    static Timeline stream(
             List<Post> texts, double perDay, long grain, long length, List<Incident> incidents, Random random) {
         Map<String, List<Post>> byLabel = texts.stream().collect(groupingBy(Post::sentiment));
         Timeline timeline = new Timeline(grain);
@@ -73,7 +74,16 @@ class DetectorTest {
     }
 
     private static List<Event> events(Timeline timeline) {
-        return Detector.eventsIn(Map.of("all", timeline), OptionalLong.empty());
+        Map<String, Timeline> timelines = Map.of("all", timeline);
+        Coverage coverage = Coverage.of(timelines);
+        // When all posts fall silent, that is found as a gap in the collection.
+        return Stream.concat(
+                        Detector.eventsIn(timelines, coverage, OptionalLong.empty()).stream(),
+                        coverage.holes().stream()
+                                .filter(hole -> hole.kind() == Coverage.Kind.GAP)
+                                .map(gap -> new Event(
+                                        "all", Event.Kind.SILENCE, gap.from(), gap.to(), false, gap.posts(), 0, 0, 0)))
+                .toList();
     }
 
     @ParameterizedTest
@@ -143,9 +153,9 @@ class DetectorTest {
     void aBusyStreamShowsAnIncidentWithinSecondsAndItsEndIsNoEvent(long seed) {
         Incident outage = new Incident(Event.Kind.MOOD_DOWN, START + 40_000, START + 70_000, 3, 0.7);
         Timeline timeline = stream(WRITTEN, 50.0 * 86_400 * 5, 1_000, 5 * MINUTE, List.of(outage), new Random(seed));
-        assertThat(Detector.eventsIn(Map.of("all", timeline), OptionalLong.of(outage.start)))
+        assertThat(Detector.eventsIn(Map.of("all", timeline), Coverage.WHOLE, OptionalLong.of(outage.start)))
                 .isEmpty();
-        assertThat(Detector.eventsIn(Map.of("all", timeline), OptionalLong.of(outage.start + 3_000)))
+        assertThat(Detector.eventsIn(Map.of("all", timeline), Coverage.WHOLE, OptionalLong.of(outage.start + 3_000)))
                 .singleElement()
                 .matches(Event::ongoing);
         assertThat(events(timeline)).singleElement().matches(outage::matches).satisfies(event -> assertThat(
@@ -219,7 +229,9 @@ class DetectorTest {
             scores[i] = mood;
         }
         long step = List.of(1_000L, MINUTE, HOUR, DAY).get(random.nextInt(4));
-        List<Event> events = events(steady(step, step, posts.length, i -> many(posts[i], scores[i]), i -> "a"));
+        Map<String, Timeline> timelines =
+                Map.of("all", steady(step, step, posts.length, i -> many(posts[i], scores[i]), i -> "a"));
+        List<Event> events = Detector.eventsIn(timelines, Coverage.of(timelines), OptionalLong.empty());
         assertThat(events).allSatisfy(event -> {
             assertThat(event.end()).isGreaterThan(event.start());
             assertThat(event.size()).isFinite();

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -129,13 +130,15 @@ public record TweetFile(String name) {
         });
     }
 
-    /** Reads the start of each file and reports its format, so that a wrong file fails before anything slow has started. */
-    public static void check(List<TweetFile> files, ReadOptions options, Consumer<String> notices) {
+    /** Reads the start of each file and reports its format, so that a wrong file fails before anything slow has started. Returns the roles that it has found. */
+    public static Set<Role> check(List<TweetFile> files, ReadOptions options, Consumer<String> notices) {
         Set<String> reported = new HashSet<>();
+        Set<Role> roles = EnumSet.noneOf(Role.class);
         List<String> unseen = new ArrayList<>(options.named());
         for (TweetFile file : files.stream().filter(TweetFile::isRegular).toList()) {
             DetectedFormat detected = file.check(options, unseen);
             unseen.retainAll(detected.unseen(options));
+            roles.addAll(detected.fields().keySet());
             if (!detected.format().isEmpty()
                     && reported.size() < MOST_REPORTED
                     && reported.add(detected.format() + detected.fields())) {
@@ -148,6 +151,7 @@ public record TweetFile(String name) {
         if (!reported.isEmpty() && files.stream().allMatch(TweetFile::isRegular)) {
             requireSeen(unseen);
         }
+        return roles;
     }
 
     /** @param wanted field names; it reads on until it has seen them all */

@@ -1,6 +1,7 @@
 package dev.tweetstorm.tweets.read.networks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tweetstorm.tweets.Field;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 
@@ -23,13 +24,37 @@ public final class BlueskyJson {
         String text = Post.firstText(record.path("text"));
         return text.isBlank()
                 ? List.of()
-                : List.of(new Post(
-                        view,
-                        uri,
-                        text,
-                        Post.firstText(record.path("createdAt"), record.path("created_at")),
-                        StringUtils.substringBefore(uri.substring("at://".length()), "/"),
-                        Post.scalar(record.path("langs").path(0)),
-                        ""));
+                : List.of(withContext(
+                                record,
+                                new Post(
+                                        view,
+                                        uri,
+                                        text,
+                                        Post.firstText(record.path("createdAt"), record.path("created_at")),
+                                        accountIn(uri),
+                                        Post.scalar(record.path("langs").path(0)),
+                                        ""))
+                        .withFollowersOf(view.path("author")));
+    }
+
+    private static String accountIn(String uri) {
+        return StringUtils.substringBefore(StringUtils.substringAfter(uri, "at://"), "/");
+    }
+
+    /** Adds the post's address on the web, whom it replies to, and where its links lead. */
+    static Post withContext(JsonNode record, Post post) {
+        return post.with(
+                        Field.URL,
+                        "https://bsky.app/profile/" + post.author() + "/post/"
+                                + StringUtils.substringAfterLast(post.id(), "/"))
+                .with(
+                        Field.REPLY_TO,
+                        accountIn(
+                                record.path("reply").path("parent").path("uri").asText()))
+                .withLinks(
+                        "uri",
+                        record.path("facets"),
+                        record.path("embed").path("external"),
+                        record.path("embed").path("media"));
     }
 }

@@ -2,7 +2,9 @@ package dev.tweetstorm.tweets.read.networks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.tweetstorm.tweets.Field;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 
 /** Tweets as GNIP's activity streams have them. */
 public final class GnipJson {
@@ -22,13 +24,19 @@ public final class GnipJson {
         return !verb.matches("post|share")
                 ? List.of()
                 : List.of(new Post(
-                        activity,
-                        id(activity),
-                        TwitterJson.whole(body(activity), body(original)),
-                        Post.scalar(activity.path("postedTime")),
-                        Post.scalar(activity.path("actor").path("preferredUsername")),
-                        Post.firstText(activity.path("twitter_lang"), activity.at("/gnip/language/value")),
-                        id(original)));
+                                activity,
+                                id(activity),
+                                TwitterJson.whole(body(activity), body(original)),
+                                Post.scalar(activity.path("postedTime")),
+                                Post.scalar(activity.path("actor").path("preferredUsername")),
+                                Post.firstText(activity.path("twitter_lang"), activity.at("/gnip/language/value")),
+                                id(original))
+                        .with(
+                                Field.REPLY_TO,
+                                StringUtils.defaultString(StringUtils.substringBetween(
+                                        activity.at("/inReplyTo/link").asText(), ".com/", "/")))
+                        .withFollowersOf(activity.path("actor"))
+                        .withLinks("expanded_url", activity.at("/gnip/urls"), activity.at("/twitter_entities/urls")));
     }
 
     private static String id(JsonNode activity) {

@@ -35,18 +35,20 @@ public final class GraphQlJson {
         JsonNode legacy = tweet.path("legacy");
         JsonNode original = shown(legacy.path("retweeted_status_result").path("result"));
         JsonNode user = tweet.at("/core/user_results/result");
-        return new Post(
-                legacy,
-                id(tweet),
-                TwitterJson.whole(text(tweet), text(original)),
-                "",
-                Post.firstText(
-                        user.at("/core/screen_name"),
-                        user.at("/legacy/screen_name"),
-                        tweet.at("/user/screen_name"),
-                        legacy.path("user_id_str")),
-                "",
-                original.isObject() ? id(original) : Post.scalar(legacy.path("retweeted_status_id_str")));
+        return TwitterJson.withAddress(new Post(
+                        legacy,
+                        id(tweet),
+                        TwitterJson.whole(text(tweet), text(original)),
+                        "",
+                        Post.firstText(
+                                user.at("/core/screen_name"),
+                                user.at("/legacy/screen_name"),
+                                tweet.at("/user/screen_name"),
+                                legacy.path("user_id_str")),
+                        "",
+                        original.isObject() ? id(original) : Post.scalar(legacy.path("retweeted_status_id_str"))))
+                .withFollowersOf(user.has("legacy") ? user.path("legacy") : tweet.path("user"))
+                .withLinks("expanded_url", legacy.at("/entities/urls"), original.at("/legacy/entities/urls"));
     }
 
     private static String id(JsonNode tweet) {

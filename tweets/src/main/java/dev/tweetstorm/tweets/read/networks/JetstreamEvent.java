@@ -104,13 +104,15 @@ public record JetstreamEvent(JsonNode frame) {
             return List.of();
         }
         JsonNode record = commit().path("record");
-        return List.of(new Post(
+        return List.of(BlueskyJson.withContext(
                 record,
-                uri(),
-                text(),
-                Post.scalar(record.path("createdAt")),
-                did(),
-                Post.scalar(record.path("langs").path(0)),
-                ""));
+                new Post(
+                        record,
+                        uri(),
+                        text(),
+                        Post.scalar(record.path("createdAt")),
+                        did(),
+                        Post.scalar(record.path("langs").path(0)),
+                        "")));
     }
 }

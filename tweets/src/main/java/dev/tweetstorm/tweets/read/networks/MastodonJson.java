@@ -2,8 +2,10 @@ package dev.tweetstorm.tweets.read.networks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.tweetstorm.tweets.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Element;
@@ -69,13 +71,29 @@ public final class MastodonJson {
         JsonNode boosted = status.path("reblog");
         JsonNode shown = boosted.isObject() ? boosted : status;
         return new Post(
-                status,
-                Post.scalar(status.path("uri")),
-                text(Post.firstText(shown.path("content"))),
-                "",
-                Post.handle(status.path("account")),
-                Post.scalar(shown.path("language")),
-                Post.scalar(boosted.path("uri")));
+                        status,
+                        Post.scalar(status.path("uri")),
+                        text(Post.firstText(shown.path("content"))),
+                        "",
+                        Post.handle(status.path("account")),
+                        Post.scalar(shown.path("language")),
+                        Post.scalar(boosted.path("uri")))
+                .with(Field.LIKES, status.path("favourites_count"))
+                .with(Field.URL, status.path("url"), shown.path("url"))
+                .with(Field.REPLY_TO, repliedTo(status))
+                .withFollowersOf(status.path("account"));
+    }
+
+    /** A status names the account that it replies to by an id, and has that account among its mentions or as its author. */
+    private static String repliedTo(JsonNode status) {
+        String id = Post.scalar(status.path("in_reply_to_account_id"));
+        return id.isEmpty()
+                ? id
+                : Stream.concat(status.path("mentions").valueStream(), Stream.of(status.path("account")))
+                        .filter(account -> Post.scalar(account.path("id")).equals(id))
+                        .map(Post::handle)
+                        .findFirst()
+                        .orElse(id);
     }
 
     private static String text(String html) {

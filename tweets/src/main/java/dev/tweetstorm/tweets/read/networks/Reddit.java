@@ -2,6 +2,7 @@ package dev.tweetstorm.tweets.read.networks;
 
 import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.text.Counts;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -21,6 +22,15 @@ public final class Reddit {
         // A record's "name" is its own id.
         if (GONE.contains(post.get(Field.AUTHOR)) || post.get(Field.AUTHOR).matches("t\\d_\\w+")) {
             post.set(Field.AUTHOR, "");
+        }
+        post.set(Field.LIKES, Counts.read(cells.apply("score").strip()));
+        if (cells.apply("permalink").startsWith("/r/")) {
+            post.set(
+                    Field.URL,
+                    "https://www.reddit.com" + cells.apply("permalink").strip());
+        }
+        if (cells.apply("url").startsWith("http") && !cells.apply("url").contains("reddit.com/r/")) {
+            post.set(Field.LINKS, cells.apply("url").strip());
         }
         return !GONE.contains(first.strip());
     }

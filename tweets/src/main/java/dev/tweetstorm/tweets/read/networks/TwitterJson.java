@@ -2,12 +2,14 @@ package dev.tweetstorm.tweets.read.networks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.tweetstorm.tweets.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Twitter's API in versions 1.1 and 2, its account archive, and snscrape. All of them escape HTML in a tweet's text. */
 public final class TwitterJson {
@@ -31,6 +33,9 @@ public final class TwitterJson {
             "public_metrics");
     private static final List<String> V1_FIELDS = List.of("id_str", "extended_tweet", "retweeted_status");
     private static final Pattern RETWEET = Pattern.compile("RT @\\w+: ");
+
+    private static final Pattern TWEET_ID = Pattern.compile("\\d{9,20}");
+    private static final Pattern SCREEN_NAME = Pattern.compile("(?!\\d+$)\\w{1,15}");
 
     private TwitterJson() {}
 
@@ -66,7 +71,20 @@ public final class TwitterJson {
     public static Post v1(JsonNode tweet) {
         JsonNode original = tweet.path("retweeted_status");
         return post(
-                tweet, v1Id(tweet), v1Text(tweet), v1Text(original), Post.handle(tweet.path("user")), v1Id(original));
+                        tweet,
+                        v1Id(tweet),
+                        v1Text(tweet),
+                        v1Text(original),
+                        Post.handle(tweet.path("user")),
+                        v1Id(original))
+                .withFollowersOf(tweet.path("user"))
+                .withLinks("expanded_url", v1Links(tweet), v1Links(original));
+    }
+
+    private static JsonNode v1Links(JsonNode tweet) {
+        return (tweet.has("extended_tweet") ? tweet.path("extended_tweet") : tweet)
+                .path("entities")
+                .path("urls");
     }
 
     private static String v1Id(JsonNode tweet) {
@@ -101,15 +119,29 @@ public final class TwitterJson {
                 .orElse(MissingNode.getInstance());
         String originalId = Post.scalar(reference.path("id"));
         String authorId = Post.scalar(tweet.path("author_id"));
-        String author =
-                Post.handle(users.getOrDefault(authorId, tweet.path(tweet.has("author") ? "author" : "username")));
+        JsonNode user = users.getOrDefault(authorId, tweet.path(tweet.has("author") ? "author" : "username"));
+        JsonNode original = tweets.getOrDefault(originalId, reference);
+        JsonNode counts = tweet.path("public_metrics");
+        String parentId = Post.scalar(tweet.path("in_reply_to_user_id"));
         return post(
-                tweet,
-                Post.scalar(tweet.path("id")),
-                v2Text(tweet),
-                v2Text(tweets.getOrDefault(originalId, reference)),
-                author.isEmpty() ? authorId : author,
-                originalId);
+                        tweet,
+                        Post.scalar(tweet.path("id")),
+                        v2Text(tweet),
+                        v2Text(original),
+                        StringUtils.defaultIfEmpty(Post.handle(user), authorId),
+                        originalId)
+                .with(Field.LIKES, counts.path("like_count"))
+                .with(Field.REPOSTS, counts.path("retweet_count"), counts.path("repost_count"))
+                .with(Field.REPLIES, counts.path("reply_count"))
+                .with(
+                        Field.REPLY_TO,
+                        StringUtils.defaultIfEmpty(
+                                Post.handle(users.getOrDefault(parentId, tweet.path("in_reply_to_user"))), parentId))
+                .withFollowersOf(user)
+                .withLinks(
+                        "expanded_url",
+                        tweet.path("entities").path("urls"),
+                        original.path("entities").path("urls"));
     }
 
     private static String v2Text(JsonNode tweet) {
@@ -119,12 +151,15 @@ public final class TwitterJson {
     public static Post snscrape(JsonNode tweet) {
         JsonNode original = tweet.path("retweetedTweet");
         return post(
-                tweet,
-                Post.scalar(tweet.path("id")),
-                snscrapeText(tweet),
-                snscrapeText(original),
-                Post.handle(tweet.path(tweet.has("user") ? "user" : "username")),
-                Post.scalar(original.path("id")));
+                        tweet,
+                        Post.scalar(tweet.path("id")),
+                        snscrapeText(tweet),
+                        snscrapeText(original),
+                        Post.handle(tweet.path(tweet.has("user") ? "user" : "username")),
+                        Post.scalar(original.path("id")))
+                .with(Field.REPLY_TO, Post.handle(tweet.path("inReplyToUser")))
+                .withFollowersOf(tweet.path("user"))
+                .withLinks("url", tweet.path("links"));
     }
 
     private static String snscrapeText(JsonNode tweet) {
@@ -132,7 +167,17 @@ public final class TwitterJson {
     }
 
     private static Post post(JsonNode tweet, String id, String text, String original, String author, String retweetOf) {
-        return new Post(tweet, id, whole(text, original), "", author, "", retweetOf);
+        return withAddress(new Post(tweet, id, whole(text, original), "", author, "", retweetOf));
+    }
+
+    /** Adds the post's address on X, if its id can be a tweet's. Other tools use the API's names for rows that they number themselves. */
+    static Post withAddress(Post post) {
+        return TWEET_ID.matcher(post.id()).matches() && !post.record().has("url")
+                ? post.with(
+                        Field.URL,
+                        "https://x.com/" + (SCREEN_NAME.matcher(post.author()).matches() ? post.author() : "i")
+                                + "/status/" + post.id())
+                : post;
     }
 
     /** Twitter cuts a retweet's own text short, so the original's is put after its "RT @name: ". */

@@ -5,6 +5,7 @@ import dev.tweetstorm.access.Passwords;
 import dev.tweetstorm.cli.common.Database;
 import dev.tweetstorm.cli.common.LabellingNotes;
 import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.cli.common.TopicCounts;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.EngineChoice;
@@ -16,14 +17,24 @@ import dev.tweetstorm.tweets.Totals;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import org.apache.commons.lang3.StringUtils;
 
-/** The summary that a run prints at its end. {@code fresh} is how many of its posts were new to the corpus, if known. */
-record Summary(Progress progress, OptionalLong fresh, Scorer first, Settings settings) {
+/** The summary that a run prints at its end. */
+record RunSummary(Progress progress, Outcome outcome, Scorer first, Settings settings) {
+    /** What the corpus says once the run is merged. {@code fresh} is how many of the run's posts were new to it. */
+    record Outcome(OptionalLong fresh, Optional<TopicCounts> topics) {
+        static final Outcome UNKNOWN = new Outcome(OptionalLong.empty(), Optional.empty());
+    }
+
     private static final int LEAST_RATE_SHOWN = 10;
 
     void print(boolean json) {
         EngineChoice choice = first.choice();
+        OptionalLong fresh = outcome.fresh;
+        Optional<TopicCounts> topics =
+                outcome.topics.filter(counts -> !counts.posts().isEmpty());
         Totals totals = progress.totals();
         long shed = progress.shed().total();
         progress.examples().forEach(letter -> Terminal.say("Rejected " + letter.describe()));
@@ -38,6 +49,10 @@ record Summary(Progress progress, OptionalLong fresh, Scorer first, Settings set
             }
             ObjectNode result = Terminal.object().put("read", progress.read()).put("stored", totals.stored());
             labelling.addTo(result);
+            topics.ifPresent(counts -> {
+                counts.posts().forEach(result.putObject("topics")::put);
+                counts.warnings().forEach(Terminal::say);
+            });
             fresh.ifPresent(count -> result.put("new", count).put("repeats", totals.stored() - count));
             Terminal.result(result.put("rejected", totals.rejected())
                     .put("skipped", totals.skipped())
@@ -71,6 +86,20 @@ record Summary(Progress progress, OptionalLong fresh, Scorer first, Settings set
             }
         }
         lines.addAll(labelling.lines());
+        topics.ifPresent(counts -> {
+            lines.add("Posts of each topic, in all of corpus "
+                    + Terminal.oneLine(counts.corpus().id()) + ":");
+            int width = Math.max(
+                    9,
+                    counts.posts().keySet().stream()
+                            .mapToInt(String::length)
+                            .max()
+                            .orElse(0));
+            counts.posts()
+                    .forEach((topic, posts) ->
+                            lines.add(Terminal.format("  %s%,12d", StringUtils.rightPad(topic, width), posts)));
+            lines.addAll(counts.warnings());
+        });
         lines.addAll(shedding());
         lines.add(Terminal.format("Time:   %.1f s from start to end", waited)
                 + (perSecond < LEAST_RATE_SHOWN ? "" : Terminal.format(", which is %,d tweets/s", perSecond)));
@@ -96,6 +125,9 @@ record Summary(Progress progress, OptionalLong fresh, Scorer first, Settings set
         lines.add("Stored in " + Database.describe(settings) + ". Try:");
         lines.add(command("query") + " " + quoted("SELECT text, sentiment, score FROM Tweets LIMIT 5"));
         if (settings.get(Keys.FILTER) != Keys.Filter.OFF) {
+            lines.add(command("summary")
+                    + (settings.isDefault(Keys.CORPUS) ? "" : " --corpus " + quoted(settings.get(Keys.CORPUS)))
+                    + " --format table");
             lines.add(command("dashboard"));
             lines.add(command("report")
                     + (settings.isDefault(Keys.CORPUS) ? "" : " --corpus " + quoted(settings.get(Keys.CORPUS)))

@@ -1,0 +1,107 @@
+package dev.tweetstorm.insights.summary;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.insights.events.Tally;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tallies of each topic and group, in a span and in the period before it. */
+final class Groups {
+    static final Comparator<SummaryRow> IN_ORDER =
+            Comparator.comparing(SummaryRow::group, Comparator.nullsLast(Comparator.naturalOrder()));
+    static final Comparator<SummaryRow> LARGEST_FIRST =
+            Comparator.comparing((SummaryRow row) -> -row.posts()).thenComparing(IN_ORDER);
+
+    private record Key(String topic, @Nullable String group) {}
+
+    private final Figures figures;
+    private final Set<String> topics;
+    private final Map<Key, Tally> now = new HashMap<>();
+    private final Map<Key, Tally> before = new HashMap<>();
+
+    /** This counts each post once, however many groups it is in. */
+    private final Map<String, Tally> totals = new HashMap<>();
+
+    private final Set<String> models = new TreeSet<>();
+
+    Groups(Figures figures) {
+        this.figures = figures;
+        topics = Stream.concat(Stream.of(Topic.ALL), figures.corpus().topicNames().stream())
+                .collect(toSet());
+    }
+
+    void add(String topic, @Nullable String group, boolean isBefore, Tally posts, List<String> labelledBy) {
+        addToEach(topic, Stream.ofNullable(group).toList(), isBefore, posts, labelledBy);
+    }
+
+    /** Posts that are in no group get a row of their own. */
+    void addToEach(String topic, List<String> groups, boolean isBefore, Tally posts, List<String> labelledBy) {
+        if (!topics.contains(topic)) {
+            return;
+        }
+        for (int i = 0; i < Math.max(1, groups.size()); i++) {
+            (isBefore ? before : now)
+                    .computeIfAbsent(new Key(topic, groups.isEmpty() ? null : groups.get(i)), key -> new Tally())
+                    .add(posts);
+        }
+        if (!isBefore) {
+            totals.computeIfAbsent(topic, key -> new Tally()).add(posts);
+        }
+        models.addAll(labelledBy);
+    }
+
+    /** Returns the rows of all posts, and then those of each topic, from the one with the most posts on. */
+    Summary summary(
+            Comparator<SummaryRow> withinTopic,
+            Predicate<@Nullable String> hasBefore,
+            BiPredicate<String, @Nullable String> isComparable,
+            List<String> notes) {
+        Map<Key, Long> voices = new HashMap<>();
+        now.forEach((key, posts) -> voices.merge(
+                new Key("", key.group), key.topic.equals(Topic.ALL) ? 0 : posts.withUnlabelled(), Long::sum));
+        List<SummaryRow> rows = new ArrayList<>();
+        now.forEach((key, posts) -> rows.add(new SummaryRow(
+                key.topic,
+                key.group,
+                posts,
+                voices.getOrDefault(new Key("", key.group), 0L),
+                hasBefore.test(key.group) ? before.getOrDefault(key, new Tally()) : null,
+                isComparable.test(key.topic, key.group))));
+        rows.sort(Comparator.comparing((SummaryRow row) -> !row.topic().equals(Topic.ALL))
+                .thenComparing(row -> -total(row.topic()).withUnlabelled())
+                .thenComparing(SummaryRow::topic)
+                .thenComparing(withinTopic));
+        List<String> all = new ArrayList<>(notes);
+        figures.leftOut(total(Topic.ALL)).ifPresent(all::add);
+        long unlabelled = total(Topic.ALL).others.unlabelled();
+        if (unlabelled > 0) {
+            all.add(String.format(
+                    Locale.ROOT,
+                    "The shares and moods are without the %,d %s that the model could not label.",
+                    unlabelled,
+                    unlabelled == 1 ? "post" : "posts"));
+        }
+        if (models.size() > 1) {
+            all.add("These posts were labelled by " + models.size()
+                    + " models, so a difference between them may be the models' own.");
+        }
+        return new Summary(rows, all, models);
+    }
+
+    private Tally total(String topic) {
+        return totals.getOrDefault(topic, new Tally());
+    }
+}
