@@ -69,7 +69,7 @@ public final class InferenceBolt extends BacklogBolt {
     private LeasedScorer open(String model) throws IOException {
         LeasedScorer opened = live.open(model);
         if (onStream) {
-            opened.scorer().engine().keepUp();
+            opened.scorer().keepUp();
         }
         LOG.info(
                 "Scoring with model {} on engine {}",
@@ -111,7 +111,6 @@ public final class InferenceBolt extends BacklogBolt {
         });
     }
 
-    /** Finishes the tagging of topics that ask for a sentiment or a language. */
     private ScoredChunk withTopics(ScoredChunk scored) {
         List<String> pending = scored.chunk().origin().pendingTopics();
         if (pending.isEmpty()) {
@@ -121,7 +120,8 @@ public final class InferenceBolt extends BacklogBolt {
             topics = pending;
             tagger = new Tagger(Topic.ofFlat(pending));
         }
-        return tagger.finish(scored, task.settings.get(Keys.ONLY_TRACKED));
+        return tagger.finish(
+                scored, task.settings.get(Keys.ONLY_TRACKED), open.scorer().targets());
     }
 
     @Override

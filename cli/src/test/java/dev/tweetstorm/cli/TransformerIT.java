@@ -59,7 +59,8 @@ class TransformerIT {
                 .json());
         Map<String, Double> byDefault = scores(user.ok("classify", "posts.csv").json());
         Files.writeString(folder.resolve("dutch.csv"), "id,text\nx,Wat een verschrikkelijke dag met de trein\n");
-        assertThat(user.ok("run", "posts.csv", "dutch.csv").out()).contains("1 Dutch (nl). Try --model hf:");
+        assertThat(user.ok("run", "posts.csv", "dutch.csv").out())
+                .contains("1 Dutch (nl). They need a model whose card lists their language");
 
         JsonNode summary = user.ok(
                         "run", "posts.csv", "--corpus", "both", "--escalate", "tiny", "--config", "s.yaml", "--json")

@@ -123,6 +123,15 @@ public final class SettingFlags {
         }
     }
 
+    public static final class Target {
+        @Option(
+                names = "--target-column",
+                paramLabel = "NAME",
+                description = "The column or JSON field with a name, towards which the sentiment is meant.")
+        @Nullable
+        String column;
+    }
+
     public static final class Track extends Group {
         public Track() {
             super(Flag.TRACK);
@@ -148,7 +157,12 @@ public final class SettingFlags {
             }
         }
         // Each of these flags is declared where it is used.
-        for (Setting<?> setting : List.of(Keys.DATA_DIR, Keys.NIMBUS, Keys.RETENTION, Keys.COLUMNS.get(Role.LABEL))) {
+        for (Setting<?> setting : List.of(
+                Keys.DATA_DIR,
+                Keys.NIMBUS,
+                Keys.RETENTION,
+                Keys.COLUMNS.get(Role.LABEL),
+                Keys.COLUMNS.get(Role.TARGET))) {
             take(command.findOption(Keys.flagOf(setting)), setting, values);
         }
         Map<String, String> tracked = new HashMap<>();

@@ -8,6 +8,7 @@ import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Origin;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.TargetScorer;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.text.JsonBytes;
 import dev.tweetstorm.tweets.text.TextColumn;
@@ -19,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Finds the topics of posts, and whether the standing exclusion leaves them out. Only one thread at a time may use it. */
 public final class Tagger {
     private final List<Topic> topics;
+    private final List<String> flat;
     private final PostMatcher matcher;
+    private @Nullable TopicScorer scorer;
     private final String tagging;
     private final boolean needsScores;
     private final boolean needsCopies;
@@ -27,6 +30,7 @@ public final class Tagger {
 
     public Tagger(List<Topic> topics) {
         this.topics = topics;
+        flat = Topic.flat(topics);
         List<Query> queries = topics.stream().map(Topic::parsed).toList();
         matcher = new PostMatcher(queries, topics.stream().map(Topic::name).toList());
         needsScores = queries.stream().anyMatch(query -> query.uses(Query.Key.SENTIMENT) || query.uses(Query.Key.LANG));
@@ -50,34 +54,36 @@ public final class Tagger {
 
     /**
      * Fills {@link Field#TOPICS} and {@link Field#EXCLUDED} before the posts are scored. If a topic asks for a sentiment or a language, posts get the
-     * topics that they may have, and the chunk's origin has the topics for {@link #finish}.
+     * topics that they may have. The chunk's origin has the topics for {@link #finish}.
      *
      * @param onlyTracked whether posts that have no topic count as skipped
      */
     public Chunk tag(Chunk chunk, boolean onlyTracked) {
-        Origin origin = needsScores ? chunk.origin().tagged(Origin.UNTAGGED, Topic.flat(topics)) : finished(chunk);
+        Origin origin = chunk.origin().tagged(needsScores ? Origin.UNTAGGED : tagging, flat);
         Chunk tagged = chunk.from(origin).with(tagged(chunk.tweets(), null));
         return onlyTracked ? tagged.skippingAllBut(trackedRows(tagged)) : tagged;
     }
 
-    /** Tags a chunk again, now that its posts have their sentiments and languages. */
-    public ScoredChunk finish(ScoredChunk scored, boolean onlyTracked) {
+    /** Settles the topics of posts that now have their sentiments and languages, and scores the posts towards those. */
+    public ScoredChunk finish(ScoredChunk scored, boolean onlyTracked, TargetScorer targets) {
         Chunk tagged = scored.chunk()
-                .from(finished(scored.chunk()))
-                .with(tagged(scored.chunk().tweets(), scored.scores()));
+                .from(scored.chunk().origin().tagged(tagging, List.of()))
+                .with(
+                        needsScores
+                                ? tagged(scored.chunk().tweets(), scored.scores())
+                                : scored.chunk().tweets());
+        scorer = scorer == null ? new TopicScorer(topics) : scorer;
         int[] rows = onlyTracked
                 ? trackedRows(tagged)
                 : IntStream.range(0, tagged.size()).toArray();
-        return new ScoredChunk(
-                tagged.skippingAllBut(rows),
-                scored.window(),
-                scored.model(),
-                scored.engine(),
-                scored.scores().select(rows));
-    }
-
-    private Origin finished(Chunk chunk) {
-        return chunk.origin().tagged(tagging, List.of());
+        return scorer.score(
+                new ScoredChunk(
+                        tagged.skippingAllBut(rows),
+                        scored.window(),
+                        scored.model(),
+                        scored.engine(),
+                        scored.scores().select(rows)),
+                targets);
     }
 
     private static int[] trackedRows(Chunk chunk) {

@@ -2,6 +2,7 @@ package dev.tweetstorm.config;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tweetstorm.search.MentionFinder;
 import dev.tweetstorm.search.Query;
 import dev.tweetstorm.search.Tokens;
 import dev.tweetstorm.tweets.faults.UsageException;
@@ -61,6 +62,13 @@ public record Topic(String name, String query) {
         return IntStream.range(0, flat.size() / 2)
                 .mapToObj(i -> new Topic(flat.get(2 * i), flat.get(2 * i + 1)))
                 .toList();
+    }
+
+    /** Returns a finder whose queries have the numbers of these topics. */
+    public static MentionFinder mentionsOf(List<Topic> topics) {
+        return new MentionFinder(
+                topics.stream().map(Topic::parsed).toList(),
+                topics.stream().map(Topic::name).toList());
     }
 
     public static String digestOf(List<Topic> topics) {

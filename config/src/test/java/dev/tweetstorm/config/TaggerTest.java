@@ -8,6 +8,7 @@ import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.TargetScorer;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -30,7 +31,7 @@ class TaggerTest {
 
         Scores scores = new Scores(new byte[] {2, 1, 0}, new float[] {0.5f, 0, -0.5f});
         ScoredChunk scored = new Tagger(Topic.ofFlat(tagged.origin().pendingTopics()))
-                .finish(new ScoredChunk(tagged, "w", "m", "e", scores), true);
+                .finish(new ScoredChunk(tagged, "w", "m", "e", scores), true, TargetScorer.WHOLE_POSTS);
         assertThat(column(scored.chunk(), Field.TOPICS)).containsExactly("[\"glad\",\"tea\"]", "[\"tea\"]");
         assertThat(column(scored.chunk(), Field.EXCLUDED)).containsExactly("", "true");
         assertThat(scored.scores().scores()).containsExactly(0.5f, -0.5f);

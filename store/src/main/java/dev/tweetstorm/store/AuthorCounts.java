@@ -1,9 +1,8 @@
 package dev.tweetstorm.store;
 
-import dev.tweetstorm.store.layout.StoredPost;
 import dev.tweetstorm.store.model.Filter;
-import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Verdict;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
@@ -21,13 +20,12 @@ final class AuthorCounts {
 
     private final Map<String, Count> counts = new HashMap<>();
 
-    void add(StoredPost post) {
-        String name = post.get(Field.AUTHOR);
+    void add(String name, Verdict verdict) {
         if (!name.isEmpty()) {
             Count count = counts.computeIfAbsent(Filter.author(name), key -> new Count());
             count.name = count.posts++ == 0 ? name : ObjectUtils.min(name, count.name);
-            if (!post.sentiment().equals(Sentiment.UNKNOWN.label())) {
-                count.scores.accept(post.fields.path("score").asDouble());
+            if (verdict.sentiment() != Sentiment.UNKNOWN) {
+                count.scores.accept(verdict.score() / 10_000.0);
             }
         }
     }

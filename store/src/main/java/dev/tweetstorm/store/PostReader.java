@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.asterixdb.client.AsterixClient;
 import dev.tweetstorm.store.db.Dataverse;
+import dev.tweetstorm.store.layout.Conditions;
 import dev.tweetstorm.store.layout.PostKey;
 import dev.tweetstorm.store.layout.QueryMatcher;
 import dev.tweetstorm.store.layout.Selection;
@@ -39,9 +40,11 @@ final class PostReader {
     final Selection selection;
     final QueryMatcher matcher;
     private final Dataverse dataverse;
+    private final Filter filter;
 
     PostReader(Dataverse dataverse, Filter filter) throws IOException {
         this.dataverse = dataverse;
+        this.filter = filter;
         selection = new Selection(dataverse, filter);
         matcher = new QueryMatcher(dataverse, filter);
     }
@@ -117,6 +120,7 @@ final class PostReader {
     private Set<String> columnsFor(Collection<String> columns, Posts.Order order) {
         Set<String> all = matcher.columnsWith(columns);
         all.addAll(List.of(Field.ID.key, Field.TEXT.key, StoredPost.TIME, order.column));
+        all.addAll(order.isByScore() ? List.of("sentiment", Field.TOWARDS.key) : List.of());
         return all;
     }
 
@@ -145,8 +149,12 @@ final class PostReader {
             } while (isCut.get() && rows.size() < limit);
             return rows.isEmpty() || rows.size() < limit
                     ? OptionalLong.empty()
-                    : OptionalLong.of(Math.round(
-                            rows.get(limit - 1).path(order.column).asDouble() * (order.isByTime() ? 1 : 10_000)));
+                    : OptionalLong.of(
+                            order.isByScore()
+                                    ? new StoredPost(rows.get(limit - 1))
+                                            .verdictOn(filter.topic)
+                                            .score()
+                                    : rows.get(limit - 1).path(order.column).asLong());
         };
         if (order.isByCount() || limit > MOST_RANKED) {
             var unused = reader.read(selection.posts(all));
@@ -160,7 +168,9 @@ final class PostReader {
     private long readSorted(
             Selection.Rows posts, Collection<String> columns, Posts.Order order, long limit, Consumer<ObjectNode> out)
             throws IOException {
-        String key = order.isByCount() ? "if_missing_or_null(p." + order.column + ", -1)" : "p." + order.column;
+        String key = order.isByCount()
+                ? "if_missing_or_null(p." + order.column + ", -1)"
+                : order.isByScore() ? new Conditions(filter).onTopic("p", order.column) : "p." + order.column;
         String sql = select(columns) + " FROM " + posts.sql() + " p ORDER BY " + key
                 + (order.highestFirst ? " DESC" : "") + (order.isByTime() ? "" : ", p.time") + ", p.id"
                 + (limit < Integer.MAX_VALUE ? " LIMIT " + limit : "") + ";";

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.search.HtmlEntities;
 import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.store.db.Dataverse;
+import dev.tweetstorm.store.layout.Conditions;
 import dev.tweetstorm.store.layout.CorpusState;
 import dev.tweetstorm.store.layout.PostKey;
 import dev.tweetstorm.store.layout.Selection;
@@ -15,6 +16,7 @@ import dev.tweetstorm.store.model.PostScore;
 import dev.tweetstorm.store.model.TimeSpans;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Retweets;
+import dev.tweetstorm.tweets.Verdict;
 import dev.tweetstorm.tweets.read.Role;
 import dev.tweetstorm.tweets.text.Utf8;
 import java.io.IOException;
@@ -44,6 +46,7 @@ public record Posts(Dataverse dataverse) {
 
     /**
      * @param text with its HTML entities decoded
+     * @param sentiment towards the topic of the list, if that has one, as the score is
      * @param time its own or else its arrival, in milliseconds since the epoch
      * @param url its address on the web, if that is known
      * @param ranking the count by which a list is ordered, such as its likes, or else 0
@@ -74,13 +77,14 @@ public record Posts(Dataverse dataverse) {
             this(id, text, author, sentiment, score, time, false, retweet, null, 0, 1, false);
         }
 
-        static Post of(StoredPost row, Order order) {
+        static Post of(StoredPost row, Order order, @Nullable String topic) {
+            Verdict verdict = row.verdictOn(topic);
             return new Post(
                     row.get(Field.ID),
                     HtmlEntities.decode(row.get(Field.TEXT)),
                     StringUtils.defaultIfEmpty(row.get(Field.AUTHOR), null),
-                    row.sentiment(),
-                    row.fields.path("score").asDouble(),
+                    verdict.sentiment().label(),
+                    verdict.score() / 10_000.0,
                     row.time(),
                     row.isUndated(),
                     Retweets.isOne(row::get),
@@ -114,12 +118,22 @@ public record Posts(Dataverse dataverse) {
     public record Author(String name, long posts, double mood) {}
 
     private static final List<String> POST = List.of(
-            "id", "text", "author", "sentiment", "score", StoredPost.TIME, StoredPost.UNDATED, "retweetOf", "url");
+            "id",
+            "text",
+            "author",
+            "sentiment",
+            "score",
+            StoredPost.TIME,
+            StoredPost.UNDATED,
+            "retweetOf",
+            "url",
+            "towards");
 
     private static final List<String> SCORE = Stream.concat(
                     Stream.of("sentiment", "score", StoredPost.TIME, StoredPost.UNDATED, "model"),
                     Stream.concat(
-                                    Stream.of(Field.TEXT, Field.RETWEET_OF, Field.TOPICS, Field.EXCLUDED),
+                                    Stream.of(
+                                            Field.TEXT, Field.RETWEET_OF, Field.TOPICS, Field.TOWARDS, Field.EXCLUDED),
                                     Field.COUNTS.stream())
                             .map(field -> field.key))
             .toList();
@@ -157,6 +171,10 @@ public record Posts(Dataverse dataverse) {
             return column.equals(StoredPost.TIME);
         }
 
+        boolean isByScore() {
+            return column.equals("score");
+        }
+
         public boolean isByCount() {
             return Field.COUNTS.stream().anyMatch(field -> field.key.equals(column));
         }
@@ -166,7 +184,7 @@ public record Posts(Dataverse dataverse) {
     public List<Post> first(Filter filter, Order order, int limit) throws IOException {
         List<Post> posts = new ArrayList<>();
         new PostReader(dataverse, filter)
-                .firstTexts(POST, order, limit, row -> posts.add(Post.of(new StoredPost(row), order)));
+                .firstTexts(POST, order, limit, row -> posts.add(Post.of(new StoredPost(row), order, filter.topic)));
         return posts;
     }
 
@@ -219,7 +237,7 @@ public record Posts(Dataverse dataverse) {
             List<Post> more = new ArrayList<>();
             reader.forEach(reader.selection.sample(columns, share, wider), columns, post -> {
                 if (without == null || !post.topics().contains(without)) {
-                    more.add(Post.of(post, Order.NEWEST));
+                    more.add(Post.of(post, Order.NEWEST, filter.topic));
                 }
             });
             more.stream().filter(taken).forEach(post -> posts.putIfAbsent(List.of(post.id, plain(post.text)), post));
@@ -243,15 +261,16 @@ public record Posts(Dataverse dataverse) {
     /** Returns those with the most posts. */
     public List<Author> authors(Filter filter, int limit) throws IOException {
         PostReader reader = new PostReader(dataverse, filter);
-        List<String> columns = List.of("author", "sentiment", "score");
+        List<String> columns = List.of("author", "sentiment", "score", "towards");
         if (!reader.matcher.takesAll()) {
             AuthorCounts authors = new AuthorCounts();
-            reader.forEach(columns, authors::add);
+            reader.forEach(columns, post -> authors.add(post.get(Field.AUTHOR), post.verdictOn(filter.topic)));
             return authors.mostActive(limit);
         }
         Selection.Rows posts = reader.selection.posts(columns);
         return dataverse.list(
-                "SELECT min(p.author) AS name, count(*) AS posts, if_null(avg(CASE WHEN p.sentiment != 'unknown' THEN p.score END), 0) AS mood FROM "
+                "SELECT min(p.author) AS name, count(*) AS posts, if_null(avg(CASE WHEN p.sentiment != 'unknown' THEN "
+                        + new Conditions(filter).onTopic("p", "score") + " END), 0) AS mood FROM "
                         + posts.sql()
                         + " p WHERE p.author IS KNOWN GROUP BY ltrim(lower(p.author), '@') AS plain ORDER BY posts DESC, name LIMIT "
                         + limit + ";",

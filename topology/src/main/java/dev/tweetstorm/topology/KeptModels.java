@@ -20,6 +20,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
@@ -50,7 +51,11 @@ public record KeptModels(Settings settings, String corpus) {
     }
 
     private Path copyOf(String id) {
-        return folder().resolve(StringUtils.substringAfterLast(id, "@") + Models.ARCHIVE);
+        return folder().resolve(fileOf(id));
+    }
+
+    private static String fileOf(String id) {
+        return StringUtils.substringAfterLast(id, "@") + Models.ARCHIVE;
     }
 
     /** Returns whether the model's family is known without asking the database. */
@@ -115,6 +120,16 @@ public record KeptModels(Settings settings, String corpus) {
             }
         }
         return model.id();
+    }
+
+    /** Returns the copy of a model that any corpus of the dataverse keeps. */
+    static Optional<Path> anyCopyOf(Settings settings, String id) throws IOException {
+        Path all = folderOfDataverse(settings);
+        try (Stream<Path> corpora = Files.isDirectory(all) ? Files.list(all) : Stream.empty()) {
+            return corpora.map(folder -> folder.resolve(fileOf(id)))
+                    .filter(Files::exists)
+                    .findAny();
+        }
     }
 
     /** Removes the copies of corpora that are gone. */

@@ -33,7 +33,8 @@ public record Output(SinkBolt.Factory sink, Task.StorageFactory storage, Iterabl
                 settings.get(Keys.TO).isEmpty() ? Store::sink : both,
                 Store::new,
                 Stream.<SideFeature>concat(
-                                Stream.of(UpkeepBolt::attach),
+                                Stream.of((topology, storm, run) ->
+                                        UpkeepBolt.attach(topology, storm, run, StoredModels::new)),
                                 ServiceLoader.load(SideFeature.class, Output.class.getClassLoader()).stream()
                                         .map(ServiceLoader.Provider::get))
                         .toList());

@@ -25,6 +25,7 @@ import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Sink;
+import dev.tweetstorm.tweets.TargetScorer;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.faults.Retry;
 import java.io.IOException;
@@ -183,6 +184,7 @@ class CorpusIT {
                         model,
                         null,
                         chunk -> new Rescorer.Judged(chunk.tweets(), scores(model, chunk.tweets())),
+                        TargetScorer.WHOLE_POSTS,
                         () -> 0,
                         done -> {})))) {}
         posts.values().forEach(post -> post.model = model);
@@ -431,6 +433,7 @@ class CorpusIT {
                                     counted.set(db.count("Trends r WHERE r.corpus = 'other'"));
                                     return new Rescorer.Judged(chunk.tweets(), scores("m@1", chunk.tweets()));
                                 },
+                                TargetScorer.WHOLE_POSTS,
                                 () -> 0,
                                 done -> {}));
         assertThat(counted).hasValue(1);

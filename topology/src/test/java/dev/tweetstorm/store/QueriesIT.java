@@ -24,6 +24,7 @@ import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Sink;
+import dev.tweetstorm.tweets.TargetScorer;
 import dev.tweetstorm.tweets.faults.Retry;
 import java.io.IOException;
 import java.time.Instant;
@@ -63,7 +64,10 @@ class QueriesIT {
                 scores.sentiments()[row] =
                         (byte) Sentiment.labelled(label).orElseThrow().ordinal();
             }
-            chunks.add(tagger.finish(new ScoredChunk(tagger.tag(chunk, false), "w", "m@1", "test", scores), false));
+            chunks.add(tagger.finish(
+                    new ScoredChunk(tagger.tag(chunk, false), "w", "m@1", "test", scores),
+                    false,
+                    TargetScorer.WHOLE_POSTS));
         });
         for (int i = 0; i < count; i++) {
             Written written =
@@ -219,6 +223,7 @@ class QueriesIT {
                                 chunk -> new Rescorer.Judged(
                                         chunk.tweets(),
                                         Samples.scored(chunk, "w").scores()),
+                                TargetScorer.WHOLE_POSTS,
                                 () -> 0,
                                 done -> {}));
         Predicate<Written> rescored =

@@ -32,7 +32,11 @@ public enum Field {
     /** The addresses to which its shortened links and its cards lead, with a space between them. */
     LINKS("links", Type.TEXT),
     /** This is true if the corpus's standing exclusion leaves the post out of its figures. */
-    EXCLUDED("excluded", Type.JSON);
+    EXCLUDED("excluded", Type.JSON),
+    /** The sentiment towards each of its topics, as {@link Towards} writes it. */
+    TOWARDS("towards", Type.JSON),
+    /** The words towards which the input wants its sentiment. */
+    TARGET("target", Type.NOT_STORED);
 
     public enum Type {
         TEXT,

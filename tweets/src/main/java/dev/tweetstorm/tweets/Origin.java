@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param isArchive whether they were written before they were read, so that their arrival says nothing of their time
  * @param tagging names the topics with which they were tagged, or is {@link #UNTAGGED}
- * @param pendingTopics the names and queries of topics with which they must be tagged once they are scored
+ * @param pendingTopics the names and queries of those topics, until the tweets are scored towards them
  */
 public record Origin(String source, boolean isArchive, String tagging, List<String> pendingTopics) {
     /** The store tags such posts itself. */

@@ -1,5 +1,6 @@
 package dev.tweetstorm.tweets;
 
+import dev.tweetstorm.tweets.text.JsonBytes;
 import java.util.Arrays;
 
 /**
@@ -16,6 +17,10 @@ public record Scores(byte[] sentiments, float[] scores, String[] models) {
 
     public Sentiment sentiment(int row) {
         return Sentiment.at(sentiments[row]);
+    }
+
+    public Verdict verdict(int row) {
+        return new Verdict(sentiment(row), JsonBytes.tenThousandths(scores[row]));
     }
 
     public String model(int row, String otherwise) {

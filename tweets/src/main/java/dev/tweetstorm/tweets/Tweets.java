@@ -3,6 +3,7 @@ package dev.tweetstorm.tweets;
 import dev.tweetstorm.tweets.text.TextColumn;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Tweets in flat arrays, so that a thousand of them cost a handful of objects.
@@ -24,6 +25,12 @@ public record Tweets(List<TextColumn> columns, long[] createdAt, long[] position
 
     public String get(Field field, int row) {
         return column(field).get(row);
+    }
+
+    public List<String> topics(int row) {
+        return column(Field.TOPICS).length(row) == 0
+                ? List.of()
+                : List.of(StringUtils.split(get(Field.TOPICS, row), ",[]\""));
     }
 
     /** Returns the bytes of heap that the arrays take. */

@@ -137,7 +137,9 @@ public record Figures(Store store, Corpus corpus, @Nullable String query) {
         List<String> model = post.hasMood() ? List.of(post.model()) : List.of();
         long time = post.undated() ? UNDATED : post.time();
         out.take(Topic.ALL, time, one, model);
-        post.topics().forEach(topic -> out.take(topic, time, one, model));
+        post.topics()
+                .forEach(topic ->
+                        out.take(topic, time, post.towards().isEmpty() ? one : Tally.of(post.on(topic)), model));
     }
 
     /** Gives each post of a span, also those that are left out. */

@@ -12,6 +12,7 @@ import dev.tweetstorm.store.model.TrendsExtent;
 import dev.tweetstorm.store.upkeep.Rollup;
 import dev.tweetstorm.store.upkeep.Upkeep;
 import dev.tweetstorm.trends.filter.FilterExecutor;
+import dev.tweetstorm.tweets.TargetScorer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,8 +48,13 @@ public final class Recount implements Rollup {
     }
 
     /** Returns the upkeep for a command, which has no bolts to share the work. */
+    public static Upkeep upkeep(Store store, TargetScorer.Source models) {
+        return new Upkeep(store, new Recount(FilterExecutor.ALONE, row -> {}), models);
+    }
+
+    /** Returns such an upkeep for a caller that has no models. */
     public static Upkeep upkeep(Store store) {
-        return new Upkeep(store, new Recount(FilterExecutor.ALONE, row -> {}));
+        return upkeep(store, TargetScorer.Source.NONE);
     }
 
     @Override
@@ -119,7 +125,7 @@ public final class Recount implements Rollup {
                     fresh.at(interval, Topic.ALL).add(post);
                     for (String topic : post.topics()) {
                         if (present.follows(topic)) {
-                            fresh.at(interval, topic).add(post);
+                            fresh.at(interval, topic).add(post.on(topic));
                         }
                     }
                     if (fresh.size() > MOST_CELLS) {

@@ -16,6 +16,7 @@ import dev.tweetstorm.models.text.ModelCard;
 import dev.tweetstorm.models.text.TokenIds;
 import java.nio.FloatBuffer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -54,7 +55,7 @@ public final class EngineBench {
         this.length = length;
         this.notices = notices;
         window = corpus.chunks().stream()
-                .map(chunk -> model.encode(chunk.tweets()))
+                .map(chunk -> cut(model.encode(chunk.tweets()), model.card().maxLength()))
                 .toList();
         all = TokenIds.join(window);
         expected =
@@ -177,5 +178,15 @@ public final class EngineBench {
 
     private float[] scores(float[] probabilities) {
         return Predictions.scoresOf(model, all, probabilities).scores();
+    }
+
+    /** The peers take tweets of a fixed length. */
+    private static TokenIds cut(TokenIds tweets, int length) {
+        return TokenIds.of(IntStream.range(0, tweets.size())
+                .mapToObj(row -> Arrays.copyOfRange(
+                        tweets.ids(),
+                        tweets.offsets()[row],
+                        tweets.offsets()[row] + Math.min(length, tweets.length(row))))
+                .toList());
     }
 }

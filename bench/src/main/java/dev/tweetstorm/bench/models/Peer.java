@@ -58,7 +58,9 @@ public enum Peer {
     EngineBench.Result time(LstmModel model, TokenIds tweets, Duration length) {
         try (WorkFolder work = workFolder()) {
             Path folder = work.path;
-            ModelFile.write(model, folder.resolve("model.safetensors"));
+            ModelFile.write(
+                    ModelFile.assemble(model.card(), model.vocabulary(), model.weights()),
+                    folder.resolve("model.safetensors"));
             Files.write(folder.resolve("tokens"), padded(tweets, model.card().maxLength()));
             python("peer.py", folder, word(), folder.toString(), Long.toString(length.toSeconds()));
             JsonNode result =

@@ -18,7 +18,7 @@ record TextBench(Model model, Corpus corpus, Duration length, Consumer<String> n
         for (String engine : engines) {
             AtomicLong scored = new AtomicLong();
             try (ParallelScorer<Long> scorer = new ParallelScorer<>(
-                    model, engine, done -> (long) done.chunk().size(), scored::addAndGet)) {
+                    model, engine, (done, any) -> (long) done.chunk().size(), scored::addAndGet)) {
                 // The first call lets the JIT finish.
                 perSecond(scorer, scored);
                 report.add("engine", engine, "tweetsPerSecond", Report.figure(perSecond(scorer, scored)));

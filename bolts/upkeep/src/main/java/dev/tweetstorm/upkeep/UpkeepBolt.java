@@ -1,17 +1,21 @@
 package dev.tweetstorm.upkeep;
 
 import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.pipeline.Run;
 import dev.tweetstorm.pipeline.SideFeature;
 import dev.tweetstorm.pipeline.Task;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.upkeep.Upkeep;
+import dev.tweetstorm.tweets.TargetScorer;
 import dev.tweetstorm.tweets.faults.Excerpt;
 import dev.tweetstorm.tweets.faults.Retry;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.apache.storm.Config;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
@@ -47,6 +51,7 @@ public final class UpkeepBolt extends BaseRichBolt {
 
     private final Run run;
     private final Follower follower;
+    private final ModelsFactory models;
     private transient Task task;
     private transient Store store;
 
@@ -56,19 +61,25 @@ public final class UpkeepBolt extends BaseRichBolt {
     private transient boolean failing;
     private transient int failuresAtTheEnd;
 
-    private UpkeepBolt(Run run, Follower follower) {
+    /** Opens, in a worker, the source of the models that scored stored posts. */
+    public interface ModelsFactory extends Serializable {
+        TargetScorer.Source open(Settings settings, Consumer<String> notices);
+    }
+
+    private UpkeepBolt(Run run, Follower follower, ModelsFactory models) {
+        this.models = models;
         this.run = run;
         this.follower = follower;
     }
 
     /** Adds the bolt behind the sink, as a {@link SideFeature} does. */
-    public static boolean attach(TopologyBuilder topology, Config storm, Run run) {
+    public static boolean attach(TopologyBuilder topology, Config storm, Run run, ModelsFactory models) {
         Follower follower = ServiceLoader.load(Follower.class, UpkeepBolt.class.getClassLoader())
                 .findFirst()
                 .orElseThrow();
         follower.attach(
                 topology,
-                topology.setBolt(Follower.UPKEEP, new UpkeepBolt(run, follower), 1)
+                topology.setBolt(Follower.UPKEEP, new UpkeepBolt(run, follower, models), 1)
                         .globalGrouping(SideFeature.SINK, SideFeature.STORED),
                 storm,
                 run);
@@ -79,7 +90,7 @@ public final class UpkeepBolt extends BaseRichBolt {
     public void prepare(Map<String, Object> configuration, TopologyContext context, OutputCollector collector) {
         task = new Task(run, context, collector);
         store = new Store(task.settings);
-        Upkeep upkeep = new Upkeep(store, follower.open(task, collector));
+        Upkeep upkeep = new Upkeep(store, follower.open(task, collector), models.open(task.settings, task::notice));
         task.repeat("settle", () -> {
             run.shutdown().finished(keepUp(upkeep));
             Thread.sleep(Long.MAX_VALUE);

@@ -9,6 +9,8 @@ import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.model.Corpus;
+import dev.tweetstorm.store.upkeep.Upkeep;
+import dev.tweetstorm.topology.StoredModels;
 import dev.tweetstorm.trends.Recount;
 import dev.tweetstorm.tweets.faults.UsageException;
 import dev.tweetstorm.tweets.faults.UserException;
@@ -43,7 +45,7 @@ public final class Database implements AutoCloseable {
             // On Ctrl-C, this cancels the statement on the server.
             Runtime.getRuntime().addShutdownHook(new Thread(store::close));
             try {
-                catchUp(store, settings.isSet(Keys.CORPUS) ? settings.get(Keys.CORPUS) : null);
+                catchUp(store, settings, settings.isSet(Keys.CORPUS) ? settings.get(Keys.CORPUS) : null);
                 work.on(store);
             } catch (IOException e) {
                 throw store.explain(e);
@@ -53,10 +55,15 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** Returns the upkeep for a command. */
+    public static Upkeep upkeep(Store store, Settings settings) {
+        return Recount.upkeep(store, new StoredModels(settings, Terminal::say));
+    }
+
     /** A fault here is told and passed over, so that a user can still look into it. */
-    public static void catchUp(Store store, @Nullable String corpus) throws InterruptedException {
+    public static void catchUp(Store store, Settings settings, @Nullable String corpus) throws InterruptedException {
         try {
-            Recount.upkeep(store).catchUp(corpus, false);
+            upkeep(store, settings).catchUp(corpus, false);
         } catch (StatementException e) {
             Terminal.say("The trends may be behind, as what an earlier command left could not be finished: " + e.words);
         } catch (IOException e) {

@@ -17,11 +17,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Reports the posts that are unlabelled because the model lacks their language, and how many each model labelled. */
 public record LabellingNotes(Labelling counts, Model model) {
     private static final int SHOWN = 8;
     private static final String MULTILINGUAL = "lxyuan/distilbert-base-multilingual-cased-sentiments-student";
+
+    /** These are the languages on that model's card which the default model lacks. */
+    private static final Set<String> ITS_LANGUAGES = Set.of("id", "ja", "ms", "zh");
 
     private Map<String, Long> lacking() {
         Map<String, Long> lacking = new LinkedHashMap<>();
@@ -41,7 +45,7 @@ public record LabellingNotes(Labelling counts, Model model) {
                             .limit(SHOWN)
                             .map(entry -> Terminal.format("%,d %s", entry.getValue(), nameOf(entry.getKey())))
                             .collect(joining(", "))
-                    + (lacking.size() > SHOWN ? " and others" : "") + ". Try --model " + better(lacking.keySet())));
+                    + (lacking.size() > SHOWN ? " and others" : "") + ". " + advice(lacking.keySet())));
         }
         if (!counts.byModel.isEmpty()) {
             lines.add(Terminal.oneLine(counts.byModel.entrySet().stream()
@@ -56,13 +60,23 @@ public record LabellingNotes(Labelling counts, Model model) {
         return name.isEmpty() || name.equals(code) ? code : name + " (" + code + ")";
     }
 
-    private static String better(Set<String> languages) {
+    /** Names a model only for the languages that it has. */
+    private static String advice(Set<String> lacking) {
         try (InputStream bundled = Models.open("default")) {
-            return ModelFile.readCard(bundled)
-                            .languages()
-                            .contains(languages.iterator().next())
-                    ? "default"
-                    : "hf:" + MULTILINGUAL;
+            List<String> known = ModelFile.readCard(bundled).languages();
+            for (String language : lacking) {
+                if (known.contains(language) || ITS_LANGUAGES.contains(language)) {
+                    Predicate<String> has = known.contains(language) ? known::contains : ITS_LANGUAGES::contains;
+                    return (lacking.stream().allMatch(has)
+                                    ? "Try"
+                                    : lacking.stream()
+                                            .filter(has)
+                                            .map(LabellingNotes::nameOf)
+                                            .collect(joining(", ", "For ", ", try")))
+                            + " --model " + (known.contains(language) ? "default" : "hf:" + MULTILINGUAL);
+                }
+            }
+            return "They need a model whose card lists their language, or one of your own; see docs/transformers.md";
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -14,8 +14,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Tokenizes, scores and renders chunks on every core, and hands the results on in the order in which they came. */
 public final class ParallelScorer<T> implements AutoCloseable {
@@ -27,11 +27,12 @@ public final class ParallelScorer<T> implements AutoCloseable {
     private final Set<String> faults = ConcurrentHashMap.newKeySet();
     private final Model model;
     private final String engineName;
-    private final Function<Predictions, T> renderer;
+    private final BiFunction<Predictions, Scorer, T> renderer;
     private final Consumer<T> out;
     private CompletableFuture<?> last = CompletableFuture.completedFuture(null);
 
-    public ParallelScorer(Model model, String engine, Function<Predictions, T> renderer, Consumer<T> out) {
+    /** @param renderer may use the scorer that it is given until it returns */
+    public ParallelScorer(Model model, String engine, BiFunction<Predictions, Scorer, T> renderer, Consumer<T> out) {
         this.model = model;
         this.renderer = renderer;
         this.out = out;
@@ -58,8 +59,9 @@ public final class ParallelScorer<T> implements AutoCloseable {
         Scorer scorer = requireNonNullElseGet(idle.poll(), () -> Scorer.open(model, engineName));
         Predictions predictions = scorer.score(chunk);
         scorer.engine().fault().filter(faults::add).ifPresent(fault -> Terminal.say(fault + "; scoring on the CPU"));
+        T result = renderer.apply(predictions, scorer);
         idle.add(scorer);
-        return renderer.apply(predictions);
+        return result;
     }
 
     /** Waits until every result has been handed on. */

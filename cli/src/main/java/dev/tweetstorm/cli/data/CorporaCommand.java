@@ -16,7 +16,6 @@ import dev.tweetstorm.store.Posts;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.TimeSpans;
-import dev.tweetstorm.trends.Recount;
 import dev.tweetstorm.tweets.faults.UsageException;
 import java.io.IOException;
 import java.util.List;
@@ -72,12 +71,12 @@ public final class CorporaCommand implements Runnable {
         Optional.ofNullable(exclusion).ifPresent(query -> Query.parse(query, Query.Dialect.SEARCH));
         Database.use(settings, store -> {
             if (exclude != null) {
-                exclude(store, Database.oneCorpus(store, settings), exclusion);
+                exclude(store, settings, Database.oneCorpus(store, settings), exclusion);
             }
             if (retention != null) {
                 String corpus = Database.oneCorpus(store, settings).id();
                 store.corpora().update(corpus, before -> before.retaining(settings.get(Keys.RETENTION)));
-                Recount.upkeep(store).settle(corpus);
+                Database.upkeep(store, settings).settle(corpus);
             }
             List<Corpus> corpora = Database.corpora(store, settings);
             Map<String, Posts.Summary> summaries =
@@ -105,7 +104,7 @@ public final class CorporaCommand implements Runnable {
         });
     }
 
-    private static void exclude(Store store, Corpus corpus, @Nullable String query)
+    private static void exclude(Store store, Settings settings, Corpus corpus, @Nullable String query)
             throws IOException, InterruptedException {
         if (query != null) {
             store.check(query, Query.Dialect.SEARCH, List.of(corpus), Terminal::say);
@@ -115,7 +114,7 @@ public final class CorporaCommand implements Runnable {
             Terminal.say("The exclusion of " + Terminal.oneLine(corpus.exclude()) + " is "
                     + (query == null ? "lifted" : "replaced"));
         }
-        Recount.upkeep(store).settle(corpus.id());
+        Database.upkeep(store, settings).settle(corpus.id());
         new Figures(store, changed)
                 .leftOut(Topic.ALL, TimeSpans.FIRST_TIME, TimeSpans.LAST_TIME)
                 .ifPresent(Terminal::say);

@@ -9,7 +9,6 @@ import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.store.Store;
-import dev.tweetstorm.trends.Recount;
 import dev.tweetstorm.tweets.faults.UsageException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -65,7 +64,7 @@ public final class DbCommand implements Callable<Integer> {
         Settings settings = flags.settings();
         if (action == Action.SETTLE) {
             Database.use(settings, store -> {
-                Recount.upkeep(store).catchUp(null, true);
+                Database.upkeep(store, settings).catchUp(null, true);
                 boolean writing = store.corpora().writers().containsValue(true);
                 Terminal.result(
                         flags.json,
@@ -109,7 +108,7 @@ public final class DbCommand implements Callable<Integer> {
         if (action == Action.START) {
             try (Store store = new Store(settings.with(Keys.URL, server.use().url()), Terminal::say)) {
                 store.migrate();
-                Database.catchUp(store, null);
+                Database.catchUp(store, settings, null);
             }
             server.keep();
         } else if (action == Action.STOP && !server.stop()) {

@@ -20,7 +20,6 @@ import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.store.upkeep.Upkeep;
 import dev.tweetstorm.topology.KeptModels;
-import dev.tweetstorm.trends.Recount;
 import dev.tweetstorm.tweets.faults.UsageException;
 import dev.tweetstorm.tweets.text.Utf8;
 import java.io.IOException;
@@ -94,7 +93,7 @@ public final class DeleteCommand implements Runnable {
                 return;
             }
             LocalCopies leftovers = new LocalCopies(settings, store.corpora().all());
-            Upkeep upkeep = Recount.upkeep(store);
+            Upkeep upkeep = Database.upkeep(store, settings);
             upkeep.catchUp(filter.corpus, true);
             count(store, filter);
             upkeep.delete(filter);

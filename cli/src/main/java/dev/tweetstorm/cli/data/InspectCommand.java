@@ -33,8 +33,9 @@ public final class InspectCommand implements Runnable {
     private static final int EXAMPLES = 3;
 
     /** The roles that are shown. Only training and evaluation read a label. */
-    private static final List<Role> ROLES =
-            Stream.of(Role.values()).filter(role -> role != Role.LABEL).toList();
+    private static final List<Role> ROLES = Stream.of(Role.values())
+            .filter(role -> role != Role.LABEL && role != Role.TARGET)
+            .toList();
 
     /** The optional fields that an example shows, which are those that have a role of the same name. */
     private static final List<Field> FIELDS = ROLES.stream()

@@ -16,7 +16,6 @@ import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.upkeep.Rescorer;
 import dev.tweetstorm.topology.KeptModels;
-import dev.tweetstorm.trends.Recount;
 import dev.tweetstorm.tweets.ModelSpec;
 import dev.tweetstorm.tweets.faults.UsageException;
 import dev.tweetstorm.tweets.faults.UserException;
@@ -70,12 +69,12 @@ public final class RescoreCommand implements Runnable {
                     FolderRegistry.forgetDeployed(
                             settings.get(Keys.DATA_DIR), settings.get(Keys.DATAVERSE) + "." + kept.corpus());
                 }
-                rescore(store, kept.corpus(), query, scorer);
+                rescore(store, settings, kept.corpus(), query, scorer);
             }
         });
     }
 
-    private void rescore(Store store, String corpus, @Nullable String query, Scorer scorer)
+    private void rescore(Store store, Settings settings, String corpus, @Nullable String query, Scorer scorer)
             throws IOException, InterruptedException {
         Model model = scorer.model();
         Rescorer rescorer = new Rescorer(
@@ -85,6 +84,7 @@ public final class RescoreCommand implements Runnable {
                     Predictions predictions = scorer.scoreAll(chunk);
                     return new Rescorer.Judged(predictions.chunk().tweets(), predictions.scores());
                 },
+                scorer.targets(),
                 model::secondsPerPost,
                 done -> Terminal.progress(Terminal.format("%,d rescored", done)));
         if (store.corpora().writers().getOrDefault(corpus, false)) {
@@ -96,7 +96,7 @@ public final class RescoreCommand implements Runnable {
                     Terminal.say("Stopping once the trends agree with what is rescored");
                     rescorer.stop();
                 }));
-        Recount.upkeep(store).rescore(corpus, rescorer);
+        Database.upkeep(store, settings).rescore(corpus, rescorer);
         if (rescorer.isStopped()) {
             throw new UserException(
                     Terminal.format("stopped after %,d posts; run this again to go on", rescorer.rescored()));

@@ -18,6 +18,7 @@ import dev.tweetstorm.store.Posts;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
+import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.faults.UsageException;
 import dev.tweetstorm.tweets.text.Utf8;
@@ -59,7 +60,10 @@ public final class SearchCommand implements Runnable {
     @Nullable
     String topic;
 
-    @Option(names = "--sentiment", paramLabel = "LABEL", description = "negative, neutral, positive or unknown.")
+    @Option(
+            names = "--sentiment",
+            paramLabel = "LABEL",
+            description = "negative, neutral, positive or unknown; with --topic, towards that.")
     @Nullable
     Sentiment sentiment;
 
@@ -175,7 +179,11 @@ public final class SearchCommand implements Runnable {
         return found.get();
     }
 
-    private static ObjectNode forTable(ObjectNode post) {
+    /** With a topic, a table shows the sentiment towards that. */
+    private ObjectNode forTable(ObjectNode post) {
+        if (topic != null && post.path(Field.TOWARDS.key).get(topic) instanceof ObjectNode towards) {
+            post.setAll(towards);
+        }
         return post.has(Posts.AT_LEAST) ? post.put(Posts.IDENTICAL, post.path(Posts.IDENTICAL) + "+") : post;
     }
 

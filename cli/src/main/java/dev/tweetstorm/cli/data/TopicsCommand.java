@@ -10,7 +10,6 @@ import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.search.Query;
 import dev.tweetstorm.store.model.Corpus;
-import dev.tweetstorm.trends.Recount;
 import dev.tweetstorm.tweets.faults.UsageException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -83,7 +82,7 @@ public final class TopicsCommand implements Runnable {
                 }
                 store.corpora()
                         .update(corpus, before -> action == Action.ADD ? before.with(added) : before.without(topics));
-                Recount.upkeep(store).settle(corpus);
+                Database.upkeep(store, settings).settle(corpus);
             }
             List<TopicCounts> corpora = new ArrayList<>();
             for (Corpus corpus : Database.corpora(store, settings)) {

@@ -6,7 +6,6 @@ import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
-import dev.tweetstorm.trends.Recount;
 import dev.tweetstorm.tweets.faults.UserException;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +52,7 @@ public final class TrendsCommand {
                             .without(forgotten.stream()
                                     .filter(before.topicNames()::contains)
                                     .toList()));
-                    Recount.upkeep(store).recount(corpus.id());
+                    Database.upkeep(store, settings).recount(corpus.id());
                     long tweets = store.posts().count(Filter.of(corpus.id()));
                     long rows = store.corpora().status(corpus.id()).trends().rows();
                     Terminal.result(

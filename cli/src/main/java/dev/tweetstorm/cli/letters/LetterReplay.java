@@ -1,5 +1,6 @@
 package dev.tweetstorm.cli.letters;
 
+import dev.tweetstorm.cli.common.Database;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
@@ -8,7 +9,6 @@ import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.topology.KeptModels;
-import dev.tweetstorm.trends.Recount;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.DeadLetter;
 import dev.tweetstorm.tweets.ScoredChunk;
@@ -137,7 +137,7 @@ final class LetterReplay implements AutoCloseable {
     void finish() throws IOException, InterruptedException {
         flush();
         removeDone();
-        Recount.upkeep(store).catchUp(null, true);
+        Database.upkeep(store, settings).catchUp(null, true);
     }
 
     private void removeDone() {

@@ -8,14 +8,20 @@ import dev.tweetstorm.cli.common.LabellingNotes;
 import dev.tweetstorm.cli.common.Outputs;
 import dev.tweetstorm.cli.common.ParallelScorer;
 import dev.tweetstorm.cli.common.Rejects;
+import dev.tweetstorm.cli.common.TargetNotes;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.cli.rows.OutputFlags;
 import dev.tweetstorm.cli.rows.Rows;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Tagger;
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.config.TopicChecks;
+import dev.tweetstorm.config.TopicScorer;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Predictions;
+import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Field;
@@ -34,7 +40,9 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,7 +57,8 @@ public final class ClassifyCommand implements Runnable {
     private static final int REASONS = 5;
     private static final List<String> COLUMNS = Field.NAMES.subList(0, Field.NAMES.indexOf(Field.TOPICS.key));
 
-    private static final Set<Role> IN_COLUMNS = EnumSet.of(Role.TEXT, Role.ID, Role.DATE, Role.AUTHOR, Role.LANG);
+    private static final Set<Role> IN_COLUMNS =
+            EnumSet.of(Role.TEXT, Role.ID, Role.DATE, Role.AUTHOR, Role.LANG, Role.TARGET);
 
     @Parameters(
             paramLabel = "FILE",
@@ -85,11 +94,25 @@ public final class ClassifyCommand implements Runnable {
     @Mixin
     SettingFlags.Input input;
 
+    @Mixin
+    SettingFlags.Track track;
+
+    @Mixin
+    SettingFlags.Target target;
+
     private record Rendered(Chunk chunk, byte[] lines, Labelling labelling) {}
+
+    private List<Topic> topics = List.of();
+    private boolean hasTargets;
+
+    @SuppressWarnings("ThreadLocalUsage") // A command has one instance.
+    private final ThreadLocal<Tagger> taggers = ThreadLocal.withInitial(() -> new Tagger(topics));
+
+    private final AtomicLong unnamed = new AtomicLong();
 
     @Override
     public void run() {
-        Settings settings = flags.settings();
+        Settings settings = withTopicsOrTargets(flags.settings());
         Models.prefetch(settings.get(Keys.MODEL));
         ReadOptions options = settings.readOptions();
         List<TweetFile> files = TweetFile.expand(names);
@@ -104,6 +127,9 @@ public final class ClassifyCommand implements Runnable {
             throw new UsageException("--explain needs an n-gram model, and " + model.id()
                     + " is none; make one with train --preset ngram");
         }
+        if (hasTargets || !topics.isEmpty()) {
+            TargetNotes.sayIfWholePosts(model);
+        }
         Labelling labelling = new Labelling();
         try (model;
                 Rejects rejects = new Rejects(rejectsFile);
@@ -114,17 +140,39 @@ public final class ClassifyCommand implements Runnable {
                 labelling.add(rendered.labelling);
             };
             try (ParallelScorer<Rendered> scorer =
-                    new ParallelScorer<>(model, settings.get(Keys.ENGINE), scored -> render(scored, model), print)) {
+                    new ParallelScorer<>(model, settings.get(Keys.ENGINE), this::render, print)) {
                 understood.forEach(Terminal::say);
                 files.forEach(file -> file.read(options, Terminal::say, scorer::add));
             }
             rows.finish();
+            TargetNotes.sayUnnamed(unnamed.get());
             new LabellingNotes(labelling, model).lines().forEach(Terminal::say);
         }
     }
 
+    /** The column of targets is kept, as rows with the same text could not be told apart without it. */
+    private Settings withTopicsOrTargets(Settings settings) {
+        topics = Topic.all(settings);
+        TopicChecks.requireSound(topics);
+        hasTargets = TargetNotes.hasTargetColumn(settings);
+        if (hasTargets && !topics.isEmpty()) {
+            throw new UsageException("give either --track or --target-column");
+        }
+        if (new Tagger(topics).needsCopies()) {
+            throw new UsageException("is:copy needs the stored posts, so it works in run and not in classify");
+        }
+        TopicChecks.requireKept(topics, settings, Terminal::say);
+        return hasTargets ? settings.with(Keys.KEEP_IF_PRESENT, settings.get(Keys.COLUMNS.get(Role.TARGET))) : settings;
+    }
+
     private List<String> columns(Settings settings, Model model) {
         List<String> columns = new ArrayList<>(COLUMNS);
+        if (!topics.isEmpty()) {
+            columns.add(Field.TOPICS.key);
+        }
+        (hasTargets ? Stream.of(Field.TARGET.key) : topics.stream().map(Topic::name))
+                .flatMap(name -> Stream.of(".sentiment", ".score").map(field -> Field.TOWARDS.key + "." + name + field))
+                .forEach(columns::add);
         if (!settings.get(Keys.ESCALATE).isEmpty()) {
             columns.add("model");
         }
@@ -137,8 +185,26 @@ public final class ClassifyCommand implements Runnable {
         return output.format() == OutputFlags.Format.TABLE ? List.of() : columns;
     }
 
-    private Rendered render(Predictions predictions, Model model) {
-        Tweets tweets = predictions.chunk().tweets();
+    private Tweets withTowards(Predictions predictions, Scorer scorer) {
+        if (hasTargets) {
+            return TopicScorer.scoreTargets(scorer.stored(predictions, ""), scorer.targets(), unnamed::incrementAndGet)
+                    .chunk()
+                    .tweets();
+        }
+        if (topics.isEmpty()) {
+            return predictions.chunk().tweets();
+        }
+        Tagger tagger = taggers.get();
+        Predictions tagged = new Predictions(
+                tagger.tag(predictions.chunk(), false), predictions.scores(), predictions.probabilities());
+        return tagger.finish(scorer.stored(tagged, ""), false, scorer.targets())
+                .chunk()
+                .tweets();
+    }
+
+    private Rendered render(Predictions predictions, Scorer scorer) {
+        Model model = scorer.model();
+        Tweets tweets = withTowards(predictions, scorer);
         Scores scores = predictions.scores();
         List<Sentiment> labels = model.labels();
         JsonBytes lines = new JsonBytes((int) tweets.footprint() + 48 * tweets.size(), false);

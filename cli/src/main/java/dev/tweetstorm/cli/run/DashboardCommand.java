@@ -49,7 +49,7 @@ public final class DashboardCommand implements Callable<Integer> {
         try (Dashboard dashboard = new Dashboard(settings);
                 Database database = new Database(settings);
                 Store store = new Store(database.connect())) {
-            Database.catchUp(store, null);
+            Database.catchUp(store, settings, null);
             CountDownLatch stopped = new CountDownLatch(1);
             List.of("INT", "TERM").forEach(signal -> Signals.handle(signal, stopped::countDown));
             String url = dashboard.serve(store, new DeployedModel(settings, loaded));

@@ -22,7 +22,6 @@ import dev.tweetstorm.topology.LocalRun;
 import dev.tweetstorm.topology.LocalStorm;
 import dev.tweetstorm.topology.Output;
 import dev.tweetstorm.topology.Progress;
-import dev.tweetstorm.trends.Recount;
 import dev.tweetstorm.tweets.faults.UsageException;
 import dev.tweetstorm.tweets.faults.UserException;
 import java.io.IOException;
@@ -85,7 +84,7 @@ record LocalJob(List<String> names, Settings settings, boolean withDashboard, bo
                         Terminal.say(
                                 "The dashboard is at " + dashboard.serve(store, new DeployedModel(settings, model)));
                     }
-                    Recount.upkeep(store).finishDeletions();
+                    Database.upkeep(store, settings).finishDeletions();
                 }
                 run = storm.submit(
                         new Sources(names, forAlerts(connected.join(), dashboard)),
@@ -123,7 +122,7 @@ record LocalJob(List<String> names, Settings settings, boolean withDashboard, bo
     /** Merges what the run stored, now that its sinks are closed. */
     private static RunSummary.Outcome finish(Settings connected, LocalRun run) throws InterruptedException {
         try (Store store = new Store(connected, Terminal::say)) {
-            Database.catchUp(store, connected.get(Keys.CORPUS));
+            Database.catchUp(store, connected, connected.get(Keys.CORPUS));
             Corpus corpus = store.corpora().get(connected.get(Keys.CORPUS));
             return new RunSummary.Outcome(
                     store.posts().firstStoredBy(corpus.id(), run.id), Optional.of(TopicCounts.of(store, corpus)));

@@ -2,6 +2,7 @@ package dev.tweetstorm.cli.train;
 
 import dev.tweetstorm.cli.common.LabellingNotes;
 import dev.tweetstorm.cli.common.ParallelScorer;
+import dev.tweetstorm.cli.common.TargetNotes;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.SettingFlags;
@@ -48,6 +49,9 @@ public final class EvaluateCommand implements Runnable {
     SettingFlags flags;
 
     @Mixin
+    SettingFlags.Target target;
+
+    @Mixin
     SettingFlags.EngineName engine;
 
     @Mixin
@@ -70,6 +74,7 @@ public final class EvaluateCommand implements Runnable {
         }
         List<Model> models = named.stream()
                 .map(name -> Models.load(settings.with(Keys.MODEL, name).model(), Terminal.DOWNLOADS))
+                .map(model -> TargetNotes.modelFor(settings, model))
                 .toList();
         LabelledTweets data =
                 LabelledTweets.read(TweetFile.expand(names), settings, labels).labelledOnly();
@@ -95,7 +100,7 @@ public final class EvaluateCommand implements Runnable {
         List<Predictions> all = new ArrayList<>();
         Labelling labelling = new Labelling();
         try (ParallelScorer<Predictions> scorer =
-                new ParallelScorer<>(model, engine, predictions -> predictions, predicted -> {
+                new ParallelScorer<>(model, engine, (predictions, any) -> predictions, predicted -> {
                     if (!predicted.chunk().rejected().isEmpty()) {
                         throw new UserException("cannot evaluate " + model.id() + " on "
                                 + predicted.chunk().rejected().get(0).describe());

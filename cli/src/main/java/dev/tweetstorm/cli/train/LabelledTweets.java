@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.tweetstorm.cli.common.Rejects;
+import dev.tweetstorm.cli.common.TargetNotes;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.language.LanguageColumn;
 import dev.tweetstorm.models.train.Labelled;
+import dev.tweetstorm.search.MentionFinder;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Languages;
@@ -15,18 +17,21 @@ import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.read.Labels;
 import dev.tweetstorm.tweets.read.files.TweetFile;
+import dev.tweetstorm.tweets.text.TextColumn;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Tweets with one label each, in memory, for {@code train} and {@code evaluate}. A missing label is unknown. */
+/** Tweets with one label each, in memory, for {@code train} and {@code evaluate}. A missing label is unknown, and a target is marked in the text. */
 record LabelledTweets(List<Chunk> chunks, List<Labelled> files) {
     static final class Flags {
         @Option(names = "--label-column", paramLabel = "NAME", description = "The column or JSON field with the label.")
@@ -49,10 +54,12 @@ record LabelledTweets(List<Chunk> chunks, List<Labelled> files) {
 
     static LabelledTweets read(List<TweetFile> files, Settings settings, Flags flags, boolean mayLackLabels) {
         LabelledTweets all = new LabelledTweets(new ArrayList<>(), new ArrayList<>());
+        AtomicLong unnamed = new AtomicLong();
         try (Rejects rejects = new Rejects(null)) {
             for (TweetFile file : files) {
                 List<Tweets> parts = new ArrayList<>();
-                file.read(settings.readOptions().withLabels(), Terminal::say, chunk -> {
+                file.read(settings.readOptions().withLabels(), Terminal::say, read -> {
+                    Chunk chunk = TargetNotes.hasTargetColumn(settings) ? marked(read, unnamed) : read;
                     rejects.add(chunk);
                     parts.add(chunk.tweets());
                     all.chunks.add(chunk);
@@ -70,7 +77,19 @@ record LabelledTweets(List<Chunk> chunks, List<Labelled> files) {
                 all.files.add(new Labelled(parts, labels));
             }
         }
+        TargetNotes.sayUnnamed(unnamed.get());
         return all;
+    }
+
+    private static Chunk marked(Chunk chunk, AtomicLong unnamed) {
+        Tweets tweets = chunk.tweets();
+        List<String> texts = new ArrayList<>();
+        for (int row = 0; row < tweets.size(); row++) {
+            Optional<String> marked = MentionFinder.marked(tweets.get(Field.TEXT, row), tweets.get(Field.TARGET, row));
+            texts.add(marked.orElse(tweets.get(Field.TEXT, row)));
+            unnamed.addAndGet(marked.isEmpty() ? 1 : 0);
+        }
+        return chunk.with(tweets.with(Field.TEXT, TextColumn.of(texts)));
     }
 
     /** Returns these chunks as one file, with a teacher's probabilities if there are any. */

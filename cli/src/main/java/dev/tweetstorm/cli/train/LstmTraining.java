@@ -2,6 +2,7 @@ package dev.tweetstorm.cli.train;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tweetstorm.cli.common.TargetNotes;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.cli.model.ModelCommand;
 import dev.tweetstorm.cli.train.TrainCommand.Preset;
@@ -15,6 +16,7 @@ import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.models.lstm.Engines;
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.lstm.ModelFile;
+import dev.tweetstorm.models.text.ModelCard;
 import dev.tweetstorm.models.train.Distillation;
 import dev.tweetstorm.models.train.FineTuning;
 import dev.tweetstorm.models.train.Labelled;
@@ -25,7 +27,6 @@ import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.faults.UserException;
 import dev.tweetstorm.tweets.read.files.TweetFile;
 import java.util.List;
-import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,10 @@ record LstmTraining(TrainCommand options, Settings settings, TrainingReport repo
         LstmModel base = base();
         if (options.teacherName != null) {
             try (Model teacher = Models.load(settings.model().alone(options.teacherName), Terminal.DOWNLOADS)) {
-                distil(teacher, base, LabelledTweets.read(files, settings, options.labels, true));
+                distil(
+                        TargetNotes.modelFor(settings, teacher),
+                        base,
+                        LabelledTweets.read(files, settings, options.labels, true));
             }
             return;
         }
@@ -48,7 +52,17 @@ record LstmTraining(TrainCommand options, Settings settings, TrainingReport repo
         TrainingReport.start(training.count());
         LstmModel model = options.preset == Preset.THESIS ? thesis(training) : sparse(base, training.files());
         ModelFile.write(model, options.out);
-        report.print(base, model, model.card().training(), data.part(share, options.seed, false), null);
+        report.print(
+                base == null ? null : trained(base),
+                trained(model),
+                trained(model).card().training(),
+                data.part(share, options.seed, false),
+                null);
+    }
+
+    /** Returns the network of a model that the labels are for. */
+    private LstmModel trained(LstmModel model) {
+        return TargetNotes.hasTargetColumn(settings) ? requireNonNullElse(model.targets(), model) : model;
     }
 
     /** Returns the model to fine-tune, or null if a new one is to be trained. */
@@ -84,13 +98,13 @@ record LstmTraining(TrainCommand options, Settings settings, TrainingReport repo
                 Stream.concat(own.files().stream(), fromTeacher.files().stream())
                         .filter(Labelled::hasLabels)
                         .toList());
-        String training = "taught by " + teacher.id() + "; " + student.card().training();
-        LstmModel model =
-                ModelFile.assemble(student.card().withTraining(training), student.vocabulary(), student.weights());
+        LstmModel model = ModelFile.withTraining(
+                student, "taught by " + teacher.id() + "; " + student.card().training());
         ModelFile.write(model, options.out);
+        LstmModel before = base == null ? null : trained(base);
         Agreement agreement =
-                Agreement.of(teacher, base, model, engine, teacherLabelled.part(share, options.seed, false));
-        report.print(base, model, model.card().training(), data.part(share, options.seed, false), agreement);
+                Agreement.of(teacher, before, trained(model), engine, teacherLabelled.part(share, options.seed, false));
+        report.print(before, trained(model), model.card().training(), data.part(share, options.seed, false), agreement);
     }
 
     private LstmModel sparse(@Nullable LstmModel base, List<Labelled> files) {
@@ -100,15 +114,45 @@ record LstmTraining(TrainCommand options, Settings settings, TrainingReport repo
             throw new UserException("training needs the simd engine: " + e.getMessage(), e);
         }
         String name = ModelCommand.nameOf(options.out);
-        DoubleConsumer progress = TrainingReport::showProgress;
-        if (base == null) {
-            Pretrained vectors = options.vectors == null ? Pretrained.NONE : Pretrained.read(options.vectors);
-            return new Distillation(name, options.languages, files, vectors)
-                    .train(requireNonNullElse(options.epochs, Distillation.EPOCHS), options.seed, progress);
+        boolean hasTargets = TargetNotes.hasTargetColumn(settings);
+        if (base != null && hasTargets) {
+            LstmModel targets = tuned(FineTuning.ofTargets(base, name, options.languages, files));
+            ModelCard card = base.card();
+            return ModelFile.withTargets(
+                    new LstmModel(
+                            base.id(),
+                            new ModelCard(
+                                    name,
+                                    card.labels(),
+                                    targets.languages(),
+                                    card.tokenizer(),
+                                    card.maxLength(),
+                                    card.training()),
+                            base.vocabulary(),
+                            base.weights()),
+                    targets);
         }
-        FineTuning tuning = new FineTuning(base, name, options.languages, files);
+        if (base != null) {
+            LstmModel posts = tuned(new FineTuning(base, name, options.languages, files));
+            return base.targets() == null
+                    ? posts
+                    : ModelFile.withTargets(
+                            posts, tuned(FineTuning.ofWords(base.targets(), name, options.languages, files)));
+        }
+        Pretrained vectors = options.vectors == null ? Pretrained.NONE : Pretrained.read(options.vectors);
+        LstmModel posts = new Distillation(name, options.languages, files, vectors)
+                .train(
+                        requireNonNullElse(options.epochs, Distillation.EPOCHS),
+                        options.seed,
+                        TrainingReport::showProgress);
+        return hasTargets ? sparse(posts, files) : posts;
+    }
+
+    private LstmModel tuned(FineTuning tuning) {
         return tuning.train(
-                options.epochs == null ? tuning.bestEpochs(options.seed) : options.epochs, options.seed, progress);
+                options.epochs == null ? tuning.bestEpochs(options.seed) : options.epochs,
+                options.seed,
+                TrainingReport::showProgress);
     }
 
     private LstmModel thesis(LabelledTweets data) {

@@ -25,7 +25,7 @@ final class Throughput {
         long posts = 0;
         long start = System.nanoTime();
         try (ParallelScorer<Predictions> scorer =
-                new ParallelScorer<>(model, engine, predictions -> predictions, predictions -> {})) {
+                new ParallelScorer<>(model, engine, (predictions, any) -> predictions, predictions -> {})) {
             for (int i = 0; System.nanoTime() - start < NANOS && posts * model.secondsPerPost() < 2; i++) {
                 scorer.add(pieces.get(i % pieces.size()));
                 posts += pieces.get(i % pieces.size()).size();

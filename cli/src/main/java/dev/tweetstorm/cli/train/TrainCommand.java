@@ -3,6 +3,7 @@ package dev.tweetstorm.cli.train;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.cli.common.Outputs;
+import dev.tweetstorm.cli.common.TargetNotes;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
@@ -128,6 +129,9 @@ public final class TrainCommand implements Runnable {
     SettingFlags flags;
 
     @Mixin
+    SettingFlags.Target target;
+
+    @Mixin
     SettingFlags.Input input;
 
     @Mixin
@@ -138,6 +142,9 @@ public final class TrainCommand implements Runnable {
         check();
         languages.replaceAll(code -> code.toLowerCase(Locale.ROOT));
         Settings settings = flags.settings();
+        if (TargetNotes.hasTargetColumn(settings) && preset != null && preset != Preset.DEFAULT) {
+            throw new UsageException("--target-column goes with the default preset, or with --from");
+        }
         List<TweetFile> files = TweetFile.expand(names);
         Outputs.requireNotInput(out, files);
         TrainingReport report = new TrainingReport(out, settings.get(Keys.ENGINE), flags.json);

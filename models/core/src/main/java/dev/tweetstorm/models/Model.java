@@ -46,6 +46,16 @@ public interface Model extends AutoCloseable {
         return secondsPerPost();
     }
 
+    /** Returns the model that scores the sentiment towards what is {@linkplain Marks marked} in a text, if there is one. It is closed with this one. */
+    default Optional<Model> targetModel() {
+        return Optional.empty();
+    }
+
+    /** Returns the best model for marked texts. One that knows no targets overlooks the marks. */
+    default Model forMarkedTexts() {
+        return targetModel().orElse(this);
+    }
+
     /** Returns the id that a post is stored with, unless its {@link Scores} name another. */
     default String labeller() {
         return id();

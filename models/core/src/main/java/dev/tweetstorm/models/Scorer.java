@@ -6,17 +6,72 @@ import dev.tweetstorm.tweets.Features;
 import dev.tweetstorm.tweets.Origin;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.TargetScorer;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.Window;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /** A model with an engine that is open on it. All scoring goes through here. One thread at a time may call it. */
-public record Scorer(Model model, EngineChoice choice) implements AutoCloseable {
+public final class Scorer implements AutoCloseable {
+    private final Model model;
+    private final EngineChoice choice;
+    private final String engineName;
+    private final boolean knowsTargets;
+    private boolean keepsUp;
+    private @Nullable Scorer ofTargets;
+
+    public Scorer(Model model, EngineChoice choice) {
+        this(model, choice, Engine.AUTO);
+    }
+
+    private Scorer(Model model, EngineChoice choice, String engineName) {
+        this.model = model;
+        this.choice = choice;
+        this.engineName = engineName;
+        knowsTargets = model.targetModel().isPresent();
+    }
+
     public static Scorer open(Model model, String engine) {
         model.requireEngine(engine);
-        return new Scorer(model, model.open(engine));
+        return new Scorer(model, model.open(engine), engine);
+    }
+
+    public Model model() {
+        return model;
+    }
+
+    public EngineChoice choice() {
+        return choice;
+    }
+
+    /** Tells its engines that they serve a stream. */
+    public void keepUp() {
+        keepsUp = true;
+        engine().keepUp();
+    }
+
+    /** Returns the scorer of its model's targets, whose engine is opened when it is first needed. */
+    public TargetScorer targets() {
+        return !knowsTargets
+                ? TargetScorer.WHOLE_POSTS
+                : marked -> {
+                    if (ofTargets == null) {
+                        ofTargets = open(model.forMarkedTexts(), engineName);
+                        if (keepsUp) {
+                            ofTargets.keepUp();
+                        }
+                    }
+                    return ofTargets.stored(ofTargets.score(marked), "");
+                };
+    }
+
+    /** Returns its predictions in the form that is stored. */
+    public ScoredChunk stored(Predictions predictions, String window) {
+        return new ScoredChunk(predictions.chunk(), window, model.labeller(), engine().name(), predictions.scores());
     }
 
     public Engine engine() {
@@ -47,10 +102,7 @@ public record Scorer(Model model, EngineChoice choice) implements AutoCloseable 
         } catch (RuntimeException | Error fault) {
             predictions = chunks.stream().map(this::score).toList();
         }
-        return predictions.stream()
-                .map(each ->
-                        new ScoredChunk(each.chunk(), window.id(), model.labeller(), engine().name(), each.scores()))
-                .toList();
+        return predictions.stream().map(each -> stored(each, window.id())).toList();
     }
 
     /** Throws if the model fails on a post, for callers that have nowhere to put a dead letter. */
@@ -75,6 +127,8 @@ public record Scorer(Model model, EngineChoice choice) implements AutoCloseable 
 
     @Override
     public void close() {
-        engine().close();
+        try (Engine own = engine()) {
+            Optional.ofNullable(ofTargets).ifPresent(Scorer::close);
+        }
     }
 }

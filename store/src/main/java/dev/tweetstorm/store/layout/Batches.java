@@ -175,7 +175,8 @@ public record Batches(Dataverse dataverse) {
     public List<Checked> checkModel(Range range, String model) throws IOException {
         return check(
                 range,
-                "if_missing(b.rescoredBy, '') != $value AND (SOME x IN b.slices, m IN x.models SATISFIES m != $value)",
+                "b." + Tagging.LACKS_TOWARDS
+                        + " IS KNOWN OR (if_missing(b.rescoredBy, '') != $value AND (SOME x IN b.slices, m IN x.models SATISFIES m != $value))",
                 model);
     }
 

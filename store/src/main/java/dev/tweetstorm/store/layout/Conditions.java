@@ -38,7 +38,7 @@ public record Conditions(Filter filter) {
         return when(!filter.ids.isEmpty(), "array_contains($ids, t.id)")
                 + when(!filter.authors.isEmpty(), isAuthor("t"))
                 + when(filter.topic != null, "array_contains(t.topics, $topic)")
-                + when(filter.sentiment != null, "t.sentiment = $sentiment")
+                + when(filter.sentiment != null, onTopic("t", "sentiment") + " = $sentiment")
                 + when(filter.lang != null, "(lower(t.lang) = $lang OR starts_with(lower(t.lang), $lang || '-'))")
                 + when(filter.from != null, TIME + " >= " + time("from"))
                 + when(filter.to != null, TIME + " < " + time("to"))
@@ -46,6 +46,14 @@ public record Conditions(Filter filter) {
                 + when(filter.storedBefore != null, "if_missing(t.storedAt, b.storedAt) < " + time("before"))
                 + when(filter.withoutExcluded, "t.excluded IS MISSING")
                 + filter.parsedQuery().map(Prefilter::condition).orElse("");
+    }
+
+    /** Returns the sentiment or the score of a post, towards the filter's topic if it has one. */
+    public String onTopic(String post, String field) {
+        return filter.topic == null
+                ? post + "." + field
+                : "if_missing_or_null(%s.towards.`%s`.%s, %1$s.%3$s)"
+                        .formatted(post, filter.topic.replaceAll("[^\\w-]", ""), field);
     }
 
     private static String isAuthor(String row) {

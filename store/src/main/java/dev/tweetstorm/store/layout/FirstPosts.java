@@ -6,6 +6,7 @@ import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.TargetScorer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -30,7 +31,7 @@ final class FirstPosts {
         for (CorpusState state : CorpusState.all(dataverse, filter.corpus)) {
             Corpus corpus =
                     dataverse.find("CorpusSettings", state.id, Corpus.class).orElse(Corpus.named(state.id));
-            if (new Tagging(corpus).needsCopies() && state.tagging.equals(corpus.tagging())) {
+            if (new Tagging(corpus, TargetScorer.Source.NONE).needsCopies() && state.tagging.equals(corpus.tagging())) {
                 marked.add(state.id);
                 continue;
             }

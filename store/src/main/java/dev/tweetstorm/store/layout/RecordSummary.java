@@ -122,6 +122,7 @@ public final class RecordSummary {
                 topics.addAll(post.topics());
                 models.add(post.model());
                 range.accept(post.score());
+                post.towards().values().forEach(verdict -> range.accept(verdict.score()));
                 last = Math.max(last, post.time());
             }
         }

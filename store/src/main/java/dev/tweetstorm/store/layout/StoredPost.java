@@ -1,5 +1,7 @@
 package dev.tweetstorm.store.layout;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.search.Searchable;
@@ -7,12 +9,14 @@ import dev.tweetstorm.store.model.PostScore;
 import dev.tweetstorm.store.model.Reach;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Verdict;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -105,13 +109,24 @@ public final class StoredPost implements Searchable {
         return List.of(get(Field.ID), PostKey.plain(get(Field.TEXT)));
     }
 
+    /** Returns its verdict towards a topic. That is its own if it has no other, or if the topic is null. */
+    public Verdict verdictOn(@Nullable String topic) {
+        JsonNode towards = topic == null ? null : fields.path(Field.TOWARDS.key).get(topic);
+        JsonNode holder = towards == null ? fields : towards;
+        return new Verdict(Sentiment.valueOf(holder.path("sentiment").asText().toUpperCase(Locale.ROOT)), (int)
+                Math.round(holder.path("score").asDouble() * 10_000));
+    }
+
     public PostScore score(String record) {
+        List<String> topics = topics();
         return new PostScore(
                 time(),
                 isUndated(),
-                Sentiment.valueOf(sentiment().toUpperCase(Locale.ROOT)),
-                (int) Math.round(fields.path("score").asDouble() * 10_000),
-                topics(),
+                verdictOn(null),
+                topics,
+                fields.hasNonNull(Field.TOWARDS.key)
+                        ? topics.stream().collect(toMap(topic -> topic, this::verdictOn, (one, same) -> one))
+                        : Map.of(),
                 fields.hasNonNull(Field.EXCLUDED.key),
                 Reach.of(this::get),
                 model(),

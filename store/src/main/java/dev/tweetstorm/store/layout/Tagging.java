@@ -1,23 +1,43 @@
 package dev.tweetstorm.store.layout;
 
+import static java.util.stream.Collectors.groupingBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.config.Tagger;
 import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.config.TopicScorer;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Origin;
+import dev.tweetstorm.tweets.TargetScorer;
+import dev.tweetstorm.tweets.Verdict;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Gives stored posts the topics and the standing exclusion of their corpus. Only one thread may use it. */
+/** Gives stored posts the topics and the standing exclusion of their corpus, and their sentiment towards those topics. Only one thread may use it. */
 public final class Tagging {
     private static final String FIELD = "tagging";
 
+    /** A record has this, as true, if a post lacks its sentiment towards a topic because its model could not be had. */
+    static final String LACKS_TOWARDS = "lacksTowards";
+
+    private final Corpus corpus;
+    private final TargetScorer.Source models;
+    private @Nullable TopicScorer scorer;
     private final String name;
     private final Tagger tagger;
     private final Set<String> managed = new HashSet<>();
 
-    public Tagging(Corpus corpus) {
+    public Tagging(Corpus corpus, TargetScorer.Source models) {
+        this.corpus = corpus;
+        this.models = models;
         name = corpus.tagging();
         tagger = new Tagger(corpus.rules());
         managed.addAll(corpus.topicNames());
@@ -35,6 +55,12 @@ public final class Tagging {
 
     /** Tags a record's posts afresh. A topic that the corpus does not know stays, as its query is lost. */
     public void applyTo(StoredBatch batch) {
+        applyTo(batch, post -> models.of(post.model()));
+    }
+
+    /** @param scorers gives the model for a post that lacks its sentiment towards a topic */
+    public void applyTo(StoredBatch batch, Function<StoredPost, Optional<TargetScorer>> scorers) {
+        List<String> outdated = isAppliedTo(batch) ? List.of() : corpus.removed();
         boolean isFinal = !needsCopies() || batch.posts.stream().allMatch(post -> post.isCopy() != null);
         batch.head.put(FIELD, isFinal ? name : Origin.UNTAGGED);
         for (StoredPost post : batch.posts) {
@@ -48,6 +74,50 @@ public final class Tagging {
             }
             topics.forEach(
                     topic -> post.fields.withArrayProperty(Field.TOPICS.key).add(topic));
+            if (post.fields.get(Field.TOWARDS.key) instanceof ObjectNode towards
+                    && towards.retain(topics).remove(outdated).isEmpty()) {
+                post.fields.remove(Field.TOWARDS.key);
+            }
         }
+        scoreTowardsTopics(batch, scorers);
+    }
+
+    private static List<String> unscored(StoredPost post) {
+        return post.topics().stream()
+                .filter(topic -> !post.fields.path(Field.TOWARDS.key).has(topic))
+                .toList();
+    }
+
+    private void scoreTowardsTopics(StoredBatch batch, Function<StoredPost, Optional<TargetScorer>> scorers) {
+        batch.head.remove(LACKS_TOWARDS);
+        batch.posts.stream()
+                .filter(post -> !unscored(post).isEmpty())
+                .collect(groupingBy(scorers))
+                .forEach((model, posts) -> {
+                    if (model.isEmpty()) {
+                        batch.head.put(LACKS_TOWARDS, true);
+                        return;
+                    }
+                    scorer = scorer == null ? new TopicScorer(corpus.topics()) : scorer;
+                    Iterator<Map<String, Verdict>> verdicts = scorer.score(
+                                    posts.stream()
+                                            .map(post -> new TopicScorer.Post(
+                                                    post.get(Field.TEXT),
+                                                    post.get(Field.LANG),
+                                                    post.verdictOn(null),
+                                                    unscored(post)))
+                                            .toList(),
+                                    model.get())
+                            .iterator();
+                    posts.forEach(post -> verdicts.next().forEach((topic, verdict) -> post.fields
+                            .withObjectProperty(Field.TOWARDS.key)
+                            .putObject(topic)
+                            .put("sentiment", verdict.sentiment().label())
+                            .put("score", verdict.score() / 10_000.0)));
+                });
+    }
+
+    public static boolean lacksTowards(StoredPost post) {
+        return !unscored(post).isEmpty();
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * What a corpus remembers of its runs' settings.
  *
  * @param id its name
- * @param removed the names of topics that it had, which are taken off its posts
+ * @param removed the names of topics that were removed or got another query. What its posts have under those names may be out of date
  * @param exclude the query of the posts that its figures leave out, as it was typed
  * @param seconds the trends' interval
  * @param retention in milliseconds, or 0 for none
@@ -69,7 +69,13 @@ public record Corpus(
         Corpus changed = new Corpus(
                 id,
                 List.copyOf(all.values()),
-                removed.stream().filter(name -> !all.containsKey(name)).toList(),
+                Stream.concat(
+                                removed.stream(),
+                                topics.stream()
+                                        .filter(topic -> !all.containsValue(topic))
+                                        .map(Topic::name))
+                        .distinct()
+                        .toList(),
                 exclude,
                 Stream.concat(kept.stream(), settings.readOptions().keep().stream())
                         .distinct()
@@ -91,7 +97,7 @@ public record Corpus(
         return new Corpus(
                 id,
                 topics.stream().filter(topic -> !names.contains(topic.name())).toList(),
-                Stream.concat(removed.stream(), names.stream()).toList(),
+                Stream.concat(removed.stream(), names.stream()).distinct().toList(),
                 exclude,
                 keep,
                 seconds,

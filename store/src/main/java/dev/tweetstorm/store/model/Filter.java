@@ -27,7 +27,10 @@ public final class Filter {
     public boolean withoutExcluded;
 
     public @Nullable String topic;
+
+    /** With a topic, this is the sentiment towards that. */
     public @Nullable String sentiment;
+
     public @Nullable String lang;
     public @Nullable Long from;
 

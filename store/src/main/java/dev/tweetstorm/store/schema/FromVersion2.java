@@ -21,6 +21,7 @@ import dev.tweetstorm.store.layout.WriterLease;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.write.Feeds;
 import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.TargetScorer;
 import dev.tweetstorm.tweets.faults.UserException;
 import dev.tweetstorm.tweets.read.KeptCells;
 import java.io.IOException;
@@ -61,7 +62,7 @@ final class FromVersion2 {
     private final Packing packing = new Packing(full::add);
     private List<Deletions.Deletion> deletions = List.of();
     private Corpus corpus = Corpus.named("");
-    private Tagging tagging = new Tagging(corpus);
+    private Tagging tagging = new Tagging(corpus, TargetScorer.Source.NONE);
     private long stamp;
     private long posts;
 
@@ -182,7 +183,7 @@ final class FromVersion2 {
         if (!corpus.id().equals(record.path("corpus").asText())) {
             packing.flush();
             corpus = settingsOf(record.path("corpus").asText());
-            tagging = new Tagging(corpus);
+            tagging = new Tagging(corpus, TargetScorer.Source.NONE);
         }
 
         if (!record.has("keys")) {

@@ -16,6 +16,7 @@ import dev.tweetstorm.store.layout.WriterLease;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.store.model.TimeSpans;
+import dev.tweetstorm.tweets.TargetScorer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -57,13 +58,13 @@ final class Pass {
     private boolean isLate;
 
     /** @param store whose statements fail once the lock is lost */
-    Pass(Store store, String name) throws IOException {
+    Pass(Store store, String name, TargetScorer.Source models) throws IOException {
         this.store = store;
         dataverse = store.dataverse();
         corpus = store.corpora().get(name);
         editor = new CorpusEditor(dataverse, name);
         state = editor.state;
-        tagging = new Tagging(corpus);
+        tagging = new Tagging(corpus, models);
     }
 
     /** Merges the records whose writing is complete, and seals them when it is time. */

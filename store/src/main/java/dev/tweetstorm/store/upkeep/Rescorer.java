@@ -1,15 +1,19 @@
 package dev.tweetstorm.store.upkeep;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tweetstorm.store.layout.Batches;
 import dev.tweetstorm.store.layout.CorpusEditor;
 import dev.tweetstorm.store.layout.StoredBatch;
 import dev.tweetstorm.store.layout.StoredPost;
+import dev.tweetstorm.store.layout.Tagging;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.TargetScorer;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.text.JsonBytes;
 import java.io.IOException;
@@ -18,6 +22,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -32,6 +37,7 @@ public final class Rescorer extends Sweep {
 
     private final String model;
     private final Function<Chunk, Judged> scorer;
+    private final TargetScorer targets;
     private final DoubleSupplier secondsPerPost;
     private final LongConsumer progress;
     private long rescored;
@@ -43,11 +49,13 @@ public final class Rescorer extends Sweep {
             String model,
             @Nullable String query,
             Function<Chunk, Judged> scorer,
+            TargetScorer targets,
             DoubleSupplier secondsPerPost,
             LongConsumer progress) {
         super(Filter.of(null).matching(query));
         this.model = model;
         this.scorer = scorer;
+        this.targets = targets;
         this.secondsPerPost = secondsPerPost;
         this.progress = progress;
     }
@@ -70,7 +78,8 @@ public final class Rescorer extends Sweep {
             due.put(
                     batch,
                     batch.posts.stream()
-                            .filter(post -> !post.model().equals(model) && (!hasQuery() || takes(pass, post)))
+                            .filter(post -> (!post.model().equals(model) || Tagging.lacksTowards(post))
+                                    && (!hasQuery() || takes(pass, post)))
                             .toList());
         }
         due.values().removeIf(posts -> posts.isEmpty() && hasQuery());
@@ -78,7 +87,8 @@ public final class Rescorer extends Sweep {
         List<StoredBatch> batches = List.copyOf(due.keySet());
         for (StoredBatch batch : batches) {
             // A topic may ask for a sentiment or a language.
-            pass.tagging.applyTo(batch);
+            pass.tagging.applyTo(batch, post -> Optional.of(targets)
+                    .filter(any -> requireNonNull(due.get(batch)).contains(post)));
             if (!hasQuery()) {
                 batch.head.put("rescoredBy", model);
             }
@@ -103,7 +113,8 @@ public final class Rescorer extends Sweep {
                 post.fields
                         .put("sentiment", label)
                         .put("score", JsonBytes.tenThousandths(judged.scores.scores()[row]) / 10_000.0)
-                        .put("model", judged.scores.model(row, model));
+                        .put("model", judged.scores.model(row, model))
+                        .remove(Field.TOWARDS.key);
                 if (!judged.tweets.get(Field.LANG, row).isEmpty()) {
                     post.fields.put(Field.LANG.key, judged.tweets.get(Field.LANG, row));
                 }

@@ -14,6 +14,7 @@ import dev.tweetstorm.store.layout.RecordId;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.store.model.TimeSpans;
+import dev.tweetstorm.tweets.TargetScorer;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -43,12 +44,15 @@ public final class Upkeep {
 
     private final Store store;
     private final Rollup rollup;
+    private final TargetScorer.Source models;
     private final Leases leases;
     private final Deletions deletions;
     private final Map<String, Duties> duties = new HashMap<>();
     private final Map<String, Long> latestTouched = new HashMap<>();
 
-    public Upkeep(Store store, Rollup rollup) {
+    /** @param models score stored posts towards the topics that they gain */
+    public Upkeep(Store store, Rollup rollup, TargetScorer.Source models) {
+        this.models = models;
         this.store = store;
         this.rollup = rollup;
         leases = new Leases(store.dataverse());
@@ -184,6 +188,15 @@ public final class Upkeep {
      */
     private long inTurns(String corpus, Change change, boolean waits, boolean settles)
             throws IOException, InterruptedException {
+        try {
+            return takeTurns(corpus, change, waits, settles);
+        } finally {
+            models.release();
+        }
+    }
+
+    private long takeTurns(String corpus, Change change, boolean waits, boolean settles)
+            throws IOException, InterruptedException {
         Duties own = duties.computeIfAbsent(corpus, any -> new Duties());
         long merged = 0;
         long countsAt = 0;
@@ -194,7 +207,7 @@ public final class Upkeep {
                 if (lock == null) {
                     break;
                 }
-                Pass pass = new Pass(store.guardedBy(lock::require), corpus);
+                Pass pass = new Pass(store.guardedBy(lock::require), corpus, models);
                 pass.merge();
                 long end = System.currentTimeMillis() + TURN_MILLIS;
                 do {

@@ -12,6 +12,7 @@ import dev.tweetstorm.store.model.Reach;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.ScoredChunk;
 import dev.tweetstorm.tweets.Scores;
+import dev.tweetstorm.tweets.Towards;
 import dev.tweetstorm.tweets.TweetJson;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.text.Digest;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.StringUtils;
 
 /** One TweetBatch record on its way in: some rows of one window's chunks. A write that is tried again has the same id, and so overwrites itself. */
 final class BatchRecord {
@@ -158,11 +158,11 @@ final class BatchRecord {
                 new PostScore(
                         part.scored.chunk().timeOf(row),
                         part.scored.chunk().origin().isArchive() && tweets.createdAt()[row] == Tweets.NO_TIME,
-                        scores.sentiment(row),
-                        JsonBytes.tenThousandths(scores.scores()[row]),
-                        tweets.column(Field.TOPICS).length(row) == 0
-                                ? List.of()
-                                : List.of(StringUtils.split(tweets.get(Field.TOPICS, row), ",[]\"")),
+                        scores.verdict(row),
+                        tweets.topics(row),
+                        tweets.column(Field.TOWARDS).length(row) == 0
+                                ? Map.of()
+                                : Towards.parse(tweets.get(Field.TOWARDS, row)),
                         tweets.column(Field.EXCLUDED).length(row) > 0,
                         hasCounts ? Reach.of(field -> tweets.get(field, row)) : Reach.NONE,
                         scores.model(row, part.scored.model()),

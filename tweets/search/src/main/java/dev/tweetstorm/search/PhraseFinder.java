@@ -44,6 +44,13 @@ final class PhraseFinder {
             return count > 0;
         }
 
+        /** Sets the bit of each token at which it was found. */
+        void addPlacesTo(BitSet places) {
+            for (int i = 0; i < count; i++) {
+                places.set(starts[i], starts[i] + tokens.size());
+            }
+        }
+
         private boolean isAt(Tokens text, int start) {
             if (start < 0 || start + tokens.size() > text.size()) {
                 return false;

@@ -3,9 +3,11 @@ package dev.tweetstorm.search;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tweetstorm.tweets.text.Marks;
 import dev.tweetstorm.tweets.text.Octets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -36,6 +38,15 @@ public final class Tokens {
     private int used;
     private int[] starts = new int[16];
     private long[] hashes = new long[16];
+
+    /** These say where each token starts and ends in {@link #source}. */
+    private int[] sourceStarts = new int[16];
+
+    private int[] sourceEnds = new int[16];
+    private byte[] source = {};
+    private int sourceFrom;
+    private int sourceTo;
+
     private byte[] gaps = new byte[16];
     private byte[] kinds = new byte[16];
     private int count;
@@ -85,6 +96,9 @@ public final class Tokens {
     }
 
     private void split(byte[] text, int from, int to) {
+        source = text;
+        sourceFrom = from;
+        sourceTo = to;
         used = 0;
         count = 0;
         gap = Gap.SPACE;
@@ -103,9 +117,10 @@ public final class Tokens {
 
     private void addText(byte[] text, int from, int to) {
         for (int at = from; at < to; at++) {
+            int start = at;
             int point = text[at];
             if (point >= 0) {
-                add(ASCII[point], ASCII_KINDS[point]);
+                add(ASCII[point], ASCII_KINDS[point], start, at + 1);
                 at = ASCII_KINDS[point] == Folding.Kind.LETTER ? addRestOfWord(text, at + 1, to) - 1 : at;
                 continue;
             }
@@ -116,7 +131,7 @@ public final class Tokens {
             }
             Folding.Folded folded = Folding.of(point);
             for (int i = 0; i < folded.points().length; i++) {
-                add(folded.points()[i], folded.kinds()[i]);
+                add(folded.points()[i], folded.kinds()[i], start, at + 1);
             }
         }
     }
@@ -134,10 +149,11 @@ public final class Tokens {
         }
         used += at - from;
         hashes[count - 1] = hash;
+        sourceEnds[count - 1] = at;
         return at;
     }
 
-    private void add(int point, Folding.Kind kind) {
+    private void add(int point, Folding.Kind kind, int from, int to) {
         if (kind == Folding.Kind.SPACE) {
             gap = gap == Gap.NONE ? Gap.SPACE : gap;
             return;
@@ -149,7 +165,9 @@ public final class Tokens {
                                         || (kind == Folding.Kind.HALF_FLAG && used - starts[count - 1] == 1))));
         if (!continues) {
             begin(kind);
+            sourceStarts[count - 1] = from;
         }
+        sourceEnds[count - 1] = to;
         if (used == points.length) {
             points = Arrays.copyOf(points, 2 * used + 16);
         }
@@ -161,6 +179,8 @@ public final class Tokens {
         if (count + 1 == starts.length) {
             starts = Arrays.copyOf(starts, 2 * starts.length);
             hashes = Arrays.copyOf(hashes, starts.length);
+            sourceStarts = Arrays.copyOf(sourceStarts, starts.length);
+            sourceEnds = Arrays.copyOf(sourceEnds, starts.length);
             gaps = Arrays.copyOf(gaps, starts.length);
             kinds = Arrays.copyOf(kinds, starts.length);
         }
@@ -228,7 +248,7 @@ public final class Tokens {
         return links;
     }
 
-    private boolean isSign(int token, char sign) {
+    boolean isSign(int token, char sign) {
         return token >= 0 && token < count && points[starts[token]] == sign;
     }
 
@@ -252,6 +272,27 @@ public final class Tokens {
             end += 2;
         }
         return end;
+    }
+
+    /** Returns the text as it was written, but for its entities, with {@link Marks} around each run of these tokens. */
+    String marked(BitSet tokens) {
+        StringBuilder text = new StringBuilder(sourceTo - sourceFrom + 8);
+        int done = sourceFrom;
+        for (int first = tokens.nextSetBit(0), end; first >= 0; first = tokens.nextSetBit(end)) {
+            end = tokens.nextClearBit(first);
+            // One character can fold into several tokens.
+            int start = Math.max(done, sourceStarts[first]);
+            text.append(written(done, start))
+                    .append(Marks.OPEN)
+                    .append(written(start, sourceEnds[end - 1]))
+                    .append(Marks.CLOSE);
+            done = sourceEnds[end - 1];
+        }
+        return text.append(written(done, sourceTo)).toString();
+    }
+
+    private String written(int from, int to) {
+        return Marks.strip(new String(source, from, to - from, UTF_8));
     }
 
     /** Returns some tokens as one text, with one space for each gap. */

@@ -38,6 +38,9 @@ final class Columns {
     private final Set<Role> ambiguous = EnumSet.noneOf(Role.class);
     private @Nullable String ambiguity;
 
+    /** The column of targets is often named as one of labels can be. */
+    private final int target;
+
     Columns(List<String> names, ReadOptions options) {
         this(names, null, options);
     }
@@ -48,6 +51,9 @@ final class Columns {
         List<String> normal = names.stream().map(Role::normal).toList();
         IntStream.range(0, normal.size()).forEach(place -> places.putIfAbsent(normal.get(place), place));
         format = known == null ? TableFormat.of(normal) : known;
+        target = options.columns().containsKey(Role.TARGET)
+                ? find(options.columns().get(Role.TARGET), normal)
+                : NONE;
         for (Role role : Role.values()) {
             String given = options.columns().get(role);
             byRole[role.ordinal()] = role == Role.LABEL && !options.labelled()
@@ -199,7 +205,7 @@ final class Columns {
         int rival = NONE;
         int bestRank = Integer.MAX_VALUE;
         for (int i = 0; i < normal.size(); i++) {
-            int rank = role.rank(normal.get(i));
+            int rank = i == target ? NONE : role.rank(normal.get(i));
             if (rank >= 0 && rank < bestRank) {
                 best = i;
                 bestRank = rank;

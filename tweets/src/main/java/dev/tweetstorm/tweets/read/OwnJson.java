@@ -34,7 +34,7 @@ public final class OwnJson {
                             : Field.COUNTS.contains(field)
                                     ? value.isIntegralNumber()
                                             && !Counts.read(value.asText()).isEmpty()
-                                    : field != Field.EXCLUDED && post.hasNonNull(field.key);
+                                    : field != Field.EXCLUDED && field != Field.TOWARDS && post.hasNonNull(field.key);
             if (fits) {
                 draft.set(field, field.type == Field.Type.JSON ? JSON.writeValueAsString(value) : value.asText());
             }

@@ -23,6 +23,7 @@ public enum Role {
             "post body message sentence comment review tweets"),
     ID(null, "idstr tweetidstr", "tweetid statusid postid", "id ids textid itemid messageid"),
     LABEL(Field.LABEL, "sentiment airlinesentiment sentimentlabel", "label polarity", "target class category"),
+    TARGET(Field.TARGET),
     DATE(
             null,
             "createdat tweetcreated tweetcreatedat createdtime createdutc timestamputc",

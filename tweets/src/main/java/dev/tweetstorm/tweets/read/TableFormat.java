@@ -31,8 +31,9 @@ record TableFormat(String name, Predicate<List<String>> matches, List<String> te
     static final TableFormat SENTIMENT140 =
             new TableFormat("Sentiment140", names -> false, List.of(), Sentiment140::fixup);
 
-    private static final Pattern OWN_NAME = Pattern.compile(
-            Field.NAMES.stream().map(Role::normal).collect(joining("|")) + "|explanation|(extra|probabilities).*");
+    private static final Pattern OWN_NAME =
+            Pattern.compile(Field.NAMES.stream().map(Role::normal).collect(joining("|"))
+                    + "|explanation|(extra|probabilities|towards).*");
 
     /** The posts that our own commands write. Their kept fields come back as kept fields. */
     static final TableFormat OWN = new TableFormat(

@@ -266,7 +266,7 @@ public record Page(Findings findings) {
         Properties measured = new Properties();
         measured.load(new StringReader(resource("accuracy.properties")));
         return Html.of(
-                "%s<p>Labels err most on sarcasm, jargon and news of bad events, so trust differences between topics and days more than any one level or post."
+                "%s%s<p>Labels err most on sarcasm, jargon and news of bad events, so trust differences between topics and days more than any one level or post."
                         + " The ± figures are 95%% margins for chance alone. A term shows what was said, which need not be the cause.</p>",
                 Html.each(
                         findings.summary().models(),
@@ -275,7 +275,12 @@ public record Page(Findings findings) {
                                 model,
                                 measured.getProperty(
                                         model,
-                                        "Its accuracy is not known here; tweetstorm evaluate measures it on posts that have labels."))));
+                                        "Its accuracy is not known here; tweetstorm evaluate measures it on posts that have labels."))),
+                findings.summary().rows().stream()
+                                .anyMatch(row -> row.total().others.targeted() > 0)
+                        ? new Html(
+                                "<p>A post that names a topic counts there with its sentiment towards that topic, which can differ from its tone as a whole.</p>")
+                        : Html.NONE);
     }
 
     private static String resource(String name) throws IOException {

@@ -5,16 +5,19 @@ import static java.util.stream.Collectors.toSet;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.insights.Figures;
 import dev.tweetstorm.insights.events.Tally;
+import dev.tweetstorm.search.MentionFinder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,11 +97,33 @@ final class Groups {
                     unlabelled,
                     unlabelled == 1 ? "post" : "posts"));
         }
+        wholePostsNote().ifPresent(all::add);
         if (models.size() > 1) {
             all.add("These posts were labelled by " + models.size()
                     + " models, so a difference between them may be the models' own.");
         }
         return new Summary(rows, all, models);
+    }
+
+    /** Says so if topics that have a name count posts with their whole sentiment. A few have the same score for both by chance. */
+    private Optional<String> wholePostsNote() {
+        List<Topic> tracked = figures.corpus().topics();
+        MentionFinder mentions = Topic.mentionsOf(tracked);
+        Tally named = new Tally();
+        IntStream.range(0, tracked.size())
+                .filter(mentions::hasNames)
+                .forEach(topic -> named.add(total(tracked.get(topic).name())));
+        long whole = named.posts() - named.others.targeted();
+        if (whole <= named.posts() / 50) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                whole == named.posts()
+                        ? "The topics' moods are of whole posts, and not of what those say about each topic. A model that knows targets, as default does, gives that where a post names the topic."
+                        : String.format(
+                                Locale.ROOT,
+                                "About %.0f%% of the topics' posts count with the mood of the whole post, as they do not name the topic or were labelled by a model that knows no targets.",
+                                100.0 * whole / (double) named.posts()));
     }
 
     private Tally total(String topic) {

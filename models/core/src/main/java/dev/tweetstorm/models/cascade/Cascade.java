@@ -10,6 +10,7 @@ import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.text.Digest;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -63,6 +64,14 @@ public record Cascade(Model first, Model second, double share) implements Model 
     @Override
     public double leastSecondsPerPost() {
         return first.secondsPerPost();
+    }
+
+    /** The doubtful pairs of a post and a target are escalated as the posts are, even to a model that then judges the whole post. */
+    @Override
+    public Optional<Model> targetModel() {
+        return first.targetModel()
+                .or(second::targetModel)
+                .map(any -> new Cascade(first.forMarkedTexts(), second.forMarkedTexts(), share));
     }
 
     @Override

@@ -12,9 +12,29 @@ import dev.tweetstorm.models.text.Vocabulary;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Embedding → LSTM → softmax, with the vocabulary that its weights belong to. {@link ModelFile} makes them. */
-public record LstmModel(String id, ModelCard card, Vocabulary vocabulary, LstmWeights weights) implements Model {
+/**
+ * Embedding → LSTM → softmax, with the vocabulary that its weights belong to. {@link ModelFile} makes them.
+ *
+ * @param targets a second network, for the sentiment towards a target. It is apart so that posts with no topic cost nothing more
+ */
+public record LstmModel(
+        String id,
+        ModelCard card,
+        Vocabulary vocabulary,
+        LstmWeights weights,
+        @Nullable LstmModel targets) implements Model {
+    public LstmModel(String id, ModelCard card, Vocabulary vocabulary, LstmWeights weights) {
+        this(id, card, vocabulary, weights, null);
+    }
+
+    @Override
+    public Optional<Model> targetModel() {
+        return Optional.ofNullable(card.tokenizer() == TokenRules.TARGETS ? this : targets);
+    }
+
     @Override
     public List<Sentiment> labels() {
         return card.labels();
@@ -71,6 +91,7 @@ public record LstmModel(String id, ModelCard card, Vocabulary vocabulary, LstmWe
                 .put("vocabulary", vocabulary.words().size())
                 .put("embedding", weights.inputs())
                 .put("hidden", weights.hidden());
+        Optional.ofNullable(targets).ifPresent(network -> network.describe(info.putObject("targets")));
     }
 
     @Override

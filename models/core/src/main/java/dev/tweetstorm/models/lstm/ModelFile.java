@@ -25,6 +25,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The model file: weights under PyTorch's names, and all else as safetensors metadata. docs/model-file.md defines it. */
 public final class ModelFile {
@@ -34,7 +36,11 @@ public final class ModelFile {
     private static final int HEAP_PER_BYTE = 6;
 
     private static final String FORMAT = "tweetstorm-lstm";
-    private static final String VERSION = "1";
+
+    /** The second version has a network for targets, whose keys and tensors have this prefix. */
+    private static final List<String> VERSIONS = List.of("1", "2");
+
+    private static final String TARGETS = "targets.";
     private static final String CHECKSUM = "sha256";
     private static final int MAX_LENGTH = 1024;
     private static final int MAX_SIZE = 4096;
@@ -43,14 +49,28 @@ public final class ModelFile {
 
     /** Writes the file whole or not at all. */
     public static void write(LstmModel model, Path path) {
-        Safetensors content = content(model.card(), model.vocabulary(), model.weights());
-        content.metadata().put(CHECKSUM, checksum(content));
         try (WorkFolder work = new WorkFolder(path)) {
-            Files.write(work.file(), content.toBytes());
+            Files.write(work.file(), toBytes(model));
             work.finish();
         } catch (IOException e) {
             throw UserException.cannot("write " + path, e);
         }
+    }
+
+    public static byte[] toBytes(LstmModel model) {
+        Safetensors content = content(model, model.targets());
+        content.metadata().put(CHECKSUM, checksum(content));
+        return content.toBytes(model.targets() != null);
+    }
+
+    /** Returns a model's network for whole posts with this one for targets, and with the id that their file will have. */
+    public static LstmModel withTargets(LstmModel posts, LstmModel targets) {
+        return parse(posts.card().name(), content(posts, targets).toBytes(true));
+    }
+
+    public static LstmModel withTraining(LstmModel model, String training) {
+        LstmModel posts = assemble(model.card().withTraining(training), model.vocabulary(), model.weights());
+        return model.targets() == null ? posts : withTargets(posts, model.targets());
     }
 
     /** Builds a model from its parts, with the id that its file will have. */
@@ -64,7 +84,7 @@ public final class ModelFile {
             throw new UserException("model " + origin + " has " + weights.classes() + " outputs and "
                     + card.labels().size() + " labels");
         }
-        return parse(origin, content(card, vocabulary, weights).toBytes());
+        return parse(origin, content(card, vocabulary, weights).toBytes(false));
     }
 
     /** {@code origin} names the model in errors. */
@@ -88,9 +108,9 @@ public final class ModelFile {
             Safetensors content = Safetensors.parse(file);
             expect(content, "format", FORMAT);
             String version = text(content, "format_version");
-            if (!version.equals(VERSION)) {
+            if (!VERSIONS.contains(version)) {
                 throw new UserException("model " + origin + " has format version " + version
-                        + ", and this release reads " + VERSION + "; upgrade Tweetstorm");
+                        + ", and this release reads " + String.join(" and ", VERSIONS) + "; upgrade Tweetstorm");
             }
             String checksum = checksum(content);
             isTrue(checksum.equals(content.metadata().getOrDefault(CHECKSUM, checksum)), "its checksum does not match");
@@ -98,14 +118,47 @@ public final class ModelFile {
             expect(content, "padding", "left");
             ModelCard card = card(content);
             Vocabulary vocabulary = Vocabulary.ofLines(text(content, "vocabulary"));
+            Safetensors ofTargets = version.equals(VERSIONS.get(0)) ? null : takeTargets(content);
             return new LstmModel(
                     id(card, checksum),
                     card,
                     vocabulary,
-                    weights(content, vocabulary.size(), card.labels().size()));
+                    weights(content, vocabulary.size(), card.labels().size()),
+                    ofTargets == null ? null : targets(ofTargets, id(card, checksum), vocabulary));
         } catch (IllegalArgumentException e) {
             throw new UserException("model " + origin + " is damaged or not a Tweetstorm model: " + e.getMessage(), e);
         }
+    }
+
+    /** Takes the tensors of the network for targets out of a file. Where it has no key of its own, it shares the other network's. */
+    private static Safetensors takeTargets(Safetensors content) {
+        Safetensors own = new Safetensors(new TreeMap<>(content.metadata()), new TreeMap<>());
+        own.metadata().put("tokenizer", TokenRules.TARGETS.word());
+        own.metadata().remove("vocabulary");
+        content.metadata().forEach((key, value) -> {
+            if (key.startsWith(TARGETS)) {
+                own.metadata().put(key.substring(TARGETS.length()), value);
+            }
+        });
+        for (String name : List.copyOf(content.tensors().keySet())) {
+            if (name.startsWith(TARGETS)) {
+                own.tensors()
+                        .put(name.substring(TARGETS.length()), content.tensors().remove(name));
+            }
+        }
+        return own;
+    }
+
+    private static LstmModel targets(Safetensors content, String id, Vocabulary shared) {
+        ModelCard card = card(content);
+        Vocabulary vocabulary =
+                content.metadata().containsKey("vocabulary") ? Vocabulary.ofLines(text(content, "vocabulary")) : shared;
+        isTrue(vocabulary.idOf(TokenRules.TARGET) != Vocabulary.PADDING, "its vocabulary lacks " + TokenRules.TARGET);
+        return new LstmModel(
+                id,
+                card,
+                vocabulary,
+                weights(content, vocabulary.size(), card.labels().size()));
     }
 
     private static String id(ModelCard card, String checksum) {
@@ -129,7 +182,7 @@ public final class ModelFile {
                 .filter(known -> known.word().equals(rules))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(
-                        "its tokenizer is '" + rules + "', and this release knows thesis and social"));
+                        "its tokenizer is '" + rules + "', and this release knows thesis, social and targets"));
         return new ModelCard(
                 text(content, "name"),
                 labels,
@@ -162,11 +215,24 @@ public final class ModelFile {
         return weights;
     }
 
+    private static Safetensors content(LstmModel posts, @Nullable LstmModel targets) {
+        Safetensors both = content(posts.card(), posts.vocabulary(), posts.weights());
+        if (targets != null) {
+            Safetensors own = content(targets.card(), targets.vocabulary(), targets.weights());
+            own.tensors().forEach((name, tensor) -> both.tensors().put(TARGETS + name, tensor));
+            Stream.of("labels", "max_length", "training", "vocabulary")
+                    .filter(key -> !text(own, key).equals(text(both, key)))
+                    .forEach(key -> both.metadata().put(TARGETS + key, text(own, key)));
+            both.metadata().put("format_version", VERSIONS.get(1));
+        }
+        return both;
+    }
+
     private static Safetensors content(ModelCard card, Vocabulary vocabulary, LstmWeights w) {
         int gates = 4 * w.hidden();
         Map<String, String> metadata = new TreeMap<>(Map.of(
                 "format", FORMAT,
-                "format_version", VERSION,
+                "format_version", VERSIONS.get(0),
                 "name", card.name(),
                 "labels", card.labels().stream().map(Sentiment::label).collect(joining(",")),
                 "languages", String.join(",", card.languages()),

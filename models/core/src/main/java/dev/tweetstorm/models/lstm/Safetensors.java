@@ -15,10 +15,11 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.ArrayUtils;
 
-/** A safetensors file of 32-bit floats, held in memory. A damaged file causes an {@link IllegalArgumentException}. */
+/** A safetensors file of floats, held in memory with 32 bits each. A damaged file causes an {@link IllegalArgumentException}. */
 record Safetensors(Map<String, String> metadata, Map<String, Tensor> tensors) {
 
     private static final int PIECE = 1024;
@@ -34,14 +35,25 @@ record Safetensors(Map<String, String> metadata, Map<String, Tensor> tensors) {
     }
 
     private static Tensor tensor(String name, SafetensorsHeader.Entry entry, byte[] file) {
-        isTrue(entry.type().equals("F32"), "tensor %s is %s, and only F32 is read", name, entry.type());
-        isTrue(entry.fits(Float.BYTES, file.length), "tensor %s is cut short or does not match its shape", name);
-        float[] values = new float[(int) (entry.end() - entry.start()) / Float.BYTES];
-        ByteBuffer.wrap(file)
-                .position((int) entry.start())
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .asFloatBuffer()
-                .get(values);
+        boolean isHalf = entry.type().equals("BF16");
+        isTrue(
+                isHalf || entry.type().equals("F32"),
+                "tensor %s is %s, and only F32 and BF16 are read",
+                name,
+                entry.type());
+        int width = isHalf ? Short.BYTES : Float.BYTES;
+        isTrue(entry.fits(width, file.length), "tensor %s is cut short or does not match its shape", name);
+        float[] values = new float[(int) (entry.end() - entry.start()) / width];
+        ByteBuffer data = ByteBuffer.wrap(file).position((int) entry.start()).order(ByteOrder.LITTLE_ENDIAN);
+        if (isHalf) {
+            short[] halves = new short[values.length];
+            data.asShortBuffer().get(halves);
+            for (int i = 0; i < values.length; i++) {
+                values[i] = Float.intBitsToFloat(halves[i] << Short.SIZE);
+            }
+        } else {
+            data.asFloatBuffer().get(values);
+        }
         return new Tensor(
                 Arrays.stream(entry.shape()).mapToInt(Math::toIntExact).toArray(), values);
     }
@@ -56,15 +68,23 @@ record Safetensors(Map<String, String> metadata, Map<String, Tensor> tensors) {
         }
     }
 
-    byte[] toBytes() {
+    /** @param mayHalve whether to write a tensor in 16 bits if that changes none of its values */
+    byte[] toBytes(boolean mayHalve) {
         ObjectNode header = JsonNodeFactory.instance.objectNode();
         new TreeMap<>(metadata).forEach(header.putObject(SafetensorsHeader.METADATA)::put);
         ByteArrayOutputStream data = new ByteArrayOutputStream();
         new TreeMap<>(tensors).forEach((name, tensor) -> {
-            ObjectNode entry = header.putObject(name).put("dtype", "F32");
+            boolean isHalf = mayHalve
+                    && IntStream.range(0, tensor.values.length)
+                            .allMatch(i -> (short) Float.floatToIntBits(tensor.values[i]) == 0);
+            ObjectNode entry = header.putObject(name).put("dtype", isHalf ? "BF16" : "F32");
             Arrays.stream(tensor.shape).forEach(entry.putArray("shape")::add);
             ArrayNode span = entry.putArray("data_offsets").add(data.size());
-            writeValues(tensor, data::writeBytes);
+            writeValues(tensor, piece -> {
+                for (int at = 0, step = isHalf ? Float.BYTES : piece.length; at < piece.length; at += step) {
+                    data.write(piece, isHalf ? at + Short.BYTES : at, isHalf ? Short.BYTES : step);
+                }
+            });
             span.add(data.size());
         });
         byte[] json = header.toString().getBytes(UTF_8);

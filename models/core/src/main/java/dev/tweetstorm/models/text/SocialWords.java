@@ -2,6 +2,7 @@ package dev.tweetstorm.models.text;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tweetstorm.tweets.text.Marks;
 import java.text.Normalizer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,16 @@ public final class SocialWords extends Words {
 
     /** This holds the current token, or null if that is a word. */
     private @Nullable String symbol;
+
+    private final boolean readsMarks;
+
+    public SocialWords() {
+        this(false);
+    }
+
+    SocialWords(boolean readsMarks) {
+        this.readsMarks = readsMarks;
+    }
 
     @Override
     public boolean next() {
@@ -44,6 +55,11 @@ public final class SocialWords extends Words {
         } else if (Symbols.isEmoji(c)) {
             at += width(text[at]);
             setSymbol(Character.toString(c), true);
+        } else if (c == Marks.OPEN && readsMarks) {
+            while (at < end && codePoint(at) != Marks.CLOSE) {
+                at += width(text[at]);
+            }
+            setSymbol(TokenRules.TARGET, true);
         } else {
             return readEmoticon(c) || readPunctuation(c);
         }

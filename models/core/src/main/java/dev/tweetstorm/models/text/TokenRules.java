@@ -13,7 +13,11 @@ import java.util.stream.IntStream;
 /** The rules that turn a text into tokens. A model file names its rules, and they never change under that name. */
 public enum TokenRules {
     THESIS,
-    SOCIAL;
+    SOCIAL,
+    /** These are the social rules, with {@link #TARGET} in place of whatever is {@linkplain Marks marked}. */
+    TARGETS;
+
+    public static final String TARGET = "TARGET";
 
     /** Both sets of rules replace a link with this token. */
     public static final String LINK = Words.LINK;
@@ -41,7 +45,7 @@ public enum TokenRules {
     }
 
     Words cursor() {
-        return this == THESIS ? new ThesisWords() : new SocialWords();
+        return this == THESIS ? new ThesisWords() : new SocialWords(this == TARGETS);
     }
 
     /** Returns the tokens that the texts hold at least {@code minCount} times, the most frequent first; ties go alphabetically. */
@@ -57,7 +61,7 @@ public enum TokenRules {
             }
         }
         List<String> tokens = ranked(counts, minCount);
-        if (this == SOCIAL) {
+        if (this != THESIS) {
             tokens.addAll(List.of(FallbackTokens.UNKNOWN, FallbackTokens.NUMBER));
             tokens.addAll(stems(counts, minCount));
         }

@@ -1,15 +1,21 @@
 package dev.tweetstorm.models.lstm;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tweetstorm.models.TestModels;
+import dev.tweetstorm.models.text.ModelCard;
+import dev.tweetstorm.models.text.TokenRules;
+import dev.tweetstorm.models.text.Vocabulary;
+import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.faults.UserException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
 import net.jqwik.api.ForAll;
@@ -36,12 +42,35 @@ class ModelFileTest {
         Safetensors content = Safetensors.parse(FILE);
         content.metadata().remove("sha256");
         edit.accept(content);
-        return ModelFile.parse("m", content.toBytes());
+        return ModelFile.parse("m", content.toBytes(false));
     }
 
     @Test
     void comesBackAsItWasWritten() {
         assertThat(ModelFile.parse("m", FILE)).usingRecursiveComparison().isEqualTo(MODEL);
+    }
+
+    @Test
+    void aNetworkForTargetsComesBackWithItsOwnWordsAndLength() {
+        LstmWeights weights = LstmWeights.random(3, 2, 5, 3, 1);
+        Arrays.fill(weights.embedding(), 0.375f);
+        LstmModel targets = ModelFile.assemble(
+                new ModelCard("t", Sentiment.classes(3), List.of(), TokenRules.TARGETS, 9, "apart"),
+                new Vocabulary(List.of("w", "TARGET")),
+                weights);
+        LstmModel both = ModelFile.withTargets(MODEL, targets);
+        byte[] file = ModelFile.toBytes(both);
+        assertThat(new String(file, ISO_8859_1)).contains("\"targets.embedding.weight\":{\"dtype\":\"BF16\"");
+        LstmModel read = ModelFile.parse("m", file);
+        assertThat(read.id()).isEqualTo(both.id()).isNotEqualTo(MODEL.id());
+        assertThat(read)
+                .usingRecursiveComparison()
+                .ignoringFields("id", "targets")
+                .isEqualTo(MODEL);
+        assertThat(read.targets())
+                .usingRecursiveComparison()
+                .ignoringFields("id", "card.name")
+                .isEqualTo(targets);
     }
 
     @Test
@@ -54,7 +83,7 @@ class ModelFileTest {
 
     @Test
     void saysWhatIsWrongWithAFile() {
-        assertThatThrownBy(() -> edited(content -> content.metadata().put("format_version", "2")))
+        assertThatThrownBy(() -> edited(content -> content.metadata().put("format_version", "3")))
                 .hasMessageContaining("upgrade");
         assertThatThrownBy(() -> edited(content -> content.metadata().put("vocabulary", "a")))
                 .hasMessageContaining("has shape [51, 3] and needs [2, 3]");

@@ -2,6 +2,7 @@ package dev.tweetstorm.models.deploy;
 
 import dev.tweetstorm.access.DataFolder;
 import dev.tweetstorm.access.Processes;
+import dev.tweetstorm.models.Model;
 import dev.tweetstorm.tweets.text.Digest;
 import java.io.File;
 import java.io.IOException;
@@ -51,6 +52,19 @@ public record FolderRegistry(String folder) implements ModelRegistry, ModelRegis
                 .filter(path -> path.getFileName().toString().startsWith(topology + ".") && isAlive(path))
                 .map(path -> new FolderRegistry(path.toString()))
                 .toList();
+    }
+
+    /** Opens a model that was deployed to any run of a data folder, if it is still kept. The caller closes it. */
+    public static Optional<Model> deployed(Path dataFolder, String id, long memory) throws IOException {
+        for (DataFolder.Part part : List.of(DataFolder.Part.RUNNING, DataFolder.Part.DEPLOYED)) {
+            for (Path registry : list(part.in(dataFolder))) {
+                Optional<Model> model = Deployer.download(new FolderRegistry(registry.toString()), id, memory);
+                if (model.isPresent()) {
+                    return model;
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     private static boolean isAlive(Path registry) {

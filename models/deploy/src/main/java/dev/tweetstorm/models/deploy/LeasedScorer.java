@@ -5,7 +5,7 @@ import dev.tweetstorm.models.Scorer;
 /** A scorer that keeps its model open. */
 public record LeasedScorer(ModelLease lease, Scorer scorer) implements AutoCloseable {
     /** Takes over the lease, even if it throws. */
-    static LeasedScorer open(ModelLease lease, String engine) {
+    public static LeasedScorer open(ModelLease lease, String engine) {
         try {
             return new LeasedScorer(lease, Scorer.open(lease.model, engine));
         } catch (RuntimeException | Error e) {

@@ -15,7 +15,8 @@ public final class ModelLease implements AutoCloseable {
         this.model = model;
     }
 
-    static Optional<ModelLease> find(String id) {
+    /** Shares the model with this id, if this JVM has it open. */
+    public static Optional<ModelLease> find(String id) {
         synchronized (HELD) {
             return HELD.stream()
                     .filter(lease -> lease.model.id().equals(id))
@@ -25,7 +26,7 @@ public final class ModelLease implements AutoCloseable {
     }
 
     /** Takes over a model that is open, or shares one that is held. */
-    static ModelLease of(Model model) {
+    public static ModelLease of(Model model) {
         synchronized (HELD) {
             ModelLease lease = new ModelLease(model);
             HELD.add(lease);

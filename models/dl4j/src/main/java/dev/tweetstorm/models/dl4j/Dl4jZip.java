@@ -41,7 +41,7 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 
 /**
- * A model as the zip that DL4J's ModelSerializer reads and writes, with two entries of ours beside DL4J's. Reading takes only
+ * A model as the zip that DL4J's ModelSerializer reads and writes, with entries of ours beside DL4J's. Reading takes only
  * the configuration and the coefficients: the other entries of such a zip are serialized Java objects, which can run code.
  */
 public final class Dl4jZip {
@@ -49,6 +49,7 @@ public final class Dl4jZip {
     private static final String COEFFICIENTS = "coefficients.bin";
     private static final String VOCABULARY = "vocabulary.txt";
     private static final String CARD = "tweetstorm.json";
+    private static final String TARGETS = "targets.safetensors";
     private static final long MAX_WEIGHTS = 64 << 20;
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -64,6 +65,9 @@ public final class Dl4jZip {
             try (FileSystem zip = FileSystems.newFileSystem(file)) {
                 Files.writeString(zip.getPath(VOCABULARY), model.vocabulary().lines() + "\n");
                 Files.write(zip.getPath(CARD), JSON.writeValueAsBytes(model.card()));
+                if (model.targets() != null) {
+                    Files.write(zip.getPath(TARGETS), ModelFile.toBytes(model.targets()));
+                }
             }
         } catch (IOException e) {
             throw UserException.cannot("write " + file, e);
@@ -94,7 +98,7 @@ public final class Dl4jZip {
                 throw new UserException(file + " holds no " + VOCABULARY + "; give --vocabulary");
             }
             String words = given.vocabulary == null ? text(zip, VOCABULARY) : WordList.read(given.vocabulary);
-            return ModelFile.checked(
+            LstmModel posts = ModelFile.checked(
                     file.toString(),
                     new ModelCard(
                             own.name(),
@@ -105,6 +109,12 @@ public final class Dl4jZip {
                             own.training()),
                     new Vocabulary(WordList.parse(words, weights.tokens())),
                     weights);
+            if (zip.getEntry(TARGETS) == null) {
+                return posts;
+            }
+            try (InputStream in = entry(zip, TARGETS)) {
+                return ModelFile.withTargets(posts, ModelFile.read(file.toString(), in));
+            }
         } catch (ZipException e) {
             throw new UserException(file + " is not a zip, or is cut short", e);
         } catch (IOException e) {

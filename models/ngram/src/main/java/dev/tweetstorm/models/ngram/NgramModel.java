@@ -66,7 +66,7 @@ public final class NgramModel implements Model {
     }
 
     static ModelCard card(String name, List<Sentiment> labels, List<String> languages, String training) {
-        return new ModelCard(name, labels, languages, TokenRules.SOCIAL, Ngrams.MOST_TOKENS, training);
+        return new ModelCard(name, labels, languages, TokenRules.SOCIAL, 0, training);
     }
 
     @Override

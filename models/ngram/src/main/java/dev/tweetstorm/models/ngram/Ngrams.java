@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * part of the file format. Only one thread may use it.
  */
 final class Ngrams {
-    /** Tokens past these are left out. */
-    static final int MOST_TOKENS = 128;
 
     private static final int LONGEST_RUN = 3;
     private static final int FEWEST_LETTERS = 3;
@@ -40,7 +38,7 @@ final class Ngrams {
 
     /** Returns whether an informative token, or a part of one, passes a test. The first word usually does, so it is tried alone first. */
     boolean hasInformative(TextColumn texts, int row, LongPredicate test) {
-        for (int most : new int[] {2, MOST_TOKENS}) {
+        for (int most : new int[] {2, Integer.MAX_VALUE}) {
             read(texts, row, false, most);
             if (informative.stream().anyMatch(place -> test.test(hashes[place]))) {
                 return true;
@@ -50,7 +48,7 @@ final class Ngrams {
     }
 
     void read(TextColumn texts, int row, boolean named) {
-        read(texts, row, named, MOST_TOKENS);
+        read(texts, row, named, Integer.MAX_VALUE);
     }
 
     private void read(TextColumn texts, int row, boolean named, int mostTokens) {

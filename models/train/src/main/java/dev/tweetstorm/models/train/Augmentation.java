@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** Draws tweets from a corpus, with random changes that reduce overfitting. Only one thread may use it. */
 final class Augmentation {
@@ -91,13 +92,26 @@ final class Augmentation {
         return tweet.length == 0 ? head : tweet;
     }
 
+    /** Returns a random part of a post that is too long for the network. The part has the post's first target, if there is one. */
+    private int[] shortened(int[] post) {
+        int spare = post.length - corpus.maxLength;
+        if (spare <= 0) {
+            return post;
+        }
+        int target = ArrayUtils.indexOf(post, corpus.target);
+        int from = target < 0
+                ? random.nextInt(spare + 1)
+                : random.nextInt(Math.max(0, target - corpus.maxLength + 1), Math.min(spare, target) + 1);
+        return Arrays.copyOfRange(post, from, from + corpus.maxLength);
+    }
+
     private List<int[]> withDropout(int[] rows) {
         List<int[]> tweets = new ArrayList<>(rows.length);
         for (int row : rows) {
-            int[] tweet = corpus.tweet(row);
+            int[] tweet = shortened(corpus.tweet(row));
             int kept = 0;
             for (int token : tweet) {
-                if (random.nextDouble() >= (token == corpus.link ? LINK_DROPOUT : DROPOUT)) {
+                if (token == corpus.target || random.nextDouble() >= (token == corpus.link ? LINK_DROPOUT : DROPOUT)) {
                     tweet[kept++] = token;
                 }
             }

@@ -29,6 +29,9 @@ final class Corpus {
     /** This is the id of the link token, or the padding id. */
     final int link;
 
+    /** This is the id of the token for a target, or the padding id. */
+    final int target;
+
     /** These rows come from files that use every class. */
     final int[] full;
 
@@ -47,6 +50,7 @@ final class Corpus {
         classes = card.labels().size();
         maxLength = card.maxLength();
         link = vocabulary.idOf(TokenRules.LINK);
+        target = vocabulary.idOf(TokenRules.TARGET);
         tokens = TokenIds.join(texts(files).parallelStream()
                 .map(tweets -> card.encode(vocabulary, tweets))
                 .toList());

@@ -1,11 +1,15 @@
 package dev.tweetstorm.models.train;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.lstm.LstmWeights;
 import dev.tweetstorm.models.lstm.ModelFile;
 import dev.tweetstorm.models.text.ModelCard;
 import dev.tweetstorm.models.text.TokenIds;
+import dev.tweetstorm.models.text.TokenRules;
 import dev.tweetstorm.models.text.Vocabulary;
+import dev.tweetstorm.tweets.faults.UsageException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +35,12 @@ public final class FineTuning {
     /** This is halfway between weighing tweets equally and weighing classes equally. */
     private static final double BALANCE = 0.5;
 
+    private static final Network.Rates RATES = new Network.Rates(0.005f, 0.5f, 10);
+
+    /** Labels of whole posts can teach a network for targets new words, but would make it forget to whom a word applies. */
+    private static final Network.Rates WORDS_ONLY = new Network.Rates(0, 0.2f, 10);
+
+    private final Network.Rates rates;
     private final LstmModel base;
     private final ModelCard card;
     private final Vocabulary vocabulary;
@@ -39,6 +49,32 @@ public final class FineTuning {
 
     /** If {@code languages} is empty, the base model's are kept. */
     public FineTuning(LstmModel base, String name, List<String> languages, List<Labelled> files) {
+        this(base, base.card().tokenizer(), RATES, name, languages, files);
+    }
+
+    /** Tunes a model's network for targets on marked texts. If it has none, that starts as a copy of its other network. */
+    public static FineTuning ofTargets(LstmModel base, String name, List<String> languages, List<Labelled> files) {
+        if (base.card().tokenizer() == TokenRules.THESIS) {
+            throw new UsageException("model " + base.id()
+                    + " has the thesis's tokenizer, which cannot read targets; use --from default");
+        }
+        return new FineTuning(
+                requireNonNullElse(base.targets(), base), TokenRules.TARGETS, RATES, name, languages, files);
+    }
+
+    /** Tunes only the words of a network for targets, on labels of whole posts. */
+    public static FineTuning ofWords(LstmModel targets, String name, List<String> languages, List<Labelled> files) {
+        return new FineTuning(targets, TokenRules.TARGETS, WORDS_ONLY, name, languages, files);
+    }
+
+    private FineTuning(
+            LstmModel base,
+            TokenRules rules,
+            Network.Rates rates,
+            String name,
+            List<String> languages,
+            List<Labelled> files) {
+        this.rates = rates;
         this.base = base;
         this.files = files;
         ModelCard old = base.card();
@@ -46,12 +82,14 @@ public final class FineTuning {
                 name,
                 Corpus.classesOf(files),
                 languages.isEmpty() ? old.languages() : languages,
-                old.tokenizer(),
+                rules,
                 old.maxLength(),
                 "");
-        vocabulary = new Vocabulary(Stream.concat(
-                        base.vocabulary().words().stream(),
-                        card.tokenizer().count(Corpus.texts(files), MIN_COUNT).stream())
+        vocabulary = new Vocabulary(Stream.of(
+                        base.vocabulary().words(),
+                        rules.count(Corpus.texts(files), MIN_COUNT),
+                        rules == TokenRules.TARGETS ? List.of(TokenRules.TARGET) : List.<String>of())
+                .flatMap(List::stream)
                 .distinct()
                 .toList());
         corpus = new Corpus(card, vocabulary, files);
@@ -110,8 +148,7 @@ public final class FineTuning {
     private LstmWeights tune(Corpus training, int epochs, long seed, DoubleConsumer progress) {
         SplittableRandom random = new SplittableRandom(seed);
         Augmentation augmentation = new Augmentation(training, random);
-        Network network = new Network(
-                start(), card.tokenizer().fallbacks(vocabulary), card.maxLength(), new Network.Rates(0.005f, 0.5f, 10));
+        Network network = new Network(start(), card.tokenizer().fallbacks(vocabulary), card.maxLength(), rates);
         long tweets = (long) epochs * Math.max(SHORTEST_EPOCH, training.size());
         AtomicLong done = new AtomicLong();
         network.fit(

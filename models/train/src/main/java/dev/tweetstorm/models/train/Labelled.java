@@ -3,6 +3,7 @@ package dev.tweetstorm.models.train;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
+import dev.tweetstorm.tweets.text.Marks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -41,6 +42,6 @@ public record Labelled(List<Tweets> tweets, List<Sentiment> labels, float[] prob
     }
 
     public static boolean isHeldOut(String text, double share, long seed) {
-        return new SplittableRandom(31L * text.hashCode() + seed).nextDouble() < share;
+        return new SplittableRandom(31L * Marks.strip(text).hashCode() + seed).nextDouble() < share;
     }
 }

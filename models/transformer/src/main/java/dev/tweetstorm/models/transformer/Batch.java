@@ -81,9 +81,16 @@ record Batch(TokenIds posts, int[] rows) {
         IntBinaryOperator value =
                 switch (input) {
                     case "input_ids" ->
-                        (row, token) -> token < posts.length(row) ? posts.ids()[posts.offsets()[row] + token] : padding;
+                        (row, token) -> token < posts.length(row)
+                                ? posts.ids()[posts.offsets()[row] + token]
+                                        & ~(Subwords.NEXT_PIECE | Subwords.SECOND_TEXT)
+                                : padding;
                     case "attention_mask" -> (row, token) -> token < posts.length(row) ? 1 : 0;
-                    case "token_type_ids" -> (row, token) -> 0;
+                    case "token_type_ids" ->
+                        (row, token) -> token < posts.length(row)
+                                        && (posts.ids()[posts.offsets()[row] + token] & Subwords.SECOND_TEXT) != 0
+                                ? 1
+                                : 0;
                     default ->
                         throw new UserException(
                                 "it asks for an input named " + input + ", which a classifier of texts does not have");

@@ -82,7 +82,10 @@ final class EncoderGraph {
             positions = graph.op(
                     "Add",
                     positions,
-                    graph.op("Gather", linear.stored("embeddings.token_type_embeddings.weight"), graph.longs(0)));
+                    graph.op(
+                            "Gather",
+                            linear.stored("embeddings.token_type_embeddings.weight"),
+                            config.isRoberta() ? graph.longs(0) : graph.input("token_type_ids")));
         }
         String sum =
                 graph.op("Add", graph.op("Gather", linear.stored("embeddings.word_embeddings.weight"), ids), positions);

@@ -15,8 +15,12 @@ import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 
-/** The sentiment that each of a model's outputs stands for. Several may stand for one, whose probability is then their sum. */
-record LabelMap(List<Sentiment> outputs) {
+/**
+ * The sentiment that each of a model's outputs stands for. Several may stand for one, whose probability is then their sum.
+ *
+ * @param areIndependent whether each output has a probability of its own. A sentiment then has the highest of its outputs'
+ */
+record LabelMap(List<Sentiment> outputs, boolean areIndependent) {
     private static final Pattern NAMED =
             Pattern.compile("(?:(?:very|somewhat|slightly|strongly)[ _-]?)?(neg|neu|pos)(?:ative|tral|itive)?");
 
@@ -27,6 +31,10 @@ record LabelMap(List<Sentiment> outputs) {
         if (!kind.endsWith("ForSequenceClassification")) {
             throw config.refusal("is a " + kind + ", and not a classifier of texts"
                     + (config.json().has("id2label") ? ". Its labels are " + listed(labels) : ""));
+        }
+        String problem = config.json().path("problem_type").asText();
+        if (problem.equals("regression")) {
+            throw config.refusal("predicts numbers, and not the classes of texts");
         }
         List<Optional<Sentiment>> meanings = IntStream.range(0, labels.size())
                 .mapToObj(i -> fromOption(labels, i, given).or(() -> named(labels.get(i))))
@@ -45,7 +53,7 @@ record LabelMap(List<Sentiment> outputs) {
         if (!outputs.containsAll(Sentiment.classes(2))) {
             throw config.refusal("needs both a negative and a positive label, and has " + listed(labels));
         }
-        return new LabelMap(outputs);
+        return new LabelMap(outputs, problem.equals("multi_label_classification"));
     }
 
     /**
@@ -94,13 +102,17 @@ record LabelMap(List<Sentiment> outputs) {
     /** Adds one post's probabilities to {@code out}, from {@code at} on. The logits are overwritten. */
     void add(float[] logits, int row, float[] out, int at) {
         List<Sentiment> classes = classes();
-        Softmax.inPlace(logits, row * outputs.size(), 1, outputs.size());
+        if (!areIndependent) {
+            Softmax.inPlace(logits, row * outputs.size(), 1, outputs.size());
+        }
         for (int k = 0; k < outputs.size(); k++) {
-            float probability = logits[row * outputs.size() + k];
+            float value = logits[row * outputs.size() + k];
+            float probability = areIndependent ? (float) (1 / (1 + Math.exp(-value))) : value;
             if (Float.isNaN(probability)) {
                 throw new UserException("the model gives no number; its weights are damaged");
             }
-            out[at + classes.indexOf(outputs.get(k))] += probability;
+            int place = at + classes.indexOf(outputs.get(k));
+            out[place] = areIndependent ? Math.max(out[place], probability) : out[place] + probability;
         }
     }
 }

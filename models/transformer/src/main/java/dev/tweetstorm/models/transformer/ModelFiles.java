@@ -1,21 +1,26 @@
 package dev.tweetstorm.models.transformer;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tweetstorm.tweets.ModelSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOPredicate;
 
 /**
  * The files of a repository that are needed. The same are chosen on the hub and in a folder.
  *
- * @param weights an ONNX file and any data beside it, or safetensors files
+ * @param weights an ONNX file and any data beside it, or safetensors' or PyTorch's files
  */
 record ModelFiles(List<String> small, List<String> weights) {
-    private static final String INDEX = "model.safetensors.index.json";
+    /** A model in shards has an index, whose name is one of these and then {@link #INDEX}. */
+    private static final List<String> TENSORS = List.of("model.safetensors", "pytorch_model.bin");
+
+    private static final String INDEX = ".index.json";
 
     /** @param holder the subject of the error message if the weights are missing */
     static ModelFiles choose(
@@ -23,7 +28,9 @@ record ModelFiles(List<String> small, List<String> weights) {
             throws IOException {
         List<String> small = new ArrayList<>(List.of(Config.FILE));
         List<String> weights = weights(config, int8, holder, has, get, small);
-        if (has.test(Subwords.FILE)) {
+        if (config.isRoberta() && has.test(Bertweet.MERGES) && has.test("vocab.txt")) {
+            small.addAll(List.of(Bertweet.MERGES, "vocab.txt"));
+        } else if (has.test(Subwords.FILE)) {
             small.add(Subwords.FILE);
         } else if (has.test("vocab.txt") && !config.isRoberta()) {
             small.add("vocab.txt");
@@ -33,12 +40,14 @@ record ModelFiles(List<String> small, List<String> weights) {
             small.addAll(List.of("vocab.json", "merges.txt"));
         } else if (config.type().equals("xlm-roberta") && has.test(TokenizerJson.SENTENCEPIECE)) {
             small.add(TokenizerJson.SENTENCEPIECE);
-        } else if (has.test("bpe.codes")) {
-            throw config.refusal("has BERTweet's tokenizer, which runs only in Python");
         } else {
-            throw config.refusal("has no tokenizer.json. " + conversion(config));
+            throw config.refusal(
+                    "has no tokenizer.json. "
+                            + conversion(
+                                    config,
+                                    "python -c \"import transformers as t; t.AutoTokenizer.from_pretrained('FOLDER').save_pretrained('FOLDER')\""));
         }
-        for (String file : List.of(Subwords.SETTINGS, TokenizerJson.ADDED, CardLanguages.FILE)) {
+        for (String file : List.of(Subwords.SETTINGS, TokenizerJson.ADDED, HubCard.FILE)) {
             if (has.test(file)) {
                 small.add(file);
             }
@@ -65,43 +74,52 @@ record ModelFiles(List<String> small, List<String> weights) {
                 }
             }
         }
-        boolean single = has.test("model.safetensors");
-        if (!single && !has.test(INDEX)) {
-            throw config.refusal(
-                    int8 && (has.test("model.onnx") || has.test("onnx/model.onnx"))
-                            ? "has neither safetensors nor a model_quantized.onnx, one of which --int8 needs"
-                            : has.test("pytorch_model.bin") || has.test("pytorch_model.bin.index.json")
-                                    ? "has its weights only as a pickle, which is never loaded as it can run code. "
-                                            + conversion(config)
-                                    : "cannot run, as " + holder + " has neither model.onnx nor model.safetensors. "
-                                            + conversion(config));
+        for (String name : TENSORS) {
+            boolean single = has.test(name);
+            if (!single && !has.test(name + INDEX)) {
+                continue;
+            }
+            if (!EncoderGraph.knows(config)) {
+                throw config.refusal("is of type '" + config.type() + "', which needs an ONNX file. "
+                        + conversion(
+                                config,
+                                "optimum-cli export onnx --task text-classification --model FOLDER FOLDER/onnx"));
+            }
+            if (single) {
+                return List.of(name);
+            }
+            small.add(name + INDEX);
+            return shards(config, get.apply(name + INDEX), FilenameUtils.getExtension(name));
         }
-        if (!EncoderGraph.knows(config)) {
-            throw config.refusal(
-                    "is of type '" + config.type()
-                            + "', which needs an ONNX file. In Python: optimum-cli export onnx --task text-classification --model MODEL FOLDER, and then give --model FOLDER");
-        }
-        if (single) {
-            return List.of("model.safetensors");
-        }
-        small.add(INDEX);
-        List<String> shards = Config.parse(config.origin(), get.apply(INDEX))
+        throw config.refusal(
+                int8 && (has.test("model.onnx") || has.test("onnx/model.onnx"))
+                        ? "has neither safetensors nor a model_quantized.onnx, one of which --int8 needs"
+                        : "cannot run, as " + holder + " has neither model.onnx nor " + String.join(" nor ", TENSORS));
+    }
+
+    private static List<String> shards(Config config, Path index, String extension) throws IOException {
+        List<String> shards = Config.parse(config.origin(), index)
                 .path("weight_map")
                 .valueStream()
                 .map(JsonNode::asText)
                 .distinct()
                 .sorted()
                 .toList();
-        if (shards.isEmpty() || !shards.stream().allMatch(shard -> shard.matches("\\w[\\w.-]*\\.safetensors"))) {
-            throw config.refusal("is damaged: its " + INDEX + " must name safetensors files beside it");
+        if (shards.isEmpty() || !shards.stream().allMatch(shard -> shard.matches("\\w[\\w.-]*\\." + extension))) {
+            throw config.refusal(
+                    "is damaged: its " + index.getFileName() + " must name " + extension + " files beside it");
         }
         return shards;
     }
 
-    private static String conversion(Config config) {
-        String name = config.origin().replaceFirst("^hf:", "");
-        return "If you trust it, convert it in Python, and then give --model converted: python -c \"import transformers as t; t.pipeline('text-classification', '"
-                + (name.matches("[\\w./-]+") ? name : "MODEL") + "').save_pretrained('converted')\"";
+    /** The command adds to a whole copy of the model, as its card and its config.json say how it must be run. */
+    private static String conversion(Config config, String command) {
+        return "If you trust it, add that in Python"
+                + (config.origin().matches("hf:[\\w./-]+")
+                        ? " to a copy from hf download " + config.origin().substring(ModelSpec.HUB.length())
+                                + " --local-dir FOLDER"
+                        : " to its FOLDER")
+                + ", and then give --model FOLDER: " + command;
     }
 
     boolean isOnnx() {

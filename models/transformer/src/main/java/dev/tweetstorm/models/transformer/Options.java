@@ -12,8 +12,9 @@ import java.util.stream.Stream;
  * The user's options for a model. They are sent with the model's files, so that a worker opens the same model.
  *
  * @param mask whether mentions become {@code @user} and links {@code http}, as Cardiff NLP's Twitter models expect
+ * @param aspects whether it takes a pair of a text and an aspect
  */
-record Options(String name, List<String> labels, boolean int8, boolean mask) {
+record Options(String name, List<String> labels, boolean int8, boolean mask, boolean aspects) {
     static final String FILE = "tweetstorm.json";
 
     static Options of(ModelSpec spec, Path folder, Config config) throws IOException {
@@ -23,6 +24,7 @@ record Options(String name, List<String> labels, boolean int8, boolean mask) {
         Path named = spec.name().startsWith(ModelSpec.HUB)
                 ? Path.of(Repository.named(spec.name()).id())
                 : folder.toAbsolutePath().normalize();
+        HubCard card = HubCard.in(folder);
         boolean cardiff = Stream.of(
                         spec.name(), config.json().path("_name_or_path").asText())
                 .anyMatch(name -> name.matches("(hf:)?cardiffnlp/.*|.*/TweetEval_models/.*"));
@@ -30,6 +32,11 @@ record Options(String name, List<String> labels, boolean int8, boolean mask) {
                 String.valueOf(named.getFileName()),
                 spec.labels(),
                 spec.int8(),
-                cardiff || config.json().path("finetuning_task").asText().equals("tweeteval"));
+                cardiff
+                        || config.json().path("finetuning_task").asText().equals("tweeteval")
+                        || card.text().contains("'@user' if "),
+                card.hasTag("aspect-based-sentiment-analysis")
+                        || card.hasTag("absa")
+                        || String.valueOf(named.getFileName()).matches("(?i)(.*[^a-z])?absa([^a-z].*)?"));
     }
 }

@@ -2,6 +2,7 @@ package dev.tweetstorm.models.transformer;
 
 import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtSession;
+import dev.tweetstorm.models.Pieces;
 import dev.tweetstorm.models.text.TokenIds;
 import dev.tweetstorm.tweets.faults.UserException;
 import java.util.List;
@@ -54,9 +55,14 @@ final class Runner implements AutoCloseable {
 
     /** Returns posts × classes. */
     float[] probabilities(TokenIds posts) {
+        return Pieces.probabilities(
+                posts, Subwords::endOfPiece, labels.classes(), pieces -> ofPieces(pieces, posts.size()));
+    }
+
+    private float[] ofPieces(TokenIds pieces, int posts) {
         int classes = labels.classes().size();
-        float[] all = new float[posts.size() * classes];
-        List<Callable<Long>> jobs = Batch.of(posts, batchTokens).stream()
+        float[] all = new float[pieces.size() * classes];
+        List<Callable<Long>> jobs = Batch.of(pieces, batchTokens).stream()
                 .<Callable<Long>>map(batch -> () -> run(batch, all, classes))
                 .toList();
         try {
@@ -65,7 +71,7 @@ final class Runner implements AutoCloseable {
                 nanos += job.get();
             }
             if (nanos > 0) {
-                timed(posts.size(), nanos);
+                timed(posts, nanos);
             }
             return all;
         } catch (InterruptedException e) {

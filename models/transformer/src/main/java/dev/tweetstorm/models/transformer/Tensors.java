@@ -1,7 +1,10 @@
 package dev.tweetstorm.models.transformer;
 
+import static java.util.stream.Collectors.toMap;
+
 import ai.onnxruntime.platform.Fp16Conversions;
 import dev.tweetstorm.models.SafetensorsHeader;
+import dev.tweetstorm.tweets.faults.Excerpt;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -17,9 +20,9 @@ import java.util.Optional;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOConsumer;
 
-/** The tensors of safetensors files, which stay on the disk until they are read. */
+/** The tensors in safetensors' or PyTorch's files, which stay on the disk until they are read. */
 final class Tensors {
-    private record Place(Path file, SafetensorsHeader.Entry entry) {}
+    private record Place(Path file, StoredTensor tensor) {}
 
     private final Config config;
     private final Map<String, Place> places = new HashMap<>();
@@ -27,15 +30,43 @@ final class Tensors {
     Tensors(Config config, List<Path> files) throws IOException {
         this.config = config;
         for (Path file : files) {
-            try (InputStream in = Files.newInputStream(file)) {
-                SafetensorsHeader.read(in, Files.size(file))
-                        .tensors()
-                        .forEach((name, entry) -> places.put(canonical(name), new Place(file, entry)));
-            } catch (IllegalArgumentException e) {
-                throw config.refusal("is damaged: " + file.getFileName()
-                        + " is cut short, or is not safetensors. A clone needs git lfs pull");
+            boolean isTorch = file.toString().endsWith(".bin");
+            try {
+                (isTorch ? TorchFile.read(file) : safetensors(file))
+                        .forEach((name, tensor) -> places.put(canonical(name), new Place(file, tensor)));
+            } catch (SecurityException e) {
+                throw config.refusal("has more than tensors in " + file.getFileName() + ": it names "
+                        + Excerpt.of(String.valueOf(e.getMessage())) + ", and code in a model is never run");
+            } catch (RuntimeException e) {
+                throw config.refusal("is damaged: " + file.getFileName() + " is cut short, or is not "
+                        + (isTorch ? "a file of PyTorch's tensors" : "safetensors") + ". A clone needs git lfs pull");
             }
         }
+    }
+
+    private static Map<String, StoredTensor> safetensors(Path file) throws IOException {
+        long size = Files.size(file);
+        try (InputStream in = Files.newInputStream(file)) {
+            return SafetensorsHeader.read(in, size).tensors().entrySet().stream()
+                    .collect(toMap(Map.Entry::getKey, each -> {
+                        SafetensorsHeader.Entry entry = each.getValue();
+                        return new StoredTensor(
+                                entry.type(),
+                                entry.shape(),
+                                new long[0],
+                                () -> Files.newInputStream(file),
+                                entry.start(),
+                                entry.fits(widthOf(entry.type()), size) ? entry.end() - entry.start() : -1);
+                    }));
+        }
+    }
+
+    private static int widthOf(String type) {
+        return switch (type) {
+            case "F32" -> 4;
+            case "F16", "BF16" -> 2;
+            default -> 0;
+        };
     }
 
     private static String canonical(String name) {
@@ -51,32 +82,46 @@ final class Tensors {
     }
 
     long[] shape(String name) {
-        return place(name).entry.shape();
+        return place(name).tensor.shape();
     }
 
     /** Passes a tensor's values to {@code out} in pieces, as 32-bit floats. */
     void read(String name, IOConsumer<float[]> out) throws IOException {
-        Place place = place(name);
-        SafetensorsHeader.Entry entry = place.entry;
-        int width =
-                switch (entry.type()) {
-                    case "F32" -> 4;
-                    case "F16", "BF16" -> 2;
-                    default ->
-                        throw config.refusal(
-                                "has weights of type " + entry.type() + ", and only F32, F16 and BF16 are read");
-                };
-        if (!entry.fits(width, Files.size(place.file))) {
-            throw config.refusal("is damaged: " + place.file.getFileName() + " is cut short at " + name);
+        StoredTensor tensor = place(name).tensor;
+        if (widthOf(tensor.type()) == 0) {
+            throw config.refusal("has weights of type " + tensor.type() + ", and only F32, F16 and BF16 are read");
         }
-        try (InputStream in = Files.newInputStream(place.file)) {
-            in.skipNBytes(entry.start());
-            for (long left = entry.end() - entry.start(); left > 0; ) {
+        if (tensor.bytes() < 0 || tensor.size() * widthOf(tensor.type()) > (double) tensor.bytes()) {
+            throw config.refusal("is damaged: " + place(name).file.getFileName() + " is cut short at " + name);
+        }
+        if (tensor.isInUsualOrder()) {
+            readAsStored(tensor, out);
+            return;
+        }
+        if (!tensor.isTransposed()) {
+            throw config.refusal("has the values of " + name + " in an order that is not read");
+        }
+        FloatBuffer columns = FloatBuffer.allocate((int) tensor.size());
+        readAsStored(tensor, columns::put);
+        for (int row = 0, rows = (int) tensor.shape()[0]; row < rows; row++) {
+            float[] values = new float[(int) tensor.shape()[1]];
+            for (int column = 0; column < values.length; column++) {
+                values[column] = columns.get(column * rows + row);
+            }
+            out.accept(values);
+        }
+    }
+
+    private static void readAsStored(StoredTensor tensor, IOConsumer<float[]> out) throws IOException {
+        int width = widthOf(tensor.type());
+        try (InputStream in = tensor.data().get()) {
+            in.skipNBytes(tensor.start());
+            for (long left = (long) tensor.size() * width; left > 0; ) {
                 byte[] some = new byte[(int) Math.min(left, 1 << 20)];
                 IOUtils.readFully(in, some);
                 left -= some.length;
                 out.accept(floats(
-                        ByteBuffer.wrap(some).order(ByteOrder.LITTLE_ENDIAN), entry.type(), some.length / width));
+                        ByteBuffer.wrap(some).order(ByteOrder.LITTLE_ENDIAN), tensor.type(), some.length / width));
             }
         }
     }

@@ -24,7 +24,7 @@ final class TokenizerJson {
     private TokenizerJson() {}
 
     static String of(Path folder, Config config, JsonNode settings) throws IOException {
-        if (!Files.exists(folder.resolve(Subwords.FILE))) {
+        if (Bertweet.isIn(folder, config) || !Files.exists(folder.resolve(Subwords.FILE))) {
             return withSettings(from(folder, config, settings), settings).toString();
         }
         // XLM-R's tokenizer has no part that the settings change, and is large, so it is not parsed.
@@ -58,15 +58,24 @@ final class TokenizerJson {
         ObjectNode tokenizer = Config.JSON.createObjectNode().put("version", "1.0");
         JsonNode ids = !config.isRoberta()
                 ? wordPiece(folder, tokenizer)
-                : config.type().equals("roberta") ? bytePairs(folder, config, tokenizer) : unigram(folder, tokenizer);
+                : Bertweet.isIn(folder, config)
+                        ? Bertweet.describe(folder, tokenizer)
+                        : config.type().equals("roberta")
+                                ? bytePairs(folder, config, tokenizer)
+                                : unigram(folder, tokenizer);
         List<String> special = config.isRoberta() ? ROBERTA_SPECIAL : BERT_SPECIAL;
         String kind = settings.path("tokenizer_class")
                 .asText(config.json().path("tokenizer_class").asText("BertTokenizer"));
-        if (!kind.matches("(Bert|DistilBert|Electra|MobileBert|Roberta|XLMRoberta)Tokenizer(Fast)?")
+        if (!kind.matches("(Bert|DistilBert|Electra|MobileBert|Roberta|XLMRoberta|Bertweet)Tokenizer(Fast)?")
                 || !special.subList(0, 3).stream().allMatch(ids::has)) {
             throw config.refusal("has no tokenizer.json, and none can be made from its vocabulary");
         }
-        ObjectNode wrapper = tokenizer.putObject("post_processor").put("type", "BertProcessing");
+        ObjectNode wrapper = tokenizer
+                .putObject("post_processor")
+                .put("type", config.isRoberta() ? "RobertaProcessing" : "BertProcessing");
+        if (config.isRoberta()) {
+            wrapper.put("trim_offsets", true).put("add_prefix_space", false);
+        }
         wrapper.putArray("cls").add(special.get(0)).add(ids.get(special.get(0)));
         wrapper.putArray("sep").add(special.get(1)).add(ids.get(special.get(1)));
         ArrayNode added = tokenizer.putArray("added_tokens");

@@ -57,11 +57,12 @@ public final class TransformerFamily implements ModelFamily {
         LabelMap labels = LabelMap.of(config, options.labels());
         ModelFiles files = filesIn(folder, config, options);
         MessageDigest hash = Digest.sha256();
-        List<String> languages = CardLanguages.in(folder);
-        hash.update((labels.outputs() + " " + languages + " " + options.int8() + " " + options.mask()).getBytes(UTF_8));
-        for (String file : files.all().stream()
-                .filter(name -> !name.equals(CardLanguages.FILE))
-                .toList()) {
+        List<String> languages = HubCard.in(folder).languages();
+        hash.update((labels.outputs() + " " + languages + " " + options.int8() + " " + options.mask()
+                        + (options.aspects() ? " aspects" : ""))
+                .getBytes(UTF_8));
+        for (String file :
+                files.all().stream().filter(name -> !name.equals(HubCard.FILE)).toList()) {
             Digest.update(hash, folder.resolve(file));
         }
         String id = options.name()
@@ -70,7 +71,13 @@ public final class TransformerFamily implements ModelFamily {
         Subwords subwords = new Subwords(folder, config, options.mask());
         try {
             return new TransformerModel(
-                    id, config, labels, languages, subwords, Sessions.open(folder, files, config, options.int8()));
+                    id,
+                    config,
+                    labels,
+                    languages,
+                    options.aspects(),
+                    subwords,
+                    Sessions.open(folder, files, config, options.int8()));
         } catch (IOException | RuntimeException e) {
             subwords.close();
             throw e;

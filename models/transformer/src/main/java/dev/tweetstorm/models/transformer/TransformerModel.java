@@ -11,6 +11,7 @@ import dev.tweetstorm.tweets.Languages;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.faults.UserException;
+import dev.tweetstorm.tweets.text.Marks;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,8 @@ final class TransformerModel implements Model {
     private final String type;
     private final List<Sentiment> labels;
     private final List<String> languages;
+    private final boolean takesAspects;
+    private final boolean readsMarks;
     private final Subwords subwords;
     private final Sessions sessions;
     private final Runner cpu;
@@ -37,22 +40,51 @@ final class TransformerModel implements Model {
 
     /** Takes over the sessions, and checks them with one post. */
     TransformerModel(
-            String id, Config config, LabelMap labels, List<String> languages, Subwords subwords, Sessions sessions) {
+            String id,
+            Config config,
+            LabelMap labels,
+            List<String> languages,
+            boolean takesAspects,
+            Subwords subwords,
+            Sessions sessions) {
         this.id = id;
         this.type = config.type();
         this.labels = labels.classes();
         this.languages = languages;
+        this.takesAspects = takesAspects;
+        readsMarks = false;
         this.subwords = subwords;
         this.sessions = sessions;
         cpu = new Runner(sessions.cpu(), CPU_TOKENS, config.padding(), labels);
         gpu = sessions.gpu().map(session -> new Runner(session, GPU_TOKENS, config.padding(), labels));
         inUse = cpu;
         try {
-            var unused = cpu.probabilities(TokenIds.of(List.of(subwords.ids("what a good day"))));
+            var unused = cpu.probabilities(TokenIds.of(List.of(subwords.ids("what a good day", ""))));
         } catch (UserException e) {
             closeSessions();
             throw config.refusal("cannot run: " + e.getMessage());
         }
+    }
+
+    /** Makes a view of a model that gives it each text's target as the aspect. Only the original may be closed. */
+    private TransformerModel(TransformerModel original) {
+        id = original.id;
+        type = original.type;
+        labels = original.labels;
+        languages = original.languages;
+        takesAspects = true;
+        readsMarks = true;
+        subwords = original.subwords;
+        sessions = original.sessions;
+        cpu = original.cpu;
+        gpu = original.gpu;
+        inUse = original.inUse;
+        closed.set(true);
+    }
+
+    @Override
+    public Optional<Model> targetModel() {
+        return takesAspects ? Optional.of(new TransformerModel(this)) : Optional.empty();
     }
 
     @Override
@@ -80,7 +112,9 @@ final class TransformerModel implements Model {
         return TokenIds.of(IntStream.range(0, tweets.size())
                 .mapToObj(row -> Languages.covers(languages, tweets.get(Field.LANG, row))
                                 && !tweets.get(Field.TEXT, row).isBlank()
-                        ? subwords.ids(tweets.get(Field.TEXT, row))
+                        ? subwords.ids(
+                                Marks.strip(tweets.get(Field.TEXT, row)),
+                                readsMarks ? Marks.first(tweets.get(Field.TEXT, row)) : "")
                         : new int[0])
                 .toList());
     }
@@ -121,7 +155,10 @@ final class TransformerModel implements Model {
     @Override
     public void describe(ObjectNode info) {
         languages.forEach(info.putArray("languages")::add);
-        info.put("type", type).put("maxLength", subwords.mostTokens).put("masks", subwords.mask);
+        info.put("type", type)
+                .put("maxLength", subwords.mostTokens)
+                .put("masks", subwords.mask)
+                .put("aspects", takesAspects);
     }
 
     private void closeSessions() {

@@ -39,7 +39,7 @@ class TransformerTest {
     }
 
     private static final Chunk POSTS = Samples.chunk(
-            "What a good day!", "i hate it", "so", "the days is loving 😍 \0 zzz", "good ".repeat(30_000), "it is bad");
+            "What a good day!", "i hate it", "so", "the days is loving 😍 \0 zzz", "good ".repeat(36), "it is bad");
 
     @TempDir
     Path folder;
@@ -69,7 +69,7 @@ class TransformerTest {
         try (Model model = load(folder, int8)) {
             TokenIds tokens = (TokenIds) model.encode(POSTS.tweets());
             assertThat(Arrays.copyOf(tokens.ids(), 7)).containsExactly(2, 4, 5, 6, 8, 18, 3);
-            assertThat(tokens.length(4)).isEqualTo(type.endsWith("roberta") ? 38 : 40);
+            assertThat(tokens.length(4)).isEqualTo(38);
             float[] all = probabilities(model, POSTS);
             for (int row = 0; row < POSTS.size(); row++) {
                 double[] expected = tiny.probabilities(
@@ -169,7 +169,7 @@ class TransformerTest {
     }
 
     @Test
-    void aPickleOrADamagedFileIsRefused() throws IOException {
+    void aDamagedFileIsRefused() throws IOException {
         TinyModel.of(folder);
         Path weights = folder.resolve("model.safetensors");
         byte[] whole = Files.readAllBytes(weights);
@@ -179,8 +179,22 @@ class TransformerTest {
                     .isInstanceOf(UserException.class)
                     .hasMessageContaining("cut short");
         }
-        Files.move(weights, folder.resolve("pytorch_model.bin"));
-        assertThatThrownBy(() -> load(folder, false)).hasMessageContainingAll("pickle", "save_pretrained");
+    }
+
+    @Test
+    void allOfALongPostIsReadInPieces() throws IOException {
+        try (Model model = load(TinyModel.of(folder).folder, false)) {
+            String start = "the ".repeat(38);
+            float[] pieces = probabilities(model, Samples.chunk(start, "i hate it"));
+            float[] whole = probabilities(
+                    model,
+                    Samples.chunk(
+                            start + "i hate it", start + "i love it", "good ".repeat(38 * 800), "good ".repeat(38)));
+            assertThat(whole[0])
+                    .isStrictlyBetween(Math.min(pieces[0], pieces[3]), Math.max(pieces[0], pieces[3]))
+                    .isNotEqualTo(whole[3]);
+            assertThat(whole[6]).isCloseTo(whole[9], within(1e-4f));
+        }
     }
 
     @Test
