@@ -151,7 +151,8 @@ final class Api {
                 .filter(part -> !part.isBlank())
                 .map(part -> "(" + part + ")")
                 .collect(joining(" ")));
-        int end = (int) (page + 1) * PAGE;
+        filter.sentiment = view.text("sentiment").isEmpty() ? null : view.choice("sentiment", Sentiment.UNKNOWN).label();
+int end = (int) (page + 1) * PAGE;
         List<Posts.Post> posts = store.posts().first(filter, view.choice("sort", Posts.Order.NEWEST), end + 1);
         List<Posts.Post> shown = posts.stream()
                 .limit(end)

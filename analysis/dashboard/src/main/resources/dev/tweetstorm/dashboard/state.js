@@ -57,7 +57,7 @@ function progressOf({ live, latest, seconds, settledAt, uncountedSince }, now) {
 /** Returns the reason whose posts are listed, as a query. An event opens on its cause. */
 function reasonOf(term, open, reasons, side) {
   const sentiment = open ? SIDES[open.kind] : side;
-  const ofTerm = (words) => ({ term: words, sentiment, query: `"${words.replace(/[\\"*]/g, '\\$&')}" ${sentiment ? `sentiment:${sentiment}` : '-sentiment:unknown'}` });
+  const ofTerm = (words) => ({ term: words, sentiment, query: `"${words.replace(/[\\"*]/g, '\\$&')}" -sentiment:unknown` });
   if (term) return term === NO_TERM ? null : ofTerm(term);
   if (open?.source?.query) return { source: open.source, query: open.source.query };
   return open && reasons?.terms.length > 0 ? ofTerm(reasons.terms[0].term) : null;
@@ -98,7 +98,7 @@ export function derive(choice, answers, sentence) {
 
   const list = listIn(choice);
   const reason = reasonOf(list.term, open, answerTo('why'), choice.side);
-  const ofList = { sort: list.sort || SIDES[open?.kind] || 'newest', words: list.words, reason: reason?.query ?? '', page: list.page };
+  const ofList = { sort: list.sort || SIDES[open?.kind] || 'newest', words: list.words, reason: reason?.query ?? '', sentiment: reason?.sentiment ?? '', page: list.page };
   const awaitsCause = open && !list.term && !reason && !answerTo('why');
   if (!awaitsCause) questions.posts = { event: open, subject: [about, ofList], params: { ...scope, ...ofList } };
   return { ...page, span, topic, open, reason, list: ofList, progress: progressOf(corpus, catalog.now) };
