@@ -108,6 +108,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-insights</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-alerts</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -31,6 +31,13 @@
     </dependency>
     <dependency>
       <groupId>dev.tweetstorm</groupId>
+      <artifactId>tweetstorm-tweets</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tweetstorm</groupId>
       <artifactId>tweetstorm-models-core</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

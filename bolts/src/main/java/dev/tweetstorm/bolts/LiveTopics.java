@@ -1,5 +1,9 @@
 package dev.tweetstorm.bolts;
 
+import dev.tweetstorm.config.Keys;
+import java.util.stream.Stream;
+import dev.tweetstorm.config.Annotation;
+
 import dev.tweetstorm.config.Tagger;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.pipeline.Task;
@@ -19,7 +23,7 @@ final class LiveTopics implements AutoCloseable {
     LiveTopics(Task task, SourceStorage storage) {
         this.task = task;
         this.storage = storage;
-        topics = Topic.all(task.settings);
+        topics = Stream.concat(Topic.all(task.settings).stream(), task.settings.get(Keys.ANNOTATE).stream().map(Annotation::asRule)).toList();
         tagger = new Tagger(topics);
         // A restarted worker has the topics of the submit, which may be out of date.
         refresh();

@@ -1,5 +1,7 @@
 package dev.tweetstorm.bolts;
 
+import dev.tweetstorm.config.ModelSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -42,7 +44,7 @@ class StagesTest {
 
     @Test
     void theTokenizerAddsTopicsAndFeaturesToAnAnchoredChunk() {
-        bolt = storm.prepare(new TokenizerBolt(storm.run, DEPLOYED, settings -> SourceStorage.NONE));
+        bolt = storm.prepare(new TokenizerBolt(storm.run, DEPLOYED, settings -> SourceStorage.NONE, (settings, storage, notices) -> ModelSource.NONE));
 
         Tuple tuple = send(Samples.chunk("I love tea", "so sad"));
 
@@ -90,7 +92,7 @@ class StagesTest {
 
     @Test
     void whatAStageThrowsGoesToTheSupervisorOnceAndNothingIsAcked() {
-        bolt = storm.prepare(new TokenizerBolt(storm.run, DEPLOYED, settings -> SourceStorage.NONE));
+        bolt = storm.prepare(new TokenizerBolt(storm.run, DEPLOYED, settings -> SourceStorage.NONE, (settings, storage, notices) -> ModelSource.NONE));
 
         send("not a chunk");
         send("nor this");

@@ -1,5 +1,8 @@
 package dev.tweetstorm.cli;
 
+import dev.tweetstorm.cli.insight.LabelsCommand;
+import dev.tweetstorm.cli.insight.ThemesCommand;
+
 import dev.tweetstorm.access.Scratch;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.cli.data.CorporaCommand;
@@ -68,7 +71,9 @@ public final class Main {
             QueryCommand.class,
             CorporaCommand.class,
             TopicsCommand.class,
-            RescoreCommand.class,
+            ThemesCommand.class,
+LabelsCommand.class,
+RescoreCommand.class,
             TrainCommand.class,
             EvaluateCommand.class,
             ModelCommand.class,

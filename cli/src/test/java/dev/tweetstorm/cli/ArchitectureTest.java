@@ -53,7 +53,7 @@ class ArchitectureTest {
         "dashboard, tweets search config store insights access",
         "containers, tweets access",
         "publish, tweets config spouts.kafka",
-        "topology, tweets search config pipeline spouts publish bolts upkeep store models access"
+        "topology, tweets search config pipeline spouts publish bolts upkeep store models access insights.themes"
     })
     void aPartUsesOnlyWhatLiesBelowIt(String part, String below) {
         classes()

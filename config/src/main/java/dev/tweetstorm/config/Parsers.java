@@ -1,5 +1,9 @@
 package dev.tweetstorm.config;
 
+import dev.tweetstorm.tweets.Sentiment;
+import org.apache.commons.lang3.StringUtils;
+import static java.util.stream.Collectors.toMap;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.search.Operators;
@@ -204,4 +208,10 @@ public final class Parsers {
             throw new IllegalArgumentException(kind);
         }
     }
+
+static Map<String, Sentiment> labels(String text) {
+return list(text).stream().collect(toMap(pair -> StringUtils.substringBeforeLast(pair, "="),
+pair -> Sentiment.labelled(StringUtils.substringAfterLast(pair, "=").strip())
+.orElseThrow(() -> new IllegalArgumentException("what each label means, as in 0=negative,1=positive")), (first, last) -> last));
+}
 }

@@ -132,7 +132,13 @@ public final class SettingFlags {
         String column;
     }
 
-    public static final class Track extends Group {
+    public static final class Annotate extends Group {
+public Annotate() {
+super(Flag.ANNOTATE);
+}
+}
+
+public static final class Track extends Group {
         public Track() {
             super(Flag.TRACK);
         }
@@ -149,9 +155,9 @@ public final class SettingFlags {
         values.putAll(assigned());
         for (Flag flag : Flag.values()) {
             OptionSpec option = command.findOption(flag.typed);
-            // Other commands have a --to and a --zone that mean something else.
+            // Other commands have a --to, a --keep, a --zone and a --labels that mean something else.
             boolean meansOther =
-                    (flag == Flag.TO || flag == Flag.ZONE) && option != null && !flag.equals(option.userObject());
+                    (flag == Flag.TO || flag == Flag.KEEP || flag == Flag.ZONE || flag == Flag.LABELS) && option != null && !flag.equals(option.userObject());
             if (flag.setting != null && !meansOther) {
                 take(option, flag.setting, values);
             }
@@ -161,7 +167,6 @@ public final class SettingFlags {
                 Keys.DATA_DIR,
                 Keys.NIMBUS,
                 Keys.RETENTION,
-                Keys.COLUMNS.get(Role.LABEL),
                 Keys.COLUMNS.get(Role.TARGET))) {
             take(command.findOption(Keys.flagOf(setting)), setting, values);
         }
@@ -170,6 +175,8 @@ public final class SettingFlags {
                 .map(OptionSpec::<List<String>>getValue)
                 .ifPresent(all -> all.forEach(topic -> Topic.track(topic, tracked)));
         values.putAll(tracked);
+Optional.ofNullable(command.findOption("--annotate")).map(OptionSpec::<List<String>>getValue)
+.ifPresent(all -> values.put(Keys.ANNOTATE.key(), String.join(",", all)));
         Settings settings = Settings.DEFAULTS.with(values);
         OptionSpec share = command.findOption("--escalate-share");
         if (share != null

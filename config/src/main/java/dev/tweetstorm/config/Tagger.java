@@ -1,5 +1,8 @@
 package dev.tweetstorm.config;
 
+import java.util.TreeMap;
+import java.util.Map;
+
 import dev.tweetstorm.search.PostMatcher;
 import dev.tweetstorm.search.Query;
 import dev.tweetstorm.search.Searchable;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tagger {
     private final List<Topic> topics;
     private final List<String> flat;
+private final List<Annotation> annotations;
     private final PostMatcher matcher;
     private @Nullable TopicScorer scorer;
     private final String tagging;
@@ -28,14 +32,16 @@ public final class Tagger {
     private final boolean needsCopies;
     private final BitSet found = new BitSet();
 
-    public Tagger(List<Topic> topics) {
-        this.topics = topics;
-        flat = Topic.flat(topics);
+    /** @param rules topics, and perhaps an exclusion and annotations */
+public Tagger(List<Topic> rules) {
+topics = rules.stream().filter(rule -> !Annotation.isRule(rule)).toList();
+annotations = Annotation.among(rules);
+flat = topics.isEmpty() ? List.of() : Topic.flat(rules);
         List<Query> queries = topics.stream().map(Topic::parsed).toList();
         matcher = new PostMatcher(queries, topics.stream().map(Topic::name).toList());
         needsScores = queries.stream().anyMatch(query -> query.uses(Query.Key.SENTIMENT) || query.uses(Query.Key.LANG));
         needsCopies = queries.stream().anyMatch(query -> query.uses(Query.Attribute.COPY));
-        tagging = needsCopies ? Origin.UNTAGGED : Topic.taggingOf(topics);
+        tagging = needsCopies ? Origin.UNTAGGED : Topic.taggingOf(rules);
     }
 
     /** Returns whether any topic asks if a post is a copy. Only the store can tell, so it has to tag the posts again. */
@@ -64,7 +70,28 @@ public final class Tagger {
         return onlyTracked ? tagged.skippingAllBut(trackedRows(tagged)) : tagged;
     }
 
-    /** Settles the topics of posts that now have their sentiments and languages, and scores the posts towards those. */
+    /** Fills {@link Field#ANNOTATIONS}, which topics may ask for. A post lacks an annotation whose model cannot be had. */
+public Chunk annotate(Chunk chunk, ModelSource models) {
+if (annotations.isEmpty()) {
+return chunk;
+}
+List<Searchable> posts = IntStream.range(0, chunk.size()).<Searchable>mapToObj(row -> new Searchable.Row(chunk.tweets(), row, Searchable.NEVER_SCORED)).toList();
+Map<String, List<String>> labels = new TreeMap<>();
+annotations.forEach(each -> models.annotatorOf(each).ifPresent(annotator -> labels.put(each.name(), annotator.label(posts))));
+JsonBytes json = new JsonBytes(32 * chunk.size(), true);
+int[] ends = new int[chunk.size()];
+for (int row = 0; row < ends.length; row++) {
+char before = '{';
+for (Map.Entry<String, List<String>> each : labels.entrySet()) {
+json.raw(before).string(each.getKey()).raw(':').string(each.getValue().get(row));
+before = ',';
+}
+ends[row] = labels.isEmpty() ? 0 : json.raw('}').size();
+}
+return chunk.with(chunk.tweets().with(Field.ANNOTATIONS, labels.isEmpty() ? TextColumn.BLANK : new TextColumn(json.toByteArray(), ends)));
+}
+
+/** Settles the topics of posts that now have their sentiments and languages, and scores the posts towards those. */
     public ScoredChunk finish(ScoredChunk scored, boolean onlyTracked, TargetScorer targets) {
         Chunk tagged = scored.chunk()
                 .from(scored.chunk().origin().tagged(tagging, List.of()))

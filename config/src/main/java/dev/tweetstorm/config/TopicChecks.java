@@ -1,5 +1,7 @@
 package dev.tweetstorm.config;
 
+import java.util.stream.Stream;
+
 import dev.tweetstorm.search.KeptField;
 import dev.tweetstorm.search.Operators;
 import dev.tweetstorm.search.Query;
@@ -19,7 +21,8 @@ public final class TopicChecks {
     private TopicChecks() {}
 
     /** @throws UsageException if one refers to a topic that is not there, or through others to itself */
-    public static void requireSound(List<Topic> topics) {
+    public static void requireSound(List<Topic> rules) {
+List<Topic> topics = rules.stream().filter(rule -> !Annotation.isRule(rule)).toList();
         List<String> names = topics.stream()
                 .map(Topic::name)
                 .filter(name -> !name.equals(Topic.EXCLUSION))
@@ -57,14 +60,14 @@ public final class TopicChecks {
 
     /** Checks the topics that a run names against what the run keeps. */
     public static void requireKept(List<Topic> named, Settings run, Consumer<String> remarks) {
-        List<String> kept = run.readOptions().keep();
+        List<String> kept = Stream.concat(run.readOptions().keep().stream(), run.get(Keys.ANNOTATE).stream().map(Annotation::name)).toList();
         for (Topic topic : named) {
             Query.parse(
                     topic.query(),
                     Query.Dialect.TOPIC,
                     term -> term instanceof Query.Comparison field
                                     && field.count() == null
-                                    && !kept.equals(ReadOptions.KEEP_ALL)
+                                    && !kept.containsAll(ReadOptions.KEEP_ALL)
                                     && !KeptField.mayBeAmong(field.name(), kept)
                             ? Optional.of(Operators.noField(field.name(), kept))
                             : Optional.empty(),

@@ -77,7 +77,12 @@ public record Corpora(Dataverse dataverse) {
                                 .findAny();
     }
 
-    /** Returns the corpora that have been written to since they were settled, each with whether a writer is still at work. */
+    /** Returns a value that is above the {@link CheckedPost#order} of every merged post, and of no later one. */
+public long mergedOrder(String name) throws IOException {
+return CorpusState.of(dataverse, name).merged;
+}
+
+/** Returns the corpora that have been written to since they were settled, each with whether a writer is still at work. */
     public Map<String, Boolean> writers() throws IOException {
         return new Leases(dataverse)
                 .all(WriterLease.PREFIX).rows().stream()
@@ -90,7 +95,7 @@ public record Corpora(Dataverse dataverse) {
     /** Removes all that is left of a corpus which has no posts. */
     public void forget(String name) throws IOException {
         dataverse.run(
-                "DELETE FROM TweetstormAlerts x WHERE x.corpus = $id; DELETE FROM Shed x WHERE x.corpus = $id; DELETE FROM Health x WHERE x.corpus = $id; DELETE FROM TrendRows x WHERE x.corpus = $id; DELETE FROM TweetKeys x WHERE x.id >= $keys AND x.id < $keys || '~'; DELETE FROM CorpusStates x WHERE x.id = $id; DELETE FROM CorpusSettings x WHERE x.id = $id;",
+                "DELETE FROM CorpusNotes x WHERE x.corpus = $id; DELETE FROM TweetstormAlerts x WHERE x.corpus = $id; DELETE FROM Shed x WHERE x.corpus = $id; DELETE FROM Health x WHERE x.corpus = $id; DELETE FROM TrendRows x WHERE x.corpus = $id; DELETE FROM TweetKeys x WHERE x.id >= $keys AND x.id < $keys || '~'; DELETE FROM CorpusStates x WHERE x.id = $id; DELETE FROM CorpusSettings x WHERE x.id = $id;",
                 Map.of("id", name, "keys", new RecordId(name).prefix),
                 Duration.ZERO);
     }

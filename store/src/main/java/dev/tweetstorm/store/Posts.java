@@ -1,5 +1,11 @@
 package dev.tweetstorm.store;
 
+import java.util.Optional;
+import dev.tweetstorm.store.model.CheckedPost;
+import dev.tweetstorm.tweets.CheckedLabel;
+import java.util.SplittableRandom;
+import dev.tweetstorm.store.layout.Checks;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.search.HtmlEntities;
@@ -50,7 +56,9 @@ public record Posts(Dataverse dataverse) {
      * @param time its own or else its arrival, in milliseconds since the epoch
      * @param url its address on the web, if that is known
      * @param ranking the count by which a list is ordered, such as its likes, or else 0
-     * @param identical how many posts of a list have its text, or at least have it
+     * @param checked the label that a person gave it, if any did
+* @param key as a {@link CheckedPost} has it
+* @param identical how many posts of a list have its text, or at least have it
      */
     public record Post(
             String id,
@@ -64,8 +72,8 @@ public record Posts(Dataverse dataverse) {
             @Nullable String url,
             long ranking,
             long identical,
-            boolean identicalAtLeast) {
-        /** Makes a post that has no address, and stands for itself alone. */
+            boolean identicalAtLeast, String key, @Nullable String checked, Map<String, String> annotations) {
+/** Makes a post that has no address, and stands for itself alone. */
         public Post(
                 String id,
                 String text,
@@ -74,7 +82,7 @@ public record Posts(Dataverse dataverse) {
                 double score,
                 long time,
                 boolean retweet) {
-            this(id, text, author, sentiment, score, time, false, retweet, null, 0, 1, false);
+            this(id, text, author, sentiment, score, time, false, retweet, null, 0, 1, false, "", null, Map.of());
         }
 
         static Post of(StoredPost row, Order order, @Nullable String topic) {
@@ -91,7 +99,7 @@ public record Posts(Dataverse dataverse) {
                     StringUtils.defaultIfEmpty(Role.URL.clean(row.get(Field.URL)), null),
                     order.isByCount() ? row.fields.path(order.column).asLong() : 0,
                     row.fields.path(IDENTICAL).asLong(1),
-                    row.fields.has(AT_LEAST));
+                    row.fields.has(AT_LEAST), new Checks(row).key(), Optional.ofNullable(new Checks(row).label()).map(CheckedLabel::word).orElse(null), row.annotations());
         }
 
         public Post shortened(int characters) {
@@ -106,12 +114,10 @@ public record Posts(Dataverse dataverse) {
                     retweet,
                     url,
                     ranking,
-                    identical,
-                    identicalAtLeast);
-        }
+                    identical, identicalAtLeast, key, checked, annotations); }
 
         public Post standingFor(long posts, boolean atLeast) {
-            return new Post(id, text, author, sentiment, score, time, undated, retweet, url, ranking, posts, atLeast);
+            return new Post(id, text, author, sentiment, score, time, undated, retweet, url, ranking, posts, atLeast, key, checked, annotations);
         }
     }
 
@@ -127,7 +133,7 @@ public record Posts(Dataverse dataverse) {
             StoredPost.UNDATED,
             "retweetOf",
             "url",
-            "towards");
+            "towards", "checked", "annotations");
 
     private static final List<String> SCORE = Stream.concat(
                     Stream.of("sentiment", "score", StoredPost.TIME, StoredPost.UNDATED, "model"),
@@ -215,7 +221,30 @@ public record Posts(Dataverse dataverse) {
                         post -> out.accept(post.score(""), post));
     }
 
-    /**
+    /** Gives each of a filter's posts with what people have said of it. With it comes the post, which has at least these fields. */
+public void forEachWithLabel(Filter filter, List<Field> fields, BiConsumer<CheckedPost, Searchable> out) throws IOException {
+new PostReader(dataverse, filter).forEach(withLabels(fields), post -> out.accept(new Checks(post).read(), post));
+}
+
+/** Does the same for a random share of the records if the posts are far more than are wanted, and returns that share. */
+public double forSomeWithLabel(Filter filter, List<Field> fields, int wanted, long seed, BiConsumer<CheckedPost, Searchable> out) throws IOException {
+PostReader reader = new PostReader(dataverse, filter);
+double share = (double) wanted / (double) Math.max(1, reader.selection.mostPosts());
+if (share > MOST_SAMPLED) {
+forEachWithLabel(filter, fields, out);
+return 1;
+}
+Set<String> columns = reader.matcher.columnsWith(withLabels(fields));
+double from = new SplittableRandom(seed).nextInt((int) (1 / share)) * share;
+reader.forEach(reader.selection.sample(columns, from, from + share), columns, post -> out.accept(new Checks(post).read(), post));
+return share;
+}
+
+private static List<String> withLabels(List<Field> fields) {
+return Stream.of(SCORE, List.of("id", "lang", "checked", Checks.DRAWN, Checks.RECORD), fields.stream().map(field -> field.key).toList()).flatMap(List::stream).toList();
+}
+
+/**
      * Returns all of a filter's posts if they are few, and otherwise about as many as are wanted, from a random share of the records.
      *
      * @param without a topic whose posts are left out

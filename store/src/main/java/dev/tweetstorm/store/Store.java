@@ -126,7 +126,11 @@ public final class Store implements SourceStorage {
         }
     }
 
-    public DeadLetters deadLetters() {
+    public CorpusNotes notes() {
+return new CorpusNotes(dataverse);
+}
+
+public DeadLetters deadLetters() {
         return new DeadLetters(dataverse);
     }
 
@@ -184,6 +188,11 @@ public final class Store implements SourceStorage {
     }
 
     @Override
+public Optional<String> themes(String id) throws IOException {
+return notes().themes(id);
+}
+
+@Override
     public void saveShed(List<ShedCount> counts) throws IOException {
         dataverse.upsert("Shed", "startsAt", counts, 10_000);
     }

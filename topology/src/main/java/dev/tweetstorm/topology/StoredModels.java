@@ -1,5 +1,11 @@
 package dev.tweetstorm.topology;
 
+import dev.tweetstorm.models.load.ModelFamily;
+import dev.tweetstorm.tweets.SourceStorage;
+import dev.tweetstorm.config.ModelSource;
+import dev.tweetstorm.config.Annotation;
+import dev.tweetstorm.config.Annotator;
+
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
@@ -21,25 +27,42 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 
-/** Finds a model that scored stored posts: in this process, among the bundled ones, or in the data folder. Only one thread may use it. */
-public final class StoredModels implements TargetScorer.Source {
+/** Opens a corpus's annotators, and finds a model that scored its posts: in this process, among the bundled ones, or in the data folder. Only one thread may use it. */
+public final class StoredModels implements ModelSource {
     private final Settings settings;
-    private final Consumer<String> notices;
+    private final SourceStorage storage;
+private final Map<Annotation, Optional<Annotator>> annotators = new HashMap<>();
+private final Consumer<String> notices;
     private final Map<String, Optional<TargetScorer>> found = new HashMap<>();
     private final List<LeasedScorer> open = new ArrayList<>();
     private final Set<String> reported = new HashSet<>();
 
-    public StoredModels(Settings settings, Consumer<String> notices) {
+    public StoredModels(Settings settings, SourceStorage storage, Consumer<String> notices) {
+this.storage = storage;
         this.settings = settings;
         this.notices = notices;
     }
 
     @Override
-    public Optional<TargetScorer> of(String model) {
+    public Optional<TargetScorer> targetsOf(String model) {
         return found.computeIfAbsent(model, this::open);
     }
 
-    private Optional<TargetScorer> open(String id) {
+    @Override
+public Optional<Annotator> annotatorOf(Annotation annotation) {
+return annotators.computeIfAbsent(annotation, any -> {
+try {
+return Optional.of(Annotators.open(annotation, storage, ModelFamily.Listener.SILENT));
+} catch (IOException | UserException e) {
+if (reported.add(annotation.toString())) {
+notices.accept("Some posts lack their " + annotation.name() + ", as its model cannot be opened: " + e.getMessage());
+}
+return Optional.empty();
+}
+});
+}
+
+private Optional<TargetScorer> open(String id) {
         String why = "is not kept here";
         try {
             Optional<ModelLease> held = ModelLease.find(id);
@@ -78,6 +101,8 @@ public final class StoredModels implements TargetScorer.Source {
     public void release() {
         open.forEach(LeasedScorer::close);
         open.clear();
+annotators.values().forEach(each -> each.ifPresent(Annotator::close));
+annotators.clear();
         found.clear();
     }
 }

@@ -1,5 +1,7 @@
 package dev.tweetstorm.topology;
 
+import dev.tweetstorm.config.Annotation;
+
 import static java.util.stream.Collectors.toMap;
 
 import dev.tweetstorm.bolts.BatchingBolt;
@@ -59,7 +61,8 @@ record Wiring(StormTopology topology, Config configuration, Deployment model, in
         String runId = run.id();
         boolean isLive = sources.hasStream();
         double workersPerSpout = (double) workers / sources.tasks();
-        TopologyBuilder builder = new TopologyBuilder();
+        double annotating = Annotation.secondsPerPost(settings);
+TopologyBuilder builder = new TopologyBuilder();
         try (SourceStorage storage = output.storage().apply(settings)) {
             builder.setSpout(
                     SPOUT,
@@ -68,13 +71,13 @@ record Wiring(StormTopology topology, Config configuration, Deployment model, in
                             sources.planned(storage.checkpoints(), notices),
                             output.storage(),
                             model.id(),
-                            () -> LiveModel.secondsPerPost(model, runId, isLive) / workersPerSpout),
+                            () -> (LiveModel.secondsPerPost(model, runId, isLive) + annotating) / workersPerSpout),
                     sources.tasks());
         } catch (IOException e) {
             throw UserException.cannot("read how far the sources are stored", e);
         }
         // Even with a spout in each worker, a topic may have too few partitions to give them all work.
-        builder.setBolt(TOKENIZER, new TokenizerBolt(run, model, output.storage()), workers)
+        builder.setBolt(TOKENIZER, new TokenizerBolt(run, model, output.storage(), StoredModels::new), workers)
                 .directGrouping(SPOUT);
         builder.setBolt(BATCHER, new BatchingBolt(run), workers)
                 .localOrShuffleGrouping(TOKENIZER)

@@ -16,7 +16,7 @@ public enum Field {
     RETWEET_OF("retweetOf", Type.TEXT),
     /** The input's other fields that the user asked to keep. */
     EXTRA("extra", Type.JSON),
-    /** The sentiment that the input claims, as written there. It is read only for training and evaluation. */
+    /** The sentiment that the input claims, as written there. It is read for training and evaluation, and for a run that names its column. */
     LABEL("label", Type.NOT_STORED),
     /** The names of the tracked topics that the post has. */
     TOPICS("topics", Type.JSON),
@@ -36,7 +36,11 @@ public enum Field {
     /** The sentiment towards each of its topics, as {@link Towards} writes it. */
     TOWARDS("towards", Type.JSON),
     /** The words towards which the input wants its sentiment. */
-    TARGET("target", Type.NOT_STORED);
+    TARGET("target", Type.NOT_STORED),
+/** The label that a person gave it, and how it was chosen for that. */
+CHECKED("checked", Type.JSON),
+/** Its further labels by name, such as its theme. */
+ANNOTATIONS("annotations", Type.JSON);
 
     public enum Type {
         TEXT,

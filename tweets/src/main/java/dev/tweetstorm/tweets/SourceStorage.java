@@ -37,7 +37,12 @@ public interface SourceStorage extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** Saving a count again changes nothing. */
+    /** Returns the definition of some themes that is stored under this id. */
+default Optional<String> themes(String id) throws IOException {
+return Optional.empty();
+}
+
+/** Saving a count again changes nothing. */
     default void saveShed(List<ShedCount> counts) throws IOException {}
 
     @Override

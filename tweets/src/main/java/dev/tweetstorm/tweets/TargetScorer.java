@@ -24,14 +24,5 @@ public interface TargetScorer {
     /** The result lacks any text on which the model fails. */
     ScoredChunk score(Chunk marked);
 
-    /** Finds the models that scored stored posts. Only one thread may use it. */
-    interface Source {
-        Source NONE = model -> Optional.empty();
-
-        /** Returns nothing if the model with this id cannot be had. */
-        Optional<TargetScorer> of(String model);
-
-        /** Closes the models that it has opened. It may be used again afterwards. */
-        default void release() {}
-    }
+    
 }

@@ -39,7 +39,11 @@ final class AccessControl {
         prefix = "/" + HexFormat.of().formatHex(token) + "/";
     }
 
-    /** Returns the path of the page, as it is printed. */
+    boolean isShared() {
+return shared;
+}
+
+/** Returns the path of the page, as it is printed. */
     String home() {
         return shared ? prefix : "/";
     }

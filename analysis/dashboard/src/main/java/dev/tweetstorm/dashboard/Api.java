@@ -1,5 +1,7 @@
 package dev.tweetstorm.dashboard;
 
+import dev.tweetstorm.insights.summary.ThemeTable;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tweetstorm.config.Settings;
@@ -48,6 +50,7 @@ final class Api {
     private final Store store;
 
     private final Dashboard.Judge judge;
+private final Review review;
 
     /** Coverage takes weeks of trends to find, and changes slowly. */
     private final Cache coverages = new Cache(30);
@@ -55,8 +58,9 @@ final class Api {
     /** This has the events that were looked at lately, by corpus, with their sources. */
     private final Map<List<Object>, Event> sources = new ConcurrentHashMap<>();
 
-    Api(Store store, Settings settings, Dashboard.Judge judge) {
-        this.store = store;
+    Api(Store store, Settings settings, Dashboard.Judge judge, Review review) {
+this.store = store;
+this.review = review;
         catalog = new Catalog(store, settings);
         this.judge = judge;
     }
@@ -87,8 +91,7 @@ final class Api {
                         view.start(),
                         view.end(),
                         catalog.datesOf(figures),
-                        coverage(figures, view.start(), view.end()))
-                .byTopic();
+                        coverage(figures, view.start(), view.end()), review.sampleOf(figures)).byTopic();
         return Map.of("step", step, "series", series, "topics", summary.rows(), "notes", summary.notes());
     }
 
@@ -97,7 +100,11 @@ final class Api {
                 List.of(figures.corpus(), from / HOUR, to / HOUR), () -> new Events(figures).coverage(from, to));
     }
 
-    Object events(View view) throws IOException {
+    Object themes(View view) throws IOException {
+return ThemeTable.all(figures(view), view.topic(), view.zone(), view.start(), view.end());
+}
+
+Object events(View view) throws IOException {
         Figures figures = figures(view);
         String topic = view.topic().isEmpty() ? null : view.topic();
         if (sources.size() > MOST_SOURCES_KEPT) {
@@ -164,7 +171,7 @@ int end = (int) (page + 1) * PAGE;
                 "posts",
                 shown,
                 "more",
-                posts.size() > end,
+                posts.size() > end, "writable", review.isWritable,
                 "remarks",
                 remarks,
                 "total",

@@ -1,5 +1,7 @@
 package dev.tweetstorm.dashboard;
 
+import dev.tweetstorm.store.upkeep.Upkeep;
+
 import com.sun.net.httpserver.HttpServer;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
@@ -52,11 +54,12 @@ public final class Dashboard implements AutoCloseable {
                 + server.getAddress().getPort();
     }
 
-    /** Starts serving, and returns the page's address. */
-    public String serve(Store store, Judge judge) {
+    /** Starts serving, and returns the page's address. It takes over {@code upkeep}, through which it stores labels. */
+public String serve(Store store, Judge judge, Upkeep upkeep) {
         String host = settings.get(Keys.DASHBOARD).getHostString();
         AccessControl admission = new AccessControl(server.getAddress(), host, settings.get(Keys.DASHBOARD_HOSTS));
-        server.createContext("/", new Routes(new Api(store, settings, judge), admission));
+        Review review = new Review(store, upkeep, !admission.isShared() || settings.get(Keys.DASHBOARD_WRITABLE));
+server.createContext("/", new Routes(new Api(store, settings, judge, review), review, admission));
         server.setExecutor(threads);
         server.start();
         return "http://" + socket() + admission.home();

@@ -10,10 +10,11 @@ import { answers, faults, follow } from './server.js';
 import { saveCsv, savePng } from './snapshots.js';
 import { MINUTE, SECOND, derive, isAbout } from './state.js';
 import { showStatus } from './status.js';
+import { showThemes } from './themes.js';
 import { showLevel, showTopics } from './topics.js';
 
-const PERIODS = { catalog: SECOND, mood: SECOND, health: 2 * SECOND, events: 3 * SECOND, posts: 3 * SECOND, why: 8 * SECOND, try: MINUTE };
-const CARDS = { mood: 'mood-card', events: 'events-card', why: 'why-card', posts: 'posts-card' };
+const PERIODS = { catalog: SECOND, mood: SECOND, health: 2 * SECOND, events: 3 * SECOND, posts: 3 * SECOND, why: 8 * SECOND, themes: 15 * SECOND, try: MINUTE };
+const CARDS = { mood: 'mood-card', events: 'events-card', why: 'why-card', posts: 'posts-card', themes: 'themes-card' };
 
 const followers = Object.entries(PERIODS).map(([name, period]) => [name, follow(name, period, isAbout, update)]);
 const dark = matchMedia('(prefers-color-scheme: dark)');
@@ -73,6 +74,7 @@ function update() {
   showEvents(page.answerTo('events'), page);
   showReasons(page.answerTo('why'), page);
   showPosts(page.answerTo('posts'), page);
+  showThemes(page.answerTo('themes'));
   showHealth(page.answerTo('health'));
   showVerdict(page.answerTo('try'), faults.try);
 }

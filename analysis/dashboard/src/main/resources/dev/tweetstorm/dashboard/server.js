@@ -1,7 +1,9 @@
 // Keeps asking the server the page's current questions.
 
-async function ask(path, { params, body }, signal) {
-  const response = await fetch(`api/${path}?${new URLSearchParams(params)}`, { signal, ...(body && { method: 'POST', body }) })
+/** A question with `json` changes something. */
+export async function ask(path, { params, body, json }, signal) {
+  const sent = json ? { body: JSON.stringify(json), headers: { 'Content-Type': 'application/json' } } : body && { body };
+  const response = await fetch(`api/${path}?${new URLSearchParams(params)}`, { signal, ...(sent && { method: 'POST', ...sent }) })
     .catch(() => Promise.reject(new Error('The dashboard’s server does not answer')));
   const answer = await response.json();
   if (!response.ok) throw Object.assign(new Error(answer.error), { isRefusal: response.status < 500 });

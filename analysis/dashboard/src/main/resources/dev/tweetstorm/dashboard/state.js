@@ -92,6 +92,7 @@ export function derive(choice, answers, sentence) {
     params: { ...inSpan, topic, compare: choice.compare, offset: -MINUTE * new Date(span.to).getTimezoneOffset() },
   };
 
+  questions.themes = { subject: [place, topic], params: { ...inSpan, topic } };
   const scope = open ? { corpus: corpus.corpus, topic, from: open.start, to: open.end } : { ...inSpan, topic };
   const about = open ? [corpus.corpus] : [place, topic];
   questions.why = { event: open, subject: [about, open ? '' : choice.side], params: { ...scope, event: open?.id ?? '', sentiment: choice.side } };

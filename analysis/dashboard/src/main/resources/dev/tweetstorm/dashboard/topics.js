@@ -11,11 +11,14 @@ const RANKS = {
 };
 
 const known = (value, show) => (value === null ? '–' : show(value));
+/** Shows a figure of a row above its 95% interval. */
+const estimate = (row, name, show, style) => element('span', 'estimate', element(style ? 'b' : 'span', style ?? '', known(row[name], show)),
+  element('small', '', row[name] === null ? '' : `${show(row[`${name}Low`])} to ${show(row[`${name}High`])}`));
 const CELLS = [
   ({ posts }) => whole(posts),
-  ({ mood }) => element('b', tone(mood), known(mood, signed)),
+  (each) => estimate(each, 'mood', signed, tone(each.mood)),
   ({ topic, shareOfVoice }) => (topic === 'all' ? '' : known(shareOfVoice, percent)),
-  ...['negative', 'neutral', 'positive'].map((label) => (each) => known(each[label], percent)),
+  ...['negative', 'neutral', 'positive'].map((label) => (each) => estimate(each, label, percent)),
   ({ reach }) => known(reach || null, compact),
   ({ postsChange }) => known(postsChange, (change) => (change < 0 ? '−' : '+') + percent(Math.abs(change))),
   ({ moodChange, significant }) => (significant ? element('b', tone(moodChange), `${signed(moodChange)} *`) : known(moodChange, signed)),
@@ -29,11 +32,12 @@ function row({ topic }) {
   return element('tr', '', element('td', '', name), ...CELLS.map(() => element('td', '')), element('td', '', box));
 }
 
-export function showTopics(mood, { topic, choice: { compare, rank } }) {
+export function showTopics(mood, { topic, corpus, choice: { compare, rank } }) {
   if (!mood) return;
   const { topics: [all, ...topics], notes } = mood;
   const compared = compare.split(',').filter(Boolean);
   press('ranks', rank);
+  byId('review').href = `review.html?${new URLSearchParams({ corpus: corpus.corpus, topic })}`;
   sync(byId('topics'), [all, ...topics.sort(RANKS[rank] ?? RANKS.mood)], (each) => each.topic, row, (tr, figures) => {
     const own = figures.topic;
     tr.className = own === topic ? 'chosen' : '';
@@ -45,14 +49,14 @@ export function showTopics(mood, { topic, choice: { compare, rank } }) {
 }
 
 export function showLevel(answer, { topic, span, corpus }) {
-  const { posts: counted = 0, unlabelled = 0, leftOut, mood } = answer?.topics.find((each) => each.topic === topic) ?? {};
+  const { posts: counted = 0, unlabelled = 0, leftOut, mood, checked } = answer?.topics.find((each) => each.topic === topic) ?? {};
   const posts = counted - unlabelled;
   const isWhole = span.minutes === 0;
   write('mood-title', `How is the mood${topic === 'all' ? '' : ` on “${topic}”`}?`);
   write('level', posts ? signed(mood) : '–');
   byId('level').className = tone(mood);
   write('reading', posts ? `the mean of ${whole(posts)} ${unlabelled ? 'labelled ' : ''}${posts === 1 ? 'post' : 'posts'}${isWhole ? '' : ' in this time'}, on a scale from −1 to +1`
-    + (leftOut ? `; ${whole(leftOut)} more are left out` : '') : '');
+    + (checked ? `, corrected by ${whole(checked)} labels` : '') + (leftOut ? `; ${whole(leftOut)} more are left out` : '') : '');
   write('strays', isWhole ? corpus.straysNote : '');
   write('no-points', !answer || answer.series[topic].length > 0 ? '' : posts && !corpus.latest ? 'These posts have no dates.' : 'No posts in this time.');
 }

@@ -1,5 +1,7 @@
 package dev.tweetstorm.trends;
 
+import dev.tweetstorm.config.ModelSource;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.config.Topic;
@@ -48,13 +50,13 @@ public final class Recount implements Rollup {
     }
 
     /** Returns the upkeep for a command, which has no bolts to share the work. */
-    public static Upkeep upkeep(Store store, TargetScorer.Source models) {
+    public static Upkeep upkeep(Store store, ModelSource models) {
         return new Upkeep(store, new Recount(FilterExecutor.ALONE, row -> {}), models);
     }
 
     /** Returns such an upkeep for a caller that has no models. */
     public static Upkeep upkeep(Store store) {
-        return upkeep(store, TargetScorer.Source.NONE);
+        return upkeep(store, ModelSource.NONE);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.tweetstorm.upkeep;
 
+import dev.tweetstorm.config.ModelSource;
+
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.pipeline.Run;
@@ -51,7 +53,7 @@ public final class UpkeepBolt extends BaseRichBolt {
 
     private final Run run;
     private final Follower follower;
-    private final ModelsFactory models;
+    private final ModelSource.Factory models;
     private transient Task task;
     private transient Store store;
 
@@ -61,19 +63,16 @@ public final class UpkeepBolt extends BaseRichBolt {
     private transient boolean failing;
     private transient int failuresAtTheEnd;
 
-    /** Opens, in a worker, the source of the models that scored stored posts. */
-    public interface ModelsFactory extends Serializable {
-        TargetScorer.Source open(Settings settings, Consumer<String> notices);
-    }
+    
 
-    private UpkeepBolt(Run run, Follower follower, ModelsFactory models) {
+    private UpkeepBolt(Run run, Follower follower, ModelSource.Factory models) {
         this.models = models;
         this.run = run;
         this.follower = follower;
     }
 
     /** Adds the bolt behind the sink, as a {@link SideFeature} does. */
-    public static boolean attach(TopologyBuilder topology, Config storm, Run run, ModelsFactory models) {
+    public static boolean attach(TopologyBuilder topology, Config storm, Run run, ModelSource.Factory models) {
         Follower follower = ServiceLoader.load(Follower.class, UpkeepBolt.class.getClassLoader())
                 .findFirst()
                 .orElseThrow();
@@ -90,7 +89,7 @@ public final class UpkeepBolt extends BaseRichBolt {
     public void prepare(Map<String, Object> configuration, TopologyContext context, OutputCollector collector) {
         task = new Task(run, context, collector);
         store = new Store(task.settings);
-        Upkeep upkeep = new Upkeep(store, follower.open(task, collector), models.open(task.settings, task::notice));
+        Upkeep upkeep = new Upkeep(store, follower.open(task, collector), models.open(task.settings, store, task::notice));
         task.repeat("settle", () -> {
             run.shutdown().finished(keepUp(upkeep));
             Thread.sleep(Long.MAX_VALUE);

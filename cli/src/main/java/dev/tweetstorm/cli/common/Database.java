@@ -57,7 +57,7 @@ public final class Database implements AutoCloseable {
 
     /** Returns the upkeep for a command. */
     public static Upkeep upkeep(Store store, Settings settings) {
-        return Recount.upkeep(store, new StoredModels(settings, Terminal::say));
+        return Recount.upkeep(store, new StoredModels(settings, store, Terminal::say));
     }
 
     /** A fault here is told and passed over, so that a user can still look into it. */

@@ -86,7 +86,12 @@ public final class Terminal {
         return CONTROLS.matcher(text).replaceAll(" ");
     }
 
-    public static String format(String format, Object... values) {
+    /** Returns a word as it must be typed in a shell. */
+public static String quoted(String word) {
+return word.matches("[\\w./:-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+}
+
+public static String format(String format, Object... values) {
         return String.format(Locale.ROOT, format, values);
     }
 }

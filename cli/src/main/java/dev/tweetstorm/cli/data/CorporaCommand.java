@@ -1,5 +1,9 @@
 package dev.tweetstorm.cli.data;
 
+import dev.tweetstorm.tweets.faults.UserException;
+import dev.tweetstorm.topology.Annotators;
+import dev.tweetstorm.config.Annotation;
+
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -30,7 +34,7 @@ import picocli.CommandLine.Option;
 @Command(name = "corpora", description = "List each corpus with its posts, span, topics and models.")
 public final class CorporaCommand implements Runnable {
     private static final List<String> COLUMNS = List.of(
-            "corpus", "posts", "earliest", "latest", "topics", "models", "keep", "seconds", "retentionDays", "exclude");
+            "corpus", "posts", "earliest", "latest", "topics", "models", "keep", "seconds", "retentionDays", "exclude", "annotations");
 
     @Option(names = "--corpus", paramLabel = "NAME", description = "Only this one.")
     @Nullable
@@ -61,6 +65,9 @@ public final class CorporaCommand implements Runnable {
     @Mixin
     OutputFlags output;
 
+@Mixin
+SettingFlags.Annotate annotate;
+
     @Override
     public void run() {
         Settings settings = flags.settings();
@@ -69,7 +76,13 @@ public final class CorporaCommand implements Runnable {
         }
         String exclusion = exclude == null || exclude.matches("(?i)\\s*(off|none)?\\s*") ? null : exclude.strip();
         Optional.ofNullable(exclusion).ifPresent(query -> Query.parse(query, Query.Dialect.SEARCH));
-        Database.use(settings, store -> {
+        UserException.tryTo("open a model", () -> Annotators.check(settings, Terminal.DOWNLOADS));
+Database.use(settings, store -> {
+for (Annotation annotation : settings.get(Keys.ANNOTATE)) {
+String corpus = Database.oneCorpus(store, settings).id();
+store.corpora().update(corpus, before -> before.annotating(annotation.absolute()));
+Database.upkeep(store, settings).settle(corpus);
+}
             if (exclude != null) {
                 exclude(store, settings, Database.oneCorpus(store, settings), exclusion);
             }
@@ -98,7 +111,8 @@ public final class CorporaCommand implements Runnable {
                     corpus.topicNames().forEach(row.putArray("topics")::add);
                     summary.models().forEach(row.putArray("models")::add);
                     corpus.keep().forEach(row.putArray("keep")::add);
-                    rows.accept(row);
+                    corpus.annotations().stream().map(Annotation::toString).forEach(row.putArray("annotations")::add);
+rows.accept(row);
                 }
             });
         });

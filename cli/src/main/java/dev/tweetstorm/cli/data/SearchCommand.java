@@ -149,8 +149,7 @@ public final class SearchCommand implements Runnable {
         boolean folds = requireNonNullElse(fold, isTable && most < MOST_FOLDED);
         List<String> columns = new ArrayList<>(COLUMNS);
         columns.addAll(
-                columns.size() - 1,
-                Stream.of(order.isByCount() ? order.column : "", folds ? Posts.IDENTICAL : "")
+                columns.size() - 1, Stream.of(order.isByCount() ? order.column : "", folds ? Posts.IDENTICAL : "")
                         .filter(name -> !name.isEmpty())
                         .toList());
         AtomicLong found = new AtomicLong();
@@ -179,12 +178,15 @@ public final class SearchCommand implements Runnable {
         return found.get();
     }
 
-    /** With a topic, a table shows the sentiment towards that. */
+    /** With a topic, a table shows the sentiment towards that. A person's label takes the place of either. */
     private ObjectNode forTable(ObjectNode post) {
         if (topic != null && post.path(Field.TOWARDS.key).get(topic) instanceof ObjectNode towards) {
             post.setAll(towards);
         }
-        return post.has(Posts.AT_LEAST) ? post.put(Posts.IDENTICAL, post.path(Posts.IDENTICAL) + "+") : post;
+        if (post.has(Field.CHECKED.key)) {
+post.put("sentiment", post.path(Field.CHECKED.key).path("label").asText() + " (checked)");
+}
+return post.has(Posts.AT_LEAST) ? post.put(Posts.IDENTICAL, post.path(Posts.IDENTICAL) + "+") : post;
     }
 
     private Filter filter(Settings settings) {

@@ -31,7 +31,7 @@ final class Scope {
     SettingFlags.Database databaseFlags;
 
     interface Work {
-        void on(Figures figures, SpanFlags.Times times) throws IOException;
+        void on(Figures figures, SpanFlags.Times times) throws IOException, InterruptedException;
     }
 
     /** Checks the flags, starts the database, and gives the work the figures that they name. */

@@ -35,11 +35,7 @@ public final class SummaryCommand implements Runnable {
     private static final List<String> IN_TABLE = List.of(
             "posts",
             "shareOfVoice",
-            "negative",
-            "neutral",
-            "positive",
-            "mood",
-            "reach",
+            "negative", "negativeLow", "negativeHigh", "neutral", "positive", "mood", "checked", "reach",
             "likes",
             "postsChange",
             "moodChange",
@@ -50,7 +46,7 @@ public final class SummaryCommand implements Runnable {
             "shareOfVoice",
             "%.1f%%",
             "negative",
-            "%.1f%%",
+            "%.1f%%", "negativeLow", "%.0f%%", "negativeHigh", "%.0f%%",
             "neutral",
             "%.1f%%",
             "positive",
@@ -69,7 +65,7 @@ public final class SummaryCommand implements Runnable {
     @Option(
             names = "--by",
             paramLabel = "WHAT",
-            description = "A row for each day, week, month, year, lang, author, or value of a kept field.")
+            description = "A row for each day, week, month, year, lang, author, theme, or value of a kept field or an annotation.")
     @Nullable
     String by;
 
@@ -114,7 +110,7 @@ public final class SummaryCommand implements Runnable {
     private static Stream<String> shownIn(List<SummaryRow> rows) {
         Set<String> used = new HashSet<>();
         rows.forEach(row -> row.json().forEachEntry((name, cell) -> {
-            if (!cell.isNull() && !(cell.isLong() && cell.asLong() == 0)) {
+            if (!cell.isNull() && !(cell.isIntegralNumber() && cell.asLong() == 0)) {
                 used.add(name);
             }
         }));
@@ -149,7 +145,7 @@ public final class SummaryCommand implements Runnable {
                 question.figures().store().namesIn(List.of(question.figures().corpus()));
         if (!names.isKept(name)) {
             throw new UsageException(
-                    "--by takes day, week, month, year, lang, author or a field that was kept with --keep"
+                    "--by takes day, week, month, year, lang, author, an annotation such as theme, or a field that was kept with --keep"
                             + (names.kept().isEmpty()
                                     ? ""
                                     : " (" + Utf8.shortened(String.join(", ", names.kept()), 300) + ")")

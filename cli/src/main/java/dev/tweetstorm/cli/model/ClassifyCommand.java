@@ -1,5 +1,12 @@
 package dev.tweetstorm.cli.model;
 
+import dev.tweetstorm.tweets.faults.UserException;
+import dev.tweetstorm.tweets.SourceStorage;
+import dev.tweetstorm.config.ModelSource;
+import dev.tweetstorm.config.Annotation;
+import dev.tweetstorm.topology.StoredModels;
+import dev.tweetstorm.topology.Annotators;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -97,6 +104,9 @@ public final class ClassifyCommand implements Runnable {
     @Mixin
     SettingFlags.Track track;
 
+@Mixin
+SettingFlags.Annotate annotate;
+
     @Mixin
     SettingFlags.Target target;
 
@@ -130,7 +140,10 @@ public final class ClassifyCommand implements Runnable {
         if (hasTargets || !topics.isEmpty()) {
             TargetNotes.sayIfWholePosts(model);
         }
-        Labelling labelling = new Labelling();
+        UserException.tryTo("open a model", () -> Annotators.check(settings, Terminal.DOWNLOADS));
+Tagger annotating = new Tagger(settings.get(Keys.ANNOTATE).stream().map(Annotation::asRule).toList());
+ModelSource annotators = new StoredModels(settings, SourceStorage.NONE, Terminal::say);
+Labelling labelling = new Labelling();
         try (model;
                 Rejects rejects = new Rejects(rejectsFile);
                 Rows rows = output.rows(columns, options.keep().isEmpty() && !hasMoreFields)) {
@@ -142,7 +155,9 @@ public final class ClassifyCommand implements Runnable {
             try (ParallelScorer<Rendered> scorer =
                     new ParallelScorer<>(model, settings.get(Keys.ENGINE), this::render, print)) {
                 understood.forEach(Terminal::say);
-                files.forEach(file -> file.read(options, Terminal::say, scorer::add));
+                files.forEach(file -> file.read(options, Terminal::say, chunk -> scorer.add(annotating.annotate(chunk, annotators))));
+} finally {
+annotators.release();
             }
             rows.finish();
             TargetNotes.sayUnnamed(unnamed.get());
@@ -176,7 +191,8 @@ public final class ClassifyCommand implements Runnable {
         if (!settings.get(Keys.ESCALATE).isEmpty()) {
             columns.add("model");
         }
-        if (withProbabilities) {
+        settings.get(Keys.ANNOTATE).forEach(each -> columns.add(Field.ANNOTATIONS.key + "." + each.name()));
+if (withProbabilities) {
             model.labels().forEach(label -> columns.add("probabilities." + label.label()));
         }
         if (explain) {

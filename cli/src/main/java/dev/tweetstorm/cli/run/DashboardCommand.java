@@ -52,7 +52,7 @@ public final class DashboardCommand implements Callable<Integer> {
             Database.catchUp(store, settings, null);
             CountDownLatch stopped = new CountDownLatch(1);
             List.of("INT", "TERM").forEach(signal -> Signals.handle(signal, stopped::countDown));
-            String url = dashboard.serve(store, new DeployedModel(settings, loaded));
+            String url = dashboard.serve(store, new DeployedModel(settings, loaded), Database.upkeep(store, settings));
             Terminal.result(flags.json, Terminal.object().put("url", url), "The dashboard is at %s", url);
             while (!stopped.await(1, TimeUnit.SECONDS)) {
                 database.revive();

@@ -1,5 +1,10 @@
 package dev.tweetstorm.cli.run;
 
+import dev.tweetstorm.insights.checked.Sampler;
+import dev.tweetstorm.insights.Figures;
+import java.util.OptionalLong;
+import dev.tweetstorm.topology.Annotators;
+
 import dev.tweetstorm.asterixdb.server.Signals;
 import dev.tweetstorm.cli.common.Database;
 import dev.tweetstorm.cli.common.LogFile;
@@ -58,7 +63,9 @@ record LocalJob(List<String> names, Settings settings, boolean withDashboard, bo
         // Remarks are held back until all checks have passed, so that a mistake prints only one line.
         List<String> remarks = new ArrayList<>();
         Output.check(new Sources(names, settings), false, remarks::add);
-        Scorer trial = isModelKnown ? checkedScorer(settings) : null;
+        Annotators.check(settings, Terminal.DOWNLOADS);
+long firstOrder = 0;
+Scorer trial = isModelKnown ? checkedScorer(settings) : null;
         FolderRegistry registry = null;
         LocalRun run;
         boolean drained;
@@ -82,9 +89,13 @@ record LocalJob(List<String> names, Settings settings, boolean withDashboard, bo
                     kept.remember(store, scoring.model(), model);
                     if (dashboard != null) {
                         Terminal.say(
-                                "The dashboard is at " + dashboard.serve(store, new DeployedModel(settings, model)));
+                                "The dashboard is at " + dashboard.serve(store, new DeployedModel(settings, model), Database.upkeep(store, settings)));
                     }
                     Database.upkeep(store, settings).finishDeletions();
+if (settings.readOptions().labelled()) {
+Database.upkeep(store, settings).settle(settings.get(Keys.CORPUS));
+firstOrder = store.corpora().mergedOrder(settings.get(Keys.CORPUS));
+}
                 }
                 run = storm.submit(
                         new Sources(names, forAlerts(connected.join(), dashboard)),
@@ -93,7 +104,7 @@ record LocalJob(List<String> names, Settings settings, boolean withDashboard, bo
                 drained = follow(run, watchForEnd(run, log), database == null ? () -> {} : database::revive);
             }
             boolean merges = drained && run.isComplete() && database != null;
-            outcome = merges ? finish(connected.join(), run) : RunSummary.Outcome.UNKNOWN;
+            outcome = merges ? finish(connected.join(), run, firstOrder) : RunSummary.Outcome.UNKNOWN;
         } finally {
             Optional.ofNullable(registry).ifPresent(FolderRegistry::retire);
         }
@@ -120,12 +131,15 @@ record LocalJob(List<String> names, Settings settings, boolean withDashboard, bo
     }
 
     /** Merges what the run stored, now that its sinks are closed. */
-    private static RunSummary.Outcome finish(Settings connected, LocalRun run) throws InterruptedException {
+    private static RunSummary.Outcome finish(Settings connected, LocalRun run, long firstOrder) throws InterruptedException {
         try (Store store = new Store(connected, Terminal::say)) {
             Database.catchUp(store, connected, connected.get(Keys.CORPUS));
             Corpus corpus = store.corpora().get(connected.get(Keys.CORPUS));
-            return new RunSummary.Outcome(
-                    store.posts().firstStoredBy(corpus.id(), run.id), Optional.of(TopicCounts.of(store, corpus)));
+            OptionalLong fresh = store.posts().firstStoredBy(corpus.id(), run.id);
+if (connected.readOptions().labelled()) {
+Terminal.say(new Sampler(new Figures(store, corpus), Database.upkeep(store, connected)).adoptInputLabels(firstOrder, run.progress().totals().stored(), fresh.orElse(0)));
+}
+return new RunSummary.Outcome(fresh, Optional.of(TopicCounts.of(store, corpus)));
         } catch (IOException | UserException e) {
             // All is stored, and the next command does the rest.
             return RunSummary.Outcome.UNKNOWN;

@@ -29,7 +29,7 @@ public final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        new LocalJob(names, flags.settings(), dashboard, flags.json).run();
+        new LocalJob(names, InputLabels.resolve(names, flags.settings()), dashboard, flags.json).run();
         return 0;
     }
 }

@@ -123,14 +123,14 @@ record RunSummary(Progress progress, Outcome outcome, Scorer first, Settings set
     private List<String> nextSteps() {
         List<String> lines = new ArrayList<>();
         lines.add("Stored in " + Database.describe(settings) + ". Try:");
-        lines.add(command("query") + " " + quoted("SELECT text, sentiment, score FROM Tweets LIMIT 5"));
+        lines.add(command("query") + " " + Terminal.quoted("SELECT text, sentiment, score FROM Tweets LIMIT 5"));
         if (settings.get(Keys.FILTER) != Keys.Filter.OFF) {
             lines.add(command("summary")
-                    + (settings.isDefault(Keys.CORPUS) ? "" : " --corpus " + quoted(settings.get(Keys.CORPUS)))
+                    + (settings.isDefault(Keys.CORPUS) ? "" : " --corpus " + Terminal.quoted(settings.get(Keys.CORPUS)))
                     + " --format table");
             lines.add(command("dashboard"));
             lines.add(command("report")
-                    + (settings.isDefault(Keys.CORPUS) ? "" : " --corpus " + quoted(settings.get(Keys.CORPUS)))
+                    + (settings.isDefault(Keys.CORPUS) ? "" : " --corpus " + Terminal.quoted(settings.get(Keys.CORPUS)))
                     + " --out report.html");
         }
         if (progress.totals().rejected() > 0) {
@@ -157,12 +157,12 @@ record RunSummary(Progress progress, Outcome outcome, Scorer first, Settings set
 
     private String command(String name) {
         StringBuilder command =
-                new StringBuilder("  " + quoted(System.getProperty("tweetstorm.command", "tweetstorm")) + " " + name);
+                new StringBuilder("  " + Terminal.quoted(System.getProperty("tweetstorm.command", "tweetstorm")) + " " + name);
         if (!settings.get(Keys.URL).isEmpty()) {
-            command.append(" --asterixdb ").append(quoted(Passwords.hiddenIn(settings.get(Keys.URL))));
+            command.append(" --asterixdb ").append(Terminal.quoted(Passwords.hiddenIn(settings.get(Keys.URL))));
         } else if (!settings.isDefault(Keys.DATA_DIR)) {
             command.append(" --data-dir ")
-                    .append(quoted(settings.get(Keys.DATA_DIR).toString()));
+                    .append(Terminal.quoted(settings.get(Keys.DATA_DIR).toString()));
         }
         if (!settings.isDefault(Keys.DATAVERSE)) {
             command.append(" --set asterixdb.dataverse=").append(settings.get(Keys.DATAVERSE));
@@ -170,7 +170,5 @@ record RunSummary(Progress progress, Outcome outcome, Scorer first, Settings set
         return command.toString();
     }
 
-    private static String quoted(String word) {
-        return word.matches("[\\w./:-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
-    }
+    
 }

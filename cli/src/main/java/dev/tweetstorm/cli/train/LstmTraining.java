@@ -1,5 +1,7 @@
 package dev.tweetstorm.cli.train;
 
+import dev.tweetstorm.models.train.Anchor;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.cli.common.TargetNotes;
@@ -50,9 +52,14 @@ record LstmTraining(TrainCommand options, Settings settings, TrainingReport repo
         double share = options.preset == Preset.THESIS ? 0 : options.heldOutShare(data.count());
         LabelledTweets training = data.part(share, options.seed, true);
         TrainingReport.start(training.count());
-        LstmModel model = options.preset == Preset.THESIS ? thesis(training) : sparse(base, training.files());
+double corrections = base == null ? 0 : Corrections.shareIn(training, trained(base), settings.get(Keys.ENGINE));
+        LstmModel model = options.preset == Preset.THESIS ? thesis(training) : sparse(base, training.files(), corrections == 0 ? Anchor.NONE : Anchor.forCorrections(corrections, List.of()));
         ModelFile.write(model, options.out);
-        report.print(
+        if (base != null && corrections > Corrections.MOSTLY) {
+report.printForCorrections(trained(base), trained(model), data.part(share, options.seed, false));
+return;
+}
+report.print(
                 base == null ? null : trained(base),
                 trained(model),
                 trained(model).card().training(),
@@ -96,8 +103,7 @@ record LstmTraining(TrainCommand options, Settings settings, TrainingReport repo
         LstmModel student = sparse(
                 base,
                 Stream.concat(own.files().stream(), fromTeacher.files().stream())
-                        .filter(Labelled::hasLabels)
-                        .toList());
+                        .filter(Labelled::hasLabels).toList(), Anchor.NONE);
         LstmModel model = ModelFile.withTraining(
                 student, "taught by " + teacher.id() + "; " + student.card().training());
         ModelFile.write(model, options.out);
@@ -107,16 +113,12 @@ record LstmTraining(TrainCommand options, Settings settings, TrainingReport repo
         report.print(before, trained(model), model.card().training(), data.part(share, options.seed, false), agreement);
     }
 
-    private LstmModel sparse(@Nullable LstmModel base, List<Labelled> files) {
-        try {
-            Engines.provider("simd").probe();
-        } catch (EngineUnavailableException e) {
-            throw new UserException("training needs the simd engine: " + e.getMessage(), e);
-        }
+    private LstmModel sparse(@Nullable LstmModel base, List<Labelled> files, Anchor anchor) {
+requireSimd();
         String name = ModelCommand.nameOf(options.out);
         boolean hasTargets = TargetNotes.hasTargetColumn(settings);
         if (base != null && hasTargets) {
-            LstmModel targets = tuned(FineTuning.ofTargets(base, name, options.languages, files));
+            LstmModel targets = tuned(FineTuning.ofTargets(base, name, options.languages, files, anchor));
             ModelCard card = base.card();
             return ModelFile.withTargets(
                     new LstmModel(
@@ -133,11 +135,11 @@ record LstmTraining(TrainCommand options, Settings settings, TrainingReport repo
                     targets);
         }
         if (base != null) {
-            LstmModel posts = tuned(new FineTuning(base, name, options.languages, files));
+            LstmModel posts = tuned(new FineTuning(base, name, options.languages, files, anchor));
             return base.targets() == null
                     ? posts
                     : ModelFile.withTargets(
-                            posts, tuned(FineTuning.ofWords(base.targets(), name, options.languages, files)));
+                            posts, tuned(FineTuning.ofWords(base.targets(), name, options.languages, files, anchor)));
         }
         Pretrained vectors = options.vectors == null ? Pretrained.NONE : Pretrained.read(options.vectors);
         LstmModel posts = new Distillation(name, options.languages, files, vectors)
@@ -145,10 +147,18 @@ record LstmTraining(TrainCommand options, Settings settings, TrainingReport repo
                         requireNonNullElse(options.epochs, Distillation.EPOCHS),
                         options.seed,
                         TrainingReport::showProgress);
-        return hasTargets ? sparse(posts, files) : posts;
+        return hasTargets ? sparse(posts, files, anchor) : posts;
     }
 
-    private LstmModel tuned(FineTuning tuning) {
+    static void requireSimd() {
+try {
+Engines.provider("simd").probe();
+} catch (EngineUnavailableException e) {
+throw new UserException("training needs the simd engine: " + e.getMessage(), e);
+}
+}
+
+private LstmModel tuned(FineTuning tuning) {
         return tuning.train(
                 options.epochs == null ? tuning.bestEpochs(options.seed) : options.epochs,
                 options.seed,

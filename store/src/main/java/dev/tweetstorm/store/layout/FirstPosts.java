@@ -1,5 +1,7 @@
 package dev.tweetstorm.store.layout;
 
+import dev.tweetstorm.config.ModelSource;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.search.Tokens;
 import dev.tweetstorm.store.db.Dataverse;
@@ -31,7 +33,7 @@ final class FirstPosts {
         for (CorpusState state : CorpusState.all(dataverse, filter.corpus)) {
             Corpus corpus =
                     dataverse.find("CorpusSettings", state.id, Corpus.class).orElse(Corpus.named(state.id));
-            if (new Tagging(corpus, TargetScorer.Source.NONE).needsCopies() && state.tagging.equals(corpus.tagging())) {
+            if (new Tagging(corpus, ModelSource.NONE).needsCopies() && state.tagging.equals(corpus.tagging())) {
                 marked.add(state.id);
                 continue;
             }

@@ -46,7 +46,7 @@ final class Prefilter {
         }
         if (term instanceof Query.Comparison field) {
             return field.count() == null
-                    ? "t.extra IS KNOWN"
+                    ? "t.extra IS KNOWN OR t.annotations IS KNOWN"
                     : "if_missing_or_null(t.%s %s %s, t.extra IS KNOWN)"
                             .formatted(
                                     field.name(),

@@ -1,5 +1,7 @@
 package dev.tweetstorm.store.layout;
 
+import dev.tweetstorm.tweets.Field;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.search.Tokens;
@@ -36,7 +38,9 @@ public final class RecordSummary {
     private final Set<Long> authors = new LinkedHashSet<>();
     private final LongSummaryStatistics times = new LongSummaryStatistics();
 
-    public RecordSummary(RecordId corpus) {
+    private boolean hasChecks;
+
+public RecordSummary(RecordId corpus) {
         salt = corpus.salt;
     }
 
@@ -54,7 +58,12 @@ public final class RecordSummary {
         return (ofId * 0x9E3779B97F4A7C15L + ofText + salt) >>> 1;
     }
 
-    public long earliest() {
+    /** Notes that a post has a person's label, or was drawn to get one. */
+public void noteCheck() {
+hasChecks = true;
+}
+
+public long earliest() {
         return times.getMin();
     }
 
@@ -140,6 +149,5 @@ public final class RecordSummary {
                 .put("size", filter.length())
                 .put("words", filter);
         models.forEach(slice.putArray("models")::add);
-        return slice;
-    }
+        return hasChecks ? slice.put(Field.CHECKED.key, true) : slice; }
 }

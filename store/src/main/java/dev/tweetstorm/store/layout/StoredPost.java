@@ -104,7 +104,11 @@ public final class StoredPost implements Searchable {
         return fields.path(Field.TOPICS.key).valueStream().map(JsonNode::asText).toList();
     }
 
-    /** Returns a value that is equal for the copies of one post. */
+    public Map<String, String> annotations() {
+return fields.path(Field.ANNOTATIONS.key).propertyStream().collect(toMap(Map.Entry::getKey, each -> each.getValue().asText()));
+}
+
+/** Returns a value that is equal for the copies of one post. */
     public List<String> key() {
         return List.of(get(Field.ID), PostKey.plain(get(Field.TEXT)));
     }

@@ -1,5 +1,9 @@
 package dev.tweetstorm.store.layout;
 
+import dev.tweetstorm.config.ModelSource;
+import dev.tweetstorm.config.Annotator;
+import dev.tweetstorm.config.Annotation;
+
 import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -29,13 +33,13 @@ public final class Tagging {
     static final String LACKS_TOWARDS = "lacksTowards";
 
     private final Corpus corpus;
-    private final TargetScorer.Source models;
+    private final ModelSource models;
     private @Nullable TopicScorer scorer;
     private final String name;
     private final Tagger tagger;
     private final Set<String> managed = new HashSet<>();
 
-    public Tagging(Corpus corpus, TargetScorer.Source models) {
+    public Tagging(Corpus corpus, ModelSource models) {
         this.corpus = corpus;
         this.models = models;
         name = corpus.tagging();
@@ -55,13 +59,14 @@ public final class Tagging {
 
     /** Tags a record's posts afresh. A topic that the corpus does not know stays, as its query is lost. */
     public void applyTo(StoredBatch batch) {
-        applyTo(batch, post -> models.of(post.model()));
+        applyTo(batch, post -> models.targetsOf(post.model()));
     }
 
     /** @param scorers gives the model for a post that lacks its sentiment towards a topic */
     public void applyTo(StoredBatch batch, Function<StoredPost, Optional<TargetScorer>> scorers) {
         List<String> outdated = isAppliedTo(batch) ? List.of() : corpus.removed();
-        boolean isFinal = !needsCopies() || batch.posts.stream().allMatch(post -> post.isCopy() != null);
+        annotate(batch.posts, outdated);
+boolean isFinal = !needsCopies() || batch.posts.stream().allMatch(post -> post.isCopy() != null);
         batch.head.put(FIELD, isFinal ? name : Origin.UNTAGGED);
         for (StoredPost post : batch.posts) {
             Set<String> topics = new TreeSet<>(post.topics());
@@ -82,7 +87,19 @@ public final class Tagging {
         scoreTowardsTopics(batch, scorers);
     }
 
-    private static List<String> unscored(StoredPost post) {
+    private void annotate(List<StoredPost> posts, List<String> outdated) {
+List<String> current = corpus.annotations().stream().filter(each -> !outdated.contains(each.asRule().name())).map(Annotation::name).toList();
+posts.stream().filter(post -> post.fields.get(Field.ANNOTATIONS.key) instanceof ObjectNode labels && labels.retain(current).isEmpty())
+.forEach(post -> post.fields.remove(Field.ANNOTATIONS.key));
+for (Annotation annotation : corpus.annotations()) {
+List<StoredPost> due = posts.stream().filter(post -> !post.fields.path(Field.ANNOTATIONS.key).has(annotation.name())).toList();
+Optional<Annotator> annotator = due.isEmpty() ? Optional.empty() : models.annotatorOf(annotation);
+Iterator<StoredPost> next = due.iterator();
+annotator.ifPresent(model -> model.label(due).forEach(label -> next.next().fields.withObjectProperty(Field.ANNOTATIONS.key).put(annotation.name(), label)));
+}
+}
+
+private static List<String> unscored(StoredPost post) {
         return post.topics().stream()
                 .filter(topic -> !post.fields.path(Field.TOWARDS.key).has(topic))
                 .toList();

@@ -39,7 +39,8 @@ public final class Views {
     private static String valueOf(String column) {
         return switch (column) {
             case "model", "storedAt" -> "if_missing(t." + column + ", b." + column + ")";
-            case StoredPost.UNDATED -> Conditions.UNDATED;
+            case Checks.RECORD -> "b.id";
+case StoredPost.UNDATED -> Conditions.UNDATED;
             case StoredPost.TIME -> "unix_time_from_datetime_in_ms(" + Conditions.TIME + ")";
             default -> "t.`" + column + "`";
         };

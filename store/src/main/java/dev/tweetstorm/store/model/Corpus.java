@@ -1,5 +1,10 @@
 package dev.tweetstorm.store.model;
 
+import java.util.Comparator;
+import dev.tweetstorm.config.Annotation;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
@@ -34,7 +39,11 @@ public record Corpus(
         Keys.Filter filter,
         double correlation,
         long retention,
-        @Nullable ModelChoice model) {
+        @Nullable ModelChoice model, List<Annotation> annotations) {
+public Corpus {
+annotations = requireNonNullElse(annotations, List.of());
+}
+
     /**
      * A bundled model goes by its name, and any other by its id.
      *
@@ -42,7 +51,12 @@ public record Corpus(
      */
     public record ModelChoice(String first, String second, double share) {
         public static final ModelChoice DEFAULT = new ModelChoice(Settings.DEFAULTS.get(Keys.MODEL), "", 0);
-    }
+
+/** Returns whether a stored post's model is one that comes with Tweetstorm. */
+public static boolean isBundled(String id) {
+return id.matches("(default|thesis)@\\p{XDigit}+");
+}
+}
 
     /** Returns a corpus that has had no run, and so has no trends yet. */
     public static Corpus named(String name) {
@@ -56,7 +70,7 @@ public record Corpus(
                 Keys.Filter.OFF,
                 Settings.DEFAULTS.get(Keys.CORRELATION),
                 0,
-                null);
+                null, List.of());
     }
 
     /** Returns the corpus as these settings change it. Topics and kept fields add to its own, and trends that it has are never turned off. */
@@ -86,8 +100,11 @@ public record Corpus(
                 settings.isSet(Keys.RETENTION)
                         ? settings.get(Keys.RETENTION).map(Duration::toMillis).orElse(0L)
                         : retention,
-                model);
-        var unusedIfNotTooMany = Topic.all(changed.appliedTo(settings));
+                model, annotations);
+        for (Annotation annotation : settings.get(Keys.ANNOTATE)) {
+changed = changed.annotating(annotation.absolute());
+}
+var unusedIfNotTooMany = Topic.all(changed.appliedTo(settings));
         return changed;
     }
 
@@ -104,7 +121,7 @@ public record Corpus(
                 filter,
                 correlation,
                 retention,
-                model);
+                model, annotations);
     }
 
     public Corpus retaining(Optional<Duration> age) {
@@ -118,27 +135,38 @@ public record Corpus(
                 filter,
                 correlation,
                 age.map(Duration::toMillis).orElse(0L),
-                model);
+                model, annotations);
     }
 
     public Corpus scoredBy(ModelChoice choice) {
-        return new Corpus(id, topics, removed, exclude, keep, seconds, filter, correlation, retention, choice);
+        return new Corpus(id, topics, removed, exclude, keep, seconds, filter, correlation, retention, choice, annotations);
     }
 
     public Corpus excluding(@Nullable String query) {
-        return new Corpus(id, topics, removed, query, keep, seconds, filter, correlation, retention, model);
+        return new Corpus(id, topics, removed, query, keep, seconds, filter, correlation, retention, model, annotations);
     }
 
-    /** Returns its topics, and its standing exclusion as one more. */
+    /** Returns the corpus with this in place of any annotation of the same name. */
+public Corpus annotating(Annotation added) {
+if (annotations.contains(added)) {
+return this;
+}
+List<Annotation> all = Stream.concat(annotations.stream().filter(each -> !each.name().equals(added.name())), Stream.of(added).filter(each -> !each.model().equals(Annotation.OFF)))
+.sorted(Comparator.comparing(Annotation::name)).toList();
+List<String> outdated = Stream.concat(removed.stream(), annotation(added.name()).map(old -> old.asRule().name()).stream()).distinct().toList();
+return new Corpus(id, topics, outdated, exclude, keep, seconds, filter, correlation, retention, model, all);
+}
+
+public Optional<Annotation> annotation(String name) {
+return annotations.stream().filter(each -> each.name().equals(name)).findAny();
+}
+
+/** Returns its topics, and its standing exclusion and its annotations as more. */
     public List<Topic> rules() {
-        return Stream.concat(
-                        topics.stream(),
-                        Stream.ofNullable(exclude)
-                                .map(query -> new Topic(
-                                        Topic.EXCLUSION,
-                                        Query.parse(query, Query.Dialect.SEARCH).toString())))
-                .toList();
-    }
+        return Stream.of(topics.stream(),
+Stream.ofNullable(exclude).map(query -> new Topic(Topic.EXCLUSION, Query.parse(query, Query.Dialect.SEARCH).toString())),
+annotations.stream().map(Annotation::asRule)).flatMap(rules -> rules).toList();
+}
 
     public List<String> topicNames() {
         return topics.stream().map(Topic::name).toList();
@@ -159,7 +187,7 @@ public record Corpus(
                 Keys.INTERVAL.key(),
                 seconds + "s",
                 Keys.FILTER.key(),
-                filter.name()));
+                filter.name(), Keys.ANNOTATE.key(), annotations.stream().map(Annotation::toString).collect(joining(","))));
         topics.forEach(topic -> values.put(Topic.PREFIX + topic.name(), topic.query()));
         return settings.without(Topic.PREFIX).with(values);
     }

@@ -26,7 +26,11 @@ public final class Filter {
     /** This says whether to leave out the posts of the corpus's standing exclusion. */
     public boolean withoutExcluded;
 
-    public @Nullable String topic;
+    /** This says whether to take only the posts that have a person's label, or were drawn to get one. */
+@JsonIgnore
+public boolean onlyChecked;
+
+public @Nullable String topic;
 
     /** With a topic, this is the sentiment towards that. */
     public @Nullable String sentiment;

@@ -1,5 +1,7 @@
 package dev.tweetstorm.store.schema;
 
+import dev.tweetstorm.config.ModelSource;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
@@ -62,7 +64,7 @@ final class FromVersion2 {
     private final Packing packing = new Packing(full::add);
     private List<Deletions.Deletion> deletions = List.of();
     private Corpus corpus = Corpus.named("");
-    private Tagging tagging = new Tagging(corpus, TargetScorer.Source.NONE);
+    private Tagging tagging = new Tagging(corpus, ModelSource.NONE);
     private long stamp;
     private long posts;
 
@@ -183,7 +185,7 @@ final class FromVersion2 {
         if (!corpus.id().equals(record.path("corpus").asText())) {
             packing.flush();
             corpus = settingsOf(record.path("corpus").asText());
-            tagging = new Tagging(corpus, TargetScorer.Source.NONE);
+            tagging = new Tagging(corpus, ModelSource.NONE);
         }
 
         if (!record.has("keys")) {

@@ -29,7 +29,7 @@ public final class Schema {
     /** These are the names of our types, datasets and views. */
     public static final Set<String> NAMES = Set.of(
             ("Tweet TweetBatch TweetBatches DeadLetter DeadLetters SourceCursor SourceCursors ShedCount Shed Trend TrendRows Trends WorkerHealth Health "
-                            + "TweetstormRecord CorpusSettings CorpusStates TweetSlices TweetKeys TweetDeletions TweetstormLeases TweetstormAlerts TweetLog Tweets")
+                            + "TweetstormRecord CorpusSettings CorpusNotes CorpusStates TweetSlices TweetKeys TweetDeletions TweetstormLeases TweetstormAlerts TweetLog Tweets")
                     .split(" "));
 
     private static final String MARKER = "FormatVersion";

@@ -1,5 +1,7 @@
 package dev.tweetstorm.store.upkeep;
 
+import dev.tweetstorm.config.ModelSource;
+
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.db.Dataverse;
@@ -58,7 +60,7 @@ final class Pass {
     private boolean isLate;
 
     /** @param store whose statements fail once the lock is lost */
-    Pass(Store store, String name, TargetScorer.Source models) throws IOException {
+    Pass(Store store, String name, ModelSource models) throws IOException {
         this.store = store;
         dataverse = store.dataverse();
         corpus = store.corpora().get(name);

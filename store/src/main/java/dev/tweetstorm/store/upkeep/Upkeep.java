@@ -1,5 +1,7 @@
 package dev.tweetstorm.store.upkeep;
 
+import dev.tweetstorm.config.ModelSource;
+
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -44,14 +46,14 @@ public final class Upkeep {
 
     private final Store store;
     private final Rollup rollup;
-    private final TargetScorer.Source models;
+    private final ModelSource models;
     private final Leases leases;
     private final Deletions deletions;
     private final Map<String, Duties> duties = new HashMap<>();
     private final Map<String, Long> latestTouched = new HashMap<>();
 
     /** @param models score stored posts towards the topics that they gain */
-    public Upkeep(Store store, Rollup rollup, TargetScorer.Source models) {
+    public Upkeep(Store store, Rollup rollup, ModelSource models) {
         this.models = models;
         this.store = store;
         this.rollup = rollup;
@@ -76,7 +78,11 @@ public final class Upkeep {
                 true);
     }
 
-    public void rescore(String corpus, Rescorer rescorer) throws IOException, InterruptedException {
+    public void label(String corpus, LabelChanges changes) throws IOException, InterruptedException {
+inTurns(corpus, changes, true, false);
+}
+
+public void rescore(String corpus, Rescorer rescorer) throws IOException, InterruptedException {
         inTurns(corpus, rescorer, true, true);
     }
 

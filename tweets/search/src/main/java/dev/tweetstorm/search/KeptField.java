@@ -1,5 +1,7 @@
 package dev.tweetstorm.search;
 
+import java.util.List;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tweetstorm.tweets.Field;
@@ -9,7 +11,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.StringUtils;
 
-/** A kept field, as a user names it. Letter case and the signs between its words do not count, and user.location reaches into an object. */
+/** A kept field or an annotation, as a user names it. Letter case and the signs between its words do not count, and user.location reaches into an object. */
 public final class KeptField {
     private static final JsonMapper JSON = new JsonMapper();
 
@@ -29,9 +31,13 @@ public final class KeptField {
 
     /** Returns the field's plain values in a post, of which a list gives several. */
     public Stream<JsonNode> valuesIn(Searchable post) {
-        String kept = post.get(Field.EXTRA);
-        return kept.isEmpty() ? Stream.empty() : valuesIn(Uncheck.get(() -> JSON.readTree(kept)), path);
-    }
+        List<JsonNode> labels = valuesIn(post.get(Field.ANNOTATIONS)).toList();
+return labels.isEmpty() ? valuesIn(post.get(Field.EXTRA)) : labels.stream();
+}
+
+private Stream<JsonNode> valuesIn(String json) {
+return json.isEmpty() ? Stream.empty() : valuesIn(Uncheck.get(() -> JSON.readTree(json)), path);
+}
 
     private static Stream<JsonNode> valuesIn(JsonNode value, String rest) {
         if (value.isArray()) {

@@ -252,7 +252,7 @@ public sealed interface Query {
     record Comparison(@Nullable Field count, String name, Relation relation, String value) implements Query {
         @Override
         public Stream<Field> fields() {
-            return count == null ? Stream.of(Field.EXTRA) : Stream.of(count, Field.EXTRA);
+            return count == null ? Stream.of(Field.EXTRA, Field.ANNOTATIONS) : Stream.of(count, Field.EXTRA);
         }
 
         @Override

@@ -29,12 +29,12 @@ public final class OwnJson {
             // A letter that was mended by hand may hold anything.
             boolean fits = field == Field.TOPICS
                     ? value.toString().matches("\\[\"[\\w-]++\"(,\"[\\w-]++\")*+]")
-                    : field == Field.EXTRA
+                    : field == Field.EXTRA || field == Field.CHECKED
                             ? value.isObject()
                             : Field.COUNTS.contains(field)
                                     ? value.isIntegralNumber()
                                             && !Counts.read(value.asText()).isEmpty()
-                                    : field != Field.EXCLUDED && field != Field.TOWARDS && post.hasNonNull(field.key);
+                                    : field.type == Field.Type.TEXT && post.hasNonNull(field.key);
             if (fits) {
                 draft.set(field, field.type == Field.Type.JSON ? JSON.writeValueAsString(value) : value.asText());
             }

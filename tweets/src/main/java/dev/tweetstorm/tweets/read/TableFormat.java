@@ -33,7 +33,7 @@ record TableFormat(String name, Predicate<List<String>> matches, List<String> te
 
     private static final Pattern OWN_NAME =
             Pattern.compile(Field.NAMES.stream().map(Role::normal).collect(joining("|"))
-                    + "|explanation|(extra|probabilities|towards).*");
+                    + "|explanation|(extra|probabilities|towards|checked|annotations).*");
 
     /** The posts that our own commands write. Their kept fields come back as kept fields. */
     static final TableFormat OWN = new TableFormat(

@@ -1,5 +1,9 @@
 package dev.tweetstorm.insights.report;
 
+import dev.tweetstorm.insights.checked.RandomSample;
+import dev.tweetstorm.insights.summary.ThemeTable;
+import static java.util.stream.Collectors.joining;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.config.CalendarUnit;
@@ -43,7 +47,8 @@ import org.jspecify.annotations.Nullable;
  * @param days each topic's posts by day, without the days of strays
  * @param events the most important ones, that first
  * @param complaints by topic, what sets its negative posts apart, as {@code praise} has for its positive ones
- * @param topPosts the topic's posts of most reach
+ * @param themes a table for each annotation of the corpus
+* @param topPosts the topic's posts of most reach
  */
 public record Findings(
         Summary.Question question,
@@ -57,7 +62,7 @@ public record Findings(
         Map<String, Reasons> complaints,
         Map<String, Reasons> praise,
         TopPosts topPosts,
-        List<Posts.Author> authors) {
+        List<Posts.Author> authors, List<ThemeTable> themes) {
     private static final int MOST_EVENTS = 12;
     private static final int MOST_EXPLAINED_TOPICS = 12;
     private static final int TERMS = 8;
@@ -73,7 +78,7 @@ public record Findings(
             throws IOException {
         Events.Found found = EventSource.eventsIn(figures, topic, from, to);
         Summary.Question question =
-                new Summary.Question(figures, zone, from, to, PostDates.of(figures), found.coverage());
+                new Summary.Question(figures, zone, from, to, PostDates.of(figures), found.coverage(), RandomSample.of(figures));
         Summary summary = question.byTopic();
         String own = requireNonNullElse(topic, Topic.ALL);
         Tally total = summary.rows().stream()
@@ -93,7 +98,7 @@ public record Findings(
                         figures.corpus().topics(),
                         summary.rows(),
                         found.coverage(),
-                        spans -> tallies(figures, spans),
+                        spans -> tallies(question, spans),
                         zone,
                         from,
                         to)
@@ -122,14 +127,15 @@ public record Findings(
                         .map(SummaryRow::topic)
                         .limit(MOST_EXPLAINED_TOPICS)
                         .toList();
-        return new Findings(
+        List<ThemeTable> themes = ThemeTable.all(figures, own, zone, from, to);
+return new Findings(
                 question,
                 topic,
                 String.join(" ", headline.sentences())
                         + worstDay.filter(reasons -> !reasons.terms().isEmpty())
                                 .map(reasons -> " What stood out in its negative posts: " + reasons.names(5) + ".")
-                                .orElse(""),
-                worstDay,
+                                .orElse("") + themes.stream().flatMap(table -> table.lead().stream()).map(lead -> " " + lead).collect(joining()),
+worstDay,
                 summary,
                 days,
                 events,
@@ -139,8 +145,7 @@ public record Findings(
                 topic == null
                         ? new TopPosts(Posts.Order.FOLLOWERS, List.of())
                         : topPosts(figures, figures.filter(topic, from, to), total.others.reach()),
-                figures.store().posts().authors(figures.filter(own, from, to), LISTED));
-    }
+                figures.store().posts().authors(figures.filter(own, from, to), LISTED), themes); }
 
     private static long millis(LocalDate day, ZoneId zone) {
         return day.atStartOfDay(zone).toInstant().toEpochMilli();
@@ -159,10 +164,10 @@ public record Findings(
         return days;
     }
 
-    private static Map<String, Tally> tallies(Figures figures, List<long[]> spans) throws IOException {
+    private static Map<String, Tally> tallies(Summary.Question question, List<long[]> spans) throws IOException {
         Map<String, Tally> tallies = new HashMap<>();
         long[] cuts = spans.stream().flatMapToLong(LongStream::of).toArray();
-        figures.forEach(cuts, (topic, time, posts, models) -> {
+        question.sample().forEach(question.figures(), cuts, (topic, time, posts, models) -> {
             if (time != Figures.UNDATED && spans.stream().anyMatch(span -> span[0] <= time && time < span[1])) {
                 tallies.computeIfAbsent(topic, name -> new Tally()).add(posts);
             }

@@ -1,5 +1,7 @@
 package dev.tweetstorm.insights.report;
 
+import dev.tweetstorm.insights.checked.RandomSample;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -48,7 +50,8 @@ public record Page(Findings findings) {
                 <h2>Topics compared</h2>
                 %6$s
                 %7$s
-                %8$s
+                        %12$s
+                        %8$s
                 %9$s
                 %10$s
                 <h2>How far to trust this</h2>
@@ -67,8 +70,7 @@ public record Page(Findings findings) {
                         events(),
                         days(),
                         authors(),
-                        trust())
-                .markup();
+                        trust(), Html.each(findings.themes(), ThemeSection::of)) .markup();
     }
 
     private ZoneId zone() {
@@ -211,8 +213,7 @@ public record Page(Findings findings) {
                 "<blockquote><p>%s</p><small>%s%s%s%s</small></blockquote>",
                 Utf8.shortened(post.text(), 600),
                 post.author() == null ? Html.NONE : Html.of("<bdi>%s</bdi>, ", Utf8.shortened(post.author(), 100)),
-                figures,
-                post.url() == null ? when : Html.of("<a href=\"%s\" rel='noreferrer'>%s</a>", post.url(), when),
+                figures + (post.checked() == null ? "" : "checked as " + post.checked() + ", "), post.url() == null ? when : Html.of("<a href=\"%s\" rel='noreferrer'>%s</a>", post.url(), when),
                 post.identical() == 1
                         ? Html.NONE
                         : Html.of(
@@ -267,15 +268,14 @@ public record Page(Findings findings) {
         measured.load(new StringReader(resource("accuracy.properties")));
         return Html.of(
                 "%s%s<p>Labels err most on sarcasm, jargon and news of bad events, so trust differences between topics and days more than any one level or post."
-                        + " The ± figures are 95%% margins for chance alone. A term shows what was said, which need not be the cause.</p>",
+                        + " The ± figures are 95%% margins for chance, and only the intervals of the first table allow for the model's error. Events, reasons and the daily figures are the model's. A term shows what was said, which need not be the cause.</p>",
                 Html.each(
                         findings.summary().models(),
                         model -> Html.of(
                                 "<p>Labelled by the model <b>%s</b>. %s</p>",
                                 model,
-                                measured.getProperty(
-                                        model,
-                                        "Its accuracy is not known here; tweetstorm evaluate measures it on posts that have labels."))),
+                                findings.question().sample().accuracyOf(model).map(Page::accuracy).orElse(measured.getProperty(model,
+                                        "Its accuracy is not known here; tweetstorm evaluate measures it on posts that have labels.")))),
                 findings.summary().rows().stream()
                                 .anyMatch(row -> row.total().others.targeted() > 0)
                         ? new Html(
@@ -283,7 +283,12 @@ public record Page(Findings findings) {
                         : Html.NONE);
     }
 
-    private static String resource(String name) throws IOException {
+    private static String accuracy(RandomSample.Accuracy accuracy) {
+return String.format(Locale.ROOT, "On %,d random posts of this corpus, its label was that of people for %.0f%% (%.0f to %.0f%%).",
+accuracy.labels(), 100 * accuracy.share().value(), 100 * accuracy.share().low(), 100 * accuracy.share().high());
+}
+
+private static String resource(String name) throws IOException {
         return IOUtils.toString(requireNonNull(Page.class.getResource(name)), UTF_8);
     }
 

@@ -1,5 +1,7 @@
 package dev.tweetstorm.insights.report;
 
+import dev.tweetstorm.insights.summary.ThemeTable;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -61,7 +63,8 @@ public record Sheets(Findings findings) {
                         sheet("Events", findings.events().stream().map(each -> each.event()
                                 .json()
                                 .put("partlyOutside", each.event().exceeds(asked.from(), asked.to())))),
-                        sheet("Complaints", terms(findings.complaints())),
+                        sheet("Themes", findings.themes().stream().flatMap(ThemeTable::cells)),
+sheet("Complaints", terms(findings.complaints())),
                         sheet("Praise", terms(findings.praise())),
                         sheet("Top posts", findings.topPosts().posts().stream().map(post -> Reasons.json(
                                         post.shortened(30_000))
@@ -90,8 +93,7 @@ public record Sheets(Findings findings) {
                         "positive",
                         "mood",
                         "moodLow",
-                        "moodHigh",
-                        "reach",
+                        "moodHigh", "basis", "reach",
                         "unlabelled",
                         "leftOut");
     }

@@ -1,5 +1,8 @@
 package dev.tweetstorm.insights.report;
 
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.insights.checked.Interval;
+
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.insights.events.Tally;
 import dev.tweetstorm.insights.events.Wording;
@@ -25,17 +28,19 @@ final class SummaryTable {
             new Column(
                     "Mood",
                     row -> row.total().posts() > 0,
-                    row -> Html.of(
-                            "%s <small>± %.2f</small>",
-                            Page.mood(row.total().mood()), row.total().margin())),
+                    row -> {
+Interval mood = row.estimates().mood();
+return Html.of("%s <small>%s to %s</small>", Page.mood(mood.value()), Wording.signed(mood.low()), Wording.signed(mood.high()));
+}),
             new Column(
                     "Share of voice",
                     row -> !row.topic().equals(Topic.ALL) && row.shareOfVoice().isPresent(),
                     row -> percent(row.shareOfVoice().orElseThrow())),
-            share("Negative", tally -> tally.negative),
-            share("Neutral", tally -> tally.neutral),
-            share("Positive", tally -> tally.positive),
-            count("Reach", others -> others.reach().followers()),
+            share("Negative", Sentiment.NEGATIVE),
+            share("Neutral", Sentiment.NEUTRAL),
+            share("Positive", Sentiment.POSITIVE),
+            new Column("Checked", row -> row.estimates().isChecked(), row -> Html.of("%,d", row.estimates().labels())),
+count("Reach", others -> others.reach().followers()),
             count("Likes", others -> others.reach().likes()),
             new Column(
                     "Change in posts",
@@ -55,13 +60,12 @@ final class SummaryTable {
 
     private SummaryTable() {}
 
-    private static Column share(String head, ToLongFunction<Tally> count) {
-        return new Column(
-                head,
-                row -> row.total().posts() > 0,
-                row -> percent((double) count.applyAsLong(row.total())
-                        / (double) row.total().posts()));
-    }
+    private static Column share(String head, Sentiment label) {
+return new Column(head, row -> row.total().posts() > 0, row -> {
+Interval share = row.estimates().share(label);
+return Html.of("%s <small>%.0f to %.0f</small>", percent(share.value()), 100 * share.low(), 100 * share.high());
+});
+}
 
     private static Column count(String head, ToLongFunction<OtherCounts> count) {
         return new Column(
@@ -79,7 +83,8 @@ final class SummaryTable {
         List<Column> columns = COLUMNS.stream()
                 .filter(column -> rows.stream().anyMatch(column.isKnown))
                 .toList();
-        List<String> notes = new ArrayList<>(summary.notes());
+        List<String> notes = new ArrayList<>(List.of("The small figures are 95% intervals."));
+notes.addAll(summary.notes());
         if (rows.stream().anyMatch(row -> row.moodChange().isPresent())) {
             notes.add("A change in mood has a * if it is more than chance.");
         }

@@ -14,36 +14,35 @@ import java.util.stream.Stream;
 
 /** A field by whose values a summary groups posts. It holds for one summary. */
 public interface Grouping {
-    /** Returns the field that it reads. */
-    Field field();
+    /** Returns the fields that it reads. */
+List<Field> fields();
 
     List<String> valuesIn(Searchable post);
 
     /** A language's regions count as the language. */
     static Grouping byLanguage() {
-        return of(Field.LANG, post -> Stream.of(Languages.codeOf(post.get(Field.LANG))));
+        return of(List.of(Field.LANG), post -> Stream.of(Languages.codeOf(post.get(Field.LANG))));
     }
 
     /** An author goes by the first spelling that is read, as letter case does not count. */
     static Grouping byAuthor() {
         Map<String, String> spellings = new HashMap<>();
         return of(
-                Field.AUTHOR,
-                post -> Stream.of(spellings.computeIfAbsent(
+                List.of(Field.AUTHOR), post -> Stream.of(spellings.computeIfAbsent(
                         Filter.author(post.get(Field.AUTHOR)), name -> post.get(Field.AUTHOR))));
     }
 
     static Grouping byKept(String name) {
         KeptField kept = new KeptField(name);
-        return of(Field.EXTRA, post -> kept.valuesIn(post).map(Post::scalar).distinct());
+        return of(List.of(Field.EXTRA, Field.ANNOTATIONS), post -> kept.valuesIn(post).map(Post::scalar).distinct());
     }
 
-    private static Grouping of(Field field, Function<Searchable, Stream<String>> values) {
+    private static Grouping of(List<Field> fields, Function<Searchable, Stream<String>> values) {
         return new Grouping() {
             @Override
-            public Field field() {
-                return field;
-            }
+            public List<Field> fields() {
+return fields;
+}
 
             @Override
             public List<String> valuesIn(Searchable post) {

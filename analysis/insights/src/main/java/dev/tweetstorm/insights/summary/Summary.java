@@ -1,5 +1,9 @@
 package dev.tweetstorm.insights.summary;
 
+import dev.tweetstorm.insights.checked.RandomSample;
+import java.util.function.Function;
+import dev.tweetstorm.search.Searchable;
+
 import dev.tweetstorm.config.CalendarUnit;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.insights.Events;
@@ -35,9 +39,9 @@ public record Summary(List<SummaryRow> rows, List<String> notes, Set<String> mod
     private static final int SLACK = 50;
 
     /** Asks for a summary. An open end is the first or the last time that a post can have. */
-    public record Question(Figures figures, ZoneId zone, long from, long to, PostDates dates, Coverage coverage) {
+    public record Question(Figures figures, ZoneId zone, long from, long to, PostDates dates, Coverage coverage, RandomSample sample) {
         public static Question of(Figures figures, ZoneId zone, long from, long to) throws IOException {
-            return new Question(figures, zone, from, to, PostDates.of(figures), new Events(figures).coverage(from, to));
+            return new Question(figures, zone, from, to, PostDates.of(figures), new Events(figures).coverage(from, to), RandomSample.of(figures));
         }
 
         /** Returns the question with each open end moved to the corpus's first or last post that is no stray. */
@@ -47,16 +51,13 @@ public record Summary(List<SummaryRow> rows, List<String> notes, Set<String> mod
                     zone,
                     from <= TimeSpans.FIRST_TIME ? dates.startFor(to) : from,
                     to >= TimeSpans.LAST_TIME ? dates.endFor(from) : to,
-                    dates,
-                    coverage);
-        }
+                    dates, coverage, sample); }
 
         /** Gives a row for all posts and one for each topic. */
         public Summary byTopic() throws IOException {
             Before before = before();
             Groups groups = new Groups(figures);
-            figures.forEach(
-                    LongStream.of(before.start, from, to).distinct().toArray(),
+            sample.forEach(figures, LongStream.of(before.start, from, to).distinct().toArray(),
                     (topic, time, posts, models) -> groups.add(topic, null, time < from, posts, models));
             Stream.concat(Stream.of(Topic.ALL), figures.corpus().topicNames().stream())
                     .forEach(topic -> groups.add(topic, null, false, new Tally(), List.of()));
@@ -67,12 +68,12 @@ public record Summary(List<SummaryRow> rows, List<String> notes, Set<String> mod
         public Summary by(Grouping grouping) throws IOException {
             Before before = before();
             Groups groups = new Groups(figures);
-            figures.forEachPost(before.start, to, List.of(grouping.field()), (score, post) -> {
-                List<String> values = grouping.valuesIn(post);
-                Figures.give(
-                        score,
-                        (topic, time, posts, models) -> groups.addToEach(topic, values, time < from, posts, models));
-            });
+            Function<Searchable, Figures.Taker> takers = post -> {
+List<String> values = grouping.valuesIn(post);
+return (topic, time, posts, models) -> groups.addToEach(topic, values, time < from, posts, models);
+};
+figures.forEachPost(before.start, to, grouping.fields(), (score, post) -> Figures.give(score, sample.markingLater(takers.apply(post))));
+sample.forEachLabel(figures, before.start, to, grouping.fields(), takers);
             return summary(groups, before);
         }
 
@@ -101,7 +102,7 @@ public record Summary(List<SummaryRow> rows, List<String> notes, Set<String> mod
                             .forEach(cuts::add);
                 }
             }
-            figures.forEach(cuts.build().sorted().distinct().toArray(), (topic, time, posts, models) -> {
+            sample.forEach(figures, cuts.build().sorted().distinct().toArray(), (topic, time, posts, models) -> {
                 if (time >= from) {
                     groups.add(
                             topic,

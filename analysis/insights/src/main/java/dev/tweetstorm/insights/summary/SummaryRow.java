@@ -1,5 +1,12 @@
 package dev.tweetstorm.insights.summary;
 
+import dev.tweetstorm.insights.checked.Interval;
+import java.util.Optional;
+import java.util.List;
+import dev.tweetstorm.insights.checked.Estimates;
+import java.util.stream.Stream;
+import dev.tweetstorm.tweets.Sentiment;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -30,9 +37,19 @@ public record SummaryRow(
     /** With fewer labelled posts than this in either period, no change counts as more than chance. */
     private static final int LEAST_POSTS = 10;
 
-    private static final double Z = 1.96;
+    
 
-    public long posts() {
+    public Estimates estimates() {
+return Estimates.of(total);
+}
+
+/** Returns the posts of this period and of the one before on a basis that both have, if both have posts. */
+public Optional<List<Tally>> compared() {
+return Optional.ofNullable(before).filter(earlier -> earlier.posts() > 0 && total.posts() > 0)
+.map(earlier -> Stream.of(total, earlier).map(Estimates.commonBasis(Stream.of(total, earlier))).toList());
+}
+
+public long posts() {
         return total.withUnlabelled();
     }
 
@@ -48,16 +65,13 @@ public record SummaryRow(
     }
 
     public OptionalDouble moodChange() {
-        return before == null || before.posts() == 0 || total.posts() == 0
-                ? OptionalDouble.empty()
-                : OptionalDouble.of(total.mood() - before.mood());
+        return compared().stream().mapToDouble(both -> both.get(0).mood() - both.get(1).mood()).findAny();
     }
 
     /** Returns whether the change in mood is more than chance, at 5% for both directions together. */
     public boolean isMoodChangeSignificant() {
-        return before != null
-                && Math.min(before.posts(), total.posts()) >= LEAST_POSTS
-                && Math.min(total.chanceOfBeingBelow(before), before.chanceOfBeingBelow(total)) < 0.025;
+        return compared().filter(both -> Math.min(both.get(0).posts(), both.get(1).posts()) >= LEAST_POSTS
+&& Math.min(both.get(0).chanceOfBeingBelow(both.get(1)), both.get(1).chanceOfBeingBelow(both.get(0))) < 0.025).isPresent();
     }
 
     private static OptionalDouble ratio(long part, long whole) {
@@ -72,16 +86,12 @@ public record SummaryRow(
                 .put("topic", topic)
                 .put("posts", posts())
                 .put("shareOfVoice", rounded(shareOfVoice()));
-        putShare(row, "negative", total.negative);
-        putShare(row, "neutral", total.neutral);
-        putShare(row, "positive", total.positive);
-        putEstimate(
-                row,
-                "mood",
-                total.mood(),
-                Math.max(-1, total.mood() - total.margin()),
-                Math.min(1, total.mood() + total.margin()));
-        Reach reach = total.others.reach();
+        Estimates estimates = estimates();
+Sentiment.classes(3).forEach(label -> putEstimate(row, label.label(), estimates.share(label)));
+putEstimate(row, "mood", estimates.mood());
+OptionalDouble change = moodChange();
+double margin = compared().map(both -> both.get(0).marginAgainst(both.get(1))).orElse(0.0);
+Reach reach = total.others.reach();
         return row.put("reach", reach.followers())
                 .put("likes", reach.likes())
                 .put("reposts", reach.reposts())
@@ -90,29 +100,22 @@ public record SummaryRow(
                 .put("postsChange", rounded(postsChange()))
                 .put(
                         "moodBefore",
-                        before == null || before.posts() == 0 ? null : rounded(OptionalDouble.of(before.mood())))
-                .put("moodChange", rounded(moodChange()))
+                        before == null || before.posts() == 0 ? null : rounded(OptionalDouble.of(Estimates.of(before).mood().value())))
+                .put("moodChange", rounded(change))
+.put("moodChangeLow", rounded(change.stream().map(value -> value - margin).findAny()))
+.put("moodChangeHigh", rounded(change.stream().map(value -> value + margin).findAny()))
                 .put("significant", moodChange().isEmpty() ? null : Boolean.valueOf(isMoodChangeSignificant()))
                 .put("unlabelled", total.others.unlabelled())
                 .put("leftOut", total.others.leftOut())
-                .put("basis", "model");
+                .put("basis", estimates.isChecked() ? "checked" : "model").put("checked", estimates.labels());
     }
 
-    /** The interval is Wilson's: (p + z²/2n ± z √(p(1 − p)/n + z²/4n²)) / (1 + z²/n). */
-    private void putShare(ObjectNode row, String name, long count) {
-        double n = (double) Math.max(1, total.posts());
-        double share = (double) count / n;
-        double middle = share + Z * Z / (2 * n);
-        double half = Z * Math.sqrt(share * (1 - share) / n + Z * Z / (4 * n * n));
-        putEstimate(row, name, share, (middle - half) / (1 + Z * Z / n), (middle + half) / (1 + Z * Z / n));
-    }
-
-    private void putEstimate(ObjectNode row, String name, double value, double low, double high) {
+    private void putEstimate(ObjectNode row, String name, Interval figure) {
         DoubleFunction<OptionalDouble> known =
                 each -> total.posts() == 0 ? OptionalDouble.empty() : OptionalDouble.of(each);
-        row.put(name, rounded(known.apply(value)))
-                .put(name + "Low", rounded(known.apply(low)))
-                .put(name + "High", rounded(known.apply(high)));
+        row.put(name, rounded(known.apply(figure.value())))
+                .put(name + "Low", rounded(known.apply(figure.low())))
+                .put(name + "High", rounded(known.apply(figure.high())));
     }
 
     private static @Nullable BigDecimal rounded(OptionalDouble value) {

@@ -61,7 +61,8 @@ public record Reasons(
                         post.undated()
                                 ? null
                                 : Instant.ofEpochMilli(post.time()).toString())
-                .put("url", post.url())
+                .put("checked", post.checked())
+.put("url", post.url())
                 .put(Posts.IDENTICAL, post.identical());
     }
 

@@ -24,12 +24,7 @@ final class TermExtractor {
     private static final int LONGEST = 3;
     private static final int BITS = 21;
     private static final int MOST_WORDS = (1 << BITS) - 1;
-    private static final Set<String> STOP_WORDS = Uncheck.get(
-                    () -> IOUtils.toString(requireNonNull(TermExtractor.class.getResource("filler.txt")), UTF_8))
-            .lines()
-            .filter(line -> !line.startsWith("#"))
-            .flatMap(line -> Stream.of(line.split(" ")))
-            .collect(toSet());
+    
 
     /** Stop words that mean something at the start of a phrase, as in "no refund" and "on hold". */
     private static final Set<String> OPENERS = Set.of("no", "not", "on", "never", "without");
@@ -78,7 +73,7 @@ final class TermExtractor {
                         ? Role.BARRED
                         : OPENERS.contains(word)
                                 ? Role.OPENER
-                                : STOP_WORDS.contains(plain) || plain.length() < 2 ? Role.STOP_WORD : Role.CONTENT);
+                                : Words.isFiller(word) ? Role.STOP_WORD : Role.CONTENT);
         numbers.put(word, words.size());
         words.add(word);
         return words.size() - 1;

@@ -222,7 +222,8 @@ public record Why(Figures figures, String topic, @Nullable Sentiment sentiment, 
                     examples(having.get(i), own.share() < 1, shown)));
         }
         List<String> notes = new ArrayList<>(contrast.dominance());
-        if (own.share() < 1) {
+        notes.addAll(AnnotationShift.between(own.posts(), others.posts()));
+if (own.share() < 1) {
             notes.add(String.format(
                     Locale.ROOT,
                     "The terms' counts are estimates, from a sample of %,d posts.",

@@ -1,5 +1,7 @@
 package dev.tweetstorm.models.load;
 
+import dev.tweetstorm.models.TextModel;
+
 import static java.util.stream.Collectors.toMap;
 
 import dev.tweetstorm.models.Model;
@@ -27,7 +29,12 @@ public interface ModelFamily {
         return Optional.empty();
     }
 
-    /** Returns whether this file or folder holds a model of this family. */
+    /** Opens a model of this family whatever its labels mean, or as a sentence encoder. The result is empty if the name is not of this family. */
+default Optional<TextModel> openForTexts(String name, boolean asEncoder, Listener listener) throws IOException {
+return Optional.empty();
+}
+
+/** Returns whether this file or folder holds a model of this family. */
     boolean owns(Path path) throws IOException;
 
     /** Checks and opens a model. It keeps working if its files are then removed, or another is moved into its place. */

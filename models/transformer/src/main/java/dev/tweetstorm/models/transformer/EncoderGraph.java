@@ -49,24 +49,27 @@ final class EncoderGraph {
                 .asText(config.json().path("activation").asText("gelu"));
     }
 
-    /** Writes the graph into the folder, and returns its file. */
-    static Path write(Config config, Tensors tensors, boolean int8, Path folder) throws IOException {
+    /** Writes the graph into the folder, and returns its file. An encoder gives the states of all of a post's tokens in place of the logits. */
+    static Path write(Config config, Tensors tensors, boolean int8, boolean asEncoder, Path folder) throws IOException {
         try (OnnxGraph graph = new OnnxGraph(folder)) {
-            return graph.finish(new EncoderGraph(config, graph, tensors, int8).logits());
+            return graph.finish(new EncoderGraph(config, graph, tensors, int8).output(asEncoder));
         }
     }
 
-    private String logits() throws IOException {
+    private String output(boolean asEncoder) throws IOException {
         String states = embeddings();
         int layers = config.size("num_hidden_layers", "n_layers");
         for (int layer = 0; layer < layers; layer++) {
             // The classifier reads the first token alone, so the last layer computes only that one.
-            String wanted = layer < layers - 1
+            String wanted = asEncoder || layer < layers - 1
                     ? states
                     : graph.op("Gather", Map.of("axis", 1), byPost(states), graph.scalar(OnnxGraph.INT64, 0));
             states = layer((distilled ? "transformer.layer." : "encoder.layer.") + layer + ".", states, wanted);
         }
-        String pooled = linear.inFloats(
+        if (asEncoder) {
+return graph.op("Flatten", byPost(states));
+}
+String pooled = linear.inFloats(
                 distilled ? "pre_classifier" : config.isRoberta() ? "classifier.dense" : "pooler.dense", states);
         return linear.inFloats(
                 config.isRoberta() ? "classifier.out_proj" : "classifier",

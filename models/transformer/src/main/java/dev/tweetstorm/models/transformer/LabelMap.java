@@ -27,15 +27,7 @@ record LabelMap(List<Sentiment> outputs, boolean areIndependent) {
     /** @param given each LABEL=SENTIMENT, or just the sentiments in order */
     static LabelMap of(Config config, List<String> given) {
         List<String> labels = config.labels();
-        String kind = config.json().path("architectures").path(0).asText("ForSequenceClassification");
-        if (!kind.endsWith("ForSequenceClassification")) {
-            throw config.refusal("is a " + kind + ", and not a classifier of texts"
-                    + (config.json().has("id2label") ? ". Its labels are " + listed(labels) : ""));
-        }
-        String problem = config.json().path("problem_type").asText();
-        if (problem.equals("regression")) {
-            throw config.refusal("predicts numbers, and not the classes of texts");
-        }
+        config.requireClassifier();
         List<Optional<Sentiment>> meanings = IntStream.range(0, labels.size())
                 .mapToObj(i -> fromOption(labels, i, given).or(() -> named(labels.get(i))))
                 .toList();
@@ -53,7 +45,7 @@ record LabelMap(List<Sentiment> outputs, boolean areIndependent) {
         if (!outputs.containsAll(Sentiment.classes(2))) {
             throw config.refusal("needs both a negative and a positive label, and has " + listed(labels));
         }
-        return new LabelMap(outputs, problem.equals("multi_label_classification"));
+        return new LabelMap(outputs, config.isMultiLabel());
     }
 
     /**
@@ -83,7 +75,7 @@ record LabelMap(List<Sentiment> outputs, boolean areIndependent) {
                 .findFirst();
     }
 
-    private static String listed(List<String> labels) {
+    static String listed(List<String> labels) {
         return labels.stream().limit(30).collect(joining(", ", "", labels.size() > 30 ? " and more" : ""));
     }
 

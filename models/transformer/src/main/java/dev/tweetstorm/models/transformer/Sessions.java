@@ -49,13 +49,13 @@ record Sessions(OrtSession cpu, Optional<OrtSession> gpu, EngineUnavailableExcep
         return OrtEnvironment.getAvailableProviders().contains(OrtProvider.CUDA);
     }
 
-    static Sessions open(Path folder, ModelFiles files, Config config, boolean int8) throws IOException {
+    static Sessions open(Path folder, ModelFiles files, Config config, boolean int8, boolean asEncoder) throws IOException {
         Path work = Files.createTempDirectory(Scratch.folder(), "onnx");
         try {
             List<Path> weights = files.weights().stream().map(folder::resolve).toList();
             Path graph = files.isOnnx()
                     ? weights.get(0)
-                    : EncoderGraph.write(config, new Tensors(config, weights), int8, work);
+                    : EncoderGraph.write(config, new Tensors(config, weights), int8, asEncoder, work);
             return open(graph, int8);
         } catch (OrtException e) {
             throw config.refusal("is refused by ONNX Runtime: " + e.getMessage());

@@ -1,5 +1,8 @@
 package dev.tweetstorm.models.transformer;
 
+import java.util.function.Consumer;
+import dev.tweetstorm.models.TextModel;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tweetstorm.models.Model;
@@ -33,10 +36,16 @@ public final class TransformerFamily implements ModelFamily {
 
     /** Checks the configuration first, so that an unusable model is refused before its weights are downloaded. */
     static Path fetch(ModelSpec spec, HubSettings settings, Listener listener) throws IOException {
+return fetch(spec, settings, listener, config -> {
+var unused = LabelMap.of(config, spec.labels());
+});
+}
+
+private static Path fetch(ModelSpec spec, HubSettings settings, Listener listener, Consumer<Config> check) throws IOException {
         Snapshot snapshot = new Snapshot(Repository.named(spec.name()), Config.FILE, settings, listener);
         Config config = Config.read(spec.name(), snapshot.get(Config.FILE));
-        var unused = LabelMap.of(config, spec.labels());
-        ModelFiles files = ModelFiles.choose(
+        check.accept(config);
+ModelFiles files = ModelFiles.choose(
                 config, spec.int8(), snapshot.isOffline() ? "its cached copy" : "it", snapshot::has, snapshot::get);
         for (String file : files.all()) {
             snapshot.get(file);
@@ -46,6 +55,26 @@ public final class TransformerFamily implements ModelFamily {
     }
 
     @Override
+public Optional<TextModel> openForTexts(String name, boolean asEncoder, Listener listener) throws IOException {
+ModelSpec spec = ModelSpec.of(name, 0);
+Consumer<Config> check = asEncoder ? config -> {} : Config::requireClassifier;
+Path folder = name.startsWith(ModelSpec.HUB) ? fetch(spec, HubSettings.of(System.getenv()), listener, check) : Path.of(name);
+if (!owns(folder)) {
+return Optional.empty();
+}
+Config config = Config.read(name, folder.resolve(Config.FILE));
+check.accept(config);
+Options options = Options.of(spec, folder, config);
+Subwords subwords = new Subwords(folder, config, options.mask());
+try {
+return Optional.of(new TextTransformer(config, asEncoder, subwords, Sessions.open(folder, filesIn(folder, config, options), config, false, asEncoder)));
+} catch (IOException | RuntimeException e) {
+subwords.close();
+throw e;
+}
+}
+
+@Override
     public boolean owns(Path path) {
         return Files.isRegularFile(path.resolve(Config.FILE));
     }
@@ -77,7 +106,7 @@ public final class TransformerFamily implements ModelFamily {
                     languages,
                     options.aspects(),
                     subwords,
-                    Sessions.open(folder, files, config, options.int8()));
+                    Sessions.open(folder, files, config, options.int8(), false));
         } catch (IOException | RuntimeException e) {
             subwords.close();
             throw e;
