@@ -97,7 +97,7 @@ public final class InferenceBolt extends BacklogBolt {
         time.addSince(start);
         Engine engine = open.scorer().engine();
         labels = List.of(engine.name(), window.model());
-        engine.fault().ifPresent(fault -> {
+        open.scorer().fault().ifPresent(fault -> {
             rescored.inc();
             if (!fault.equals(lastFault)) {
                 task.alarm(fault + "; scoring on the CPU with " + engine.name());

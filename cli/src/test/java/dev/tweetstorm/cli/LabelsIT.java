@@ -83,7 +83,11 @@ class LabelsIT {
         // A spreadsheet has rounded the ids, and saved with semicolons.
         Files.write(folder.resolve("done.csv"), Stream.concat(Stream.of("ID;Text;Topic;Label;Key"), sample.stream().map(row -> String.join(";",
                 "1,7E+18", row.path("text").asText(), "zorvia", StringUtils.capitalize(truthOf(row.path("id").asText())), row.path("key").asText()))).toList());
-        assertThat(user.ok("labels", "import", "done.csv", "--json").json().get(0).path("random").asInt()).isEqualTo(200);
+        List<String> lines = Files.readAllLines(folder.resolve("done.csv"));
+Files.write(folder.resolve("easy.csv"), lines.stream().map(line -> line.contains("deluxe") ? line.replace(";Negative;", ";;") : line).toList());
+assertThat(user.ok("labels", "import", "easy.csv").err()).contains("cannot count as random");
+assertThat(summary().path("basis").asText()).isEqualTo("model");
+assertThat(user.ok("labels", "import", "done.csv", "--json").json().get(0).path("random").asInt()).isEqualTo(200);
         JsonNode corrected = summary();
         assertCorrected(corrected, 200);
         assertCorrected(summary("--topic", "zorvia", "--filter", "zorvia"), 200);
@@ -98,7 +102,7 @@ class LabelsIT {
         user.ok("run", "posts.csv");
         assertThat(summary()).isEqualTo(corrected);
 
-        JsonNode trained = user.launch("train", "--corpus", "default", "--out", "mine.safetensors", "--json", "--asterixdb", user.db().client.url()).json().get(0);
+        JsonNode trained = Launch.ok(folder, user.placed("train", "--corpus", "default", "--out", "mine.safetensors", "--json", "--asterixdb", user.db().client.url())).json().get(0);
         assertThat(trained.at("/after/tweets").asInt()).isEqualTo(200);
         assertThat(trained.at("/after/accuracy").asDouble()).isGreaterThan(trained.at("/before/accuracy").asDouble() + 0.1);
         user.ok("rescore", "--model", "mine.safetensors");
@@ -117,6 +121,23 @@ class LabelsIT {
     }
 
     @Test
+void samplesOfOneTopicAndOfAllPostsAddUpAndEndWithTheirPosts() throws IOException {
+user.ok("run", write("posts.csv", 0, POSTS, i -> false), "--track", "bad=awful,terrible");
+for (String topic : List.of("bad", "all")) {
+Files.write(folder.resolve("done.csv"), Stream.concat(Stream.of("id,label"), user.ok("labels", "sample", "--topic", topic, "--size", topic.equals("all") ? "200" : "900").json().stream()
+.map(row -> row.path("id").asText() + "," + truthOf(row.path("id").asText()))).toList());
+user.ok("labels", "import", "done.csv");
+assertThat(summary().path("basis").asText()).isEqualTo(topic.equals("all") ? "checked" : "model");
+}
+assertCorrected(summary(), 1_100);
+
+user.ok("delete", "--filter", "love OR opens");
+Files.writeString(folder.resolve("other.csv"), Files.readString(folder.resolve(write("other.csv", 0, POSTS / 3, i -> false))).replace("17000", "18000"));
+user.ok("run", "other.csv");
+assertThat(summary().path("basis").asText()).as("after other posts took the place of deleted ones").isEqualTo("model");
+}
+
+@Test
     void labelsInTheInputCountOnlyIfTheyCanBeRandom() throws IOException {
         BitSet random = new BitSet();
         new Random(1).ints(0, POSTS).distinct().limit(200).forEach(random::set);

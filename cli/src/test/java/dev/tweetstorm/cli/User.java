@@ -35,7 +35,7 @@ record User(Path folder, TestDatabase db) {
         return run(arguments).ok();
     }
 
-    private String[] placed(String... arguments) {
+    String[] placed(String... arguments) {
         return ArrayUtils.addAll(
                 arguments, "--data-dir", TestDatabase.FOLDER.toString(), "--set=asterixdb.dataverse=" + db.dataverse);
     }

@@ -104,7 +104,12 @@ public final class SettingFlags {
         }
     }
 
-    /** The flags of a topology, in local mode and on a cluster. */
+    /** The flags for a file of which only the texts are read. */
+public static final class Texts extends Group {
+public Texts() { super(Flag.ENCODING, Flag.TEXT_COLUMN); }
+}
+
+/** The flags of a topology, in local mode and on a cluster. */
     public static final class Topology extends Group {
         public Topology() {
             super(Flag.values());

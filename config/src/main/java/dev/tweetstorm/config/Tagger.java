@@ -94,7 +94,7 @@ return chunk.with(chunk.tweets().with(Field.ANNOTATIONS, labels.isEmpty() ? Text
 /** Settles the topics of posts that now have their sentiments and languages, and scores the posts towards those. */
     public ScoredChunk finish(ScoredChunk scored, boolean onlyTracked, TargetScorer targets) {
         Chunk tagged = scored.chunk()
-                .from(scored.chunk().origin().tagged(tagging, List.of()))
+                .from(scored.chunk().origin().tagged(isAnnotated(scored.chunk()) ? tagging : Origin.UNTAGGED, List.of()))
                 .with(
                         needsScores
                                 ? tagged(scored.chunk().tweets(), scored.scores())
@@ -113,7 +113,12 @@ return chunk.with(chunk.tweets().with(Field.ANNOTATIONS, labels.isEmpty() ? Text
                 targets);
     }
 
-    private static int[] trackedRows(Chunk chunk) {
+    /** All posts of a chunk have the same annotations. The store gives them those that they lack. */
+private boolean isAnnotated(Chunk chunk) {
+return chunk.size() == 0 || annotations.stream().allMatch(each -> chunk.tweets().get(Field.ANNOTATIONS, 0).contains('"' + each.name() + "\":"));
+}
+
+private static int[] trackedRows(Chunk chunk) {
         return IntStream.range(0, chunk.size())
                 .filter(row -> chunk.tweets().column(Field.TOPICS).length(row) > 0)
                 .toArray();

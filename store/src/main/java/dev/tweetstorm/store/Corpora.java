@@ -41,18 +41,23 @@ public record Corpora(Dataverse dataverse) {
     /** Only the definition changes. Its posts and trends follow when it is next settled. */
     public Corpus update(String name, UnaryOperator<Corpus> change) throws IOException {
         Optional<Corpus> before = dataverse.find("CorpusSettings", name, Corpus.class);
-        if (before.isPresent() && change.apply(before.get()).equals(before.get())) {
+        if (before.isPresent() && change.apply(pruned(before.get())).equals(before.get())) {
             return before.get();
         }
         try (Lease lock = new Leases(dataverse).lock("corpora", "change a corpus's settings")) {
-            Corpus after = change.apply(get(name));
+            Corpus after = change.apply(pruned(get(name)));
             TopicChecks.requireSound(after.rules());
             dataverse.upsert("CorpusSettings", null, List.of(after), 1);
             return after;
         }
     }
 
-    public Status status(String name) throws IOException {
+    private Corpus pruned(Corpus corpus) throws IOException {
+Corpus pruned = corpus.withNothingOutdated();
+return !pruned.equals(corpus) && isUpToDate(corpus) && !writers().containsKey(corpus.id()) ? pruned : corpus;
+}
+
+public Status status(String name) throws IOException {
         CorpusState state = CorpusState.of(dataverse, name);
         return new Status(state.seconds, state.settledAt, state.trends);
     }
@@ -80,6 +85,12 @@ public record Corpora(Dataverse dataverse) {
     /** Returns a value that is above the {@link CheckedPost#order} of every merged post, and of no later one. */
 public long mergedOrder(String name) throws IOException {
 return CorpusState.of(dataverse, name).merged;
+}
+
+/** Returns about how many posts from before a time were stored since the corpus had a {@link #mergedOrder}. */
+public long backfilled(String name, long time, long order) throws IOException {
+CorpusState state = CorpusState.of(dataverse, name);
+return state.sealed <= order ? 0 : new Slices(dataverse).postsBefore(state, time, order);
 }
 
 /** Returns the corpora that have been written to since they were settled, each with whether a writer is still at work. */

@@ -55,11 +55,7 @@ try {
 return Optional.of(Annotators.open(annotation, storage, ModelFamily.Listener.SILENT));
 } catch (IOException | UserException e) {
 if (reported.add(annotation.toString())) {
-notices.accept("Some posts lack their " + annotation.name() + ", as its model cannot be opened: " + e.getMessage());
-}
-return Optional.empty();
-}
-});
+notices.accept("Some posts lack their " + annotation.name() + ", as its model cannot be opened: " + e.getMessage() + ". tweetstorm corpora --annotate " + annotation + " gives it to them"); } return Optional.empty(); } });
 }
 
 private Optional<TargetScorer> open(String id) {
@@ -87,7 +83,7 @@ private Optional<TargetScorer> open(String id) {
         Optional<Model> bundled = Optional.of(name)
                 .filter(Models::isBundled)
                 .map(any -> Models.load(name, memory))
-                .filter(model -> model.id().equals(id));
+                .filter(model -> name.equals(id) || model.id().equals(id));
         if (bundled.isPresent()) {
             return bundled;
         }

@@ -58,7 +58,7 @@ public final class ParallelScorer<T> implements AutoCloseable {
 
         Scorer scorer = requireNonNullElseGet(idle.poll(), () -> Scorer.open(model, engineName));
         Predictions predictions = scorer.score(chunk);
-        scorer.engine().fault().filter(faults::add).ifPresent(fault -> Terminal.say(fault + "; scoring on the CPU"));
+        scorer.fault().filter(faults::add).ifPresent(fault -> Terminal.say(fault + "; scoring on the CPU"));
         T result = renderer.apply(predictions, scorer);
         idle.add(scorer);
         return result;

@@ -80,8 +80,7 @@ SettingFlags.Annotate annotate;
 Database.use(settings, store -> {
 for (Annotation annotation : settings.get(Keys.ANNOTATE)) {
 String corpus = Database.oneCorpus(store, settings).id();
-store.corpora().update(corpus, before -> before.annotating(annotation.absolute()));
-Database.upkeep(store, settings).settle(corpus);
+store.corpora().update(corpus, before -> before.annotating(annotation.absolute())); Database.upkeep(store, settings).annotate(corpus);
 }
             if (exclude != null) {
                 exclude(store, settings, Database.oneCorpus(store, settings), exclusion);

@@ -74,7 +74,7 @@ record CorpusThemes(Figures figures, Settings settings, String name, Filter filt
         String corpus = figures.corpus().id();
         String id = themes.names().isEmpty() ? Annotation.OFF : store.notes().saveThemes(corpus, name, themes.definition());
         store.corpora().update(corpus, before -> before.annotating(new Annotation(name, id)));
-        Database.upkeep(store, settings).settle(corpus);
+        Database.upkeep(store, settings).annotate(corpus);
         store.notes().remove(figures.corpus().annotation(name).map(Annotation::model).filter(old -> !old.equals(id)).stream().toList());
     }
 

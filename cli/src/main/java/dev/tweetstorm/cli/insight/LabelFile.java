@@ -29,8 +29,12 @@ import dev.tweetstorm.search.KeptField;
 import dev.tweetstorm.tweets.Tweets;
 import static java.util.stream.Collectors.toMap;
 
-/** The labelled rows of a table that people have filled in. */
-record LabelFile(List<Row> rows) {
+/**
+* The labelled rows of a table that people have filled in.
+*
+* @param skipped how many rows with no label lie between them
+*/
+record LabelFile(List<Row> rows, int skipped) {
     static final String LABEL = "label";
 
     /** A spreadsheet rounds long ids, so a sample has this column too. */
@@ -41,7 +45,10 @@ record LabelFile(List<Row> rows) {
     /** A table without keys is taken for a sample only if this share of its rows were drawn. */
     private static final double LEAST_DRAWN = 0.9;
 
-    record Row(String id, String key, String text, String topic, CheckedLabel label) {}
+    /** People skip the hard posts, so the rest are no longer random if more than this share was skipped. */
+private static final double MOST_SKIPPED = 0.1;
+
+record Row(String id, String key, String text, String topic, CheckedLabel label) {}
 
     /** These count the rows by how their posts were chosen, and those that have no post. */
     record Matches(int random, int picked, int unmatched) {
@@ -69,14 +76,17 @@ record LabelFile(List<Row> rows) {
             });
         }
         Labels labels = new Labels(file.name(), parts, meanings);
-        List<Row> rows = new ArrayList<>();
+        List<Row> rows = new ArrayList<>(); int skipped = 0; int blanks = 0;
         for (Tweets tweets : parts) {
             for (int row = 0; row < tweets.size(); row++) {
                 Searchable post = new Searchable.Row(tweets, row, null);
-                labels.checked(post.get(Field.LABEL)).ifPresent(label -> rows.add(new Row(post.get(Field.ID), kept(post, KEY), post.get(Field.TEXT), kept(post, "topic"), label)));
+                Optional<CheckedLabel> label = labels.checked(post.get(Field.LABEL));
+label.ifPresent(given -> rows.add(new Row(post.get(Field.ID), kept(post, KEY), post.get(Field.TEXT), kept(post, "topic"), given)));
+skipped += label.isPresent() ? blanks : 0;
+blanks = label.isPresent() || rows.isEmpty() ? 0 : blanks + 1;
             }
         }
-        return new LabelFile(rows);
+        return new LabelFile(rows, skipped);
     }
 
     private static void requireReadable(TweetFile file, Settings reading, UserException otherwise) {
@@ -102,10 +112,14 @@ record LabelFile(List<Row> rows) {
                     .ifPresent(post -> matched.add(Map.entry(row, post)));
         }
         boolean isSample = matched.stream().filter(each -> drawn.containsKey(each.getValue().key())).count() >= LEAST_DRAWN * matched.size();
-        int random = 0;
+        boolean isBiased = isSample && skipped > MOST_SKIPPED * rows.size();
+if (isSample && skipped > 0) {
+Terminal.say(Terminal.format("%,d rows of the sample were skipped%s. Label them, and import it again.", skipped, isBiased ? ", so the rest cannot count as random" : ", which can bias the figures"));
+}
+int random = 0;
         for (Map.Entry<Row, CheckedPost> each : matched) {
             CheckedPost post = each.getValue();
-            if (drawn.containsKey(post.key()) && (isSample || each.getKey().key.equals(post.key()))) {
+            if (!isBiased && drawn.containsKey(post.key()) && (isSample || each.getKey().key.equals(post.key()))) {
                 changes.answer(post.id(), post.key(), each.getKey().label);
                 random++;
             } else {

@@ -39,7 +39,7 @@ public final class SummaryCommand implements Runnable {
             "likes",
             "postsChange",
             "moodChange",
-            "significant",
+            "changeBasis", "significant",
             "leftOut");
 
     private static final Map<String, String> SPELLINGS = Map.of(

@@ -94,7 +94,9 @@ public final class ThemesCommand implements Runnable {
     @Mixin
     SettingFlags flags;
 
-    @Mixin
+    @Mixin SettingFlags.Texts input;
+
+@Mixin
     OutputFlags output;
 
     @Override

@@ -111,6 +111,14 @@ final class Table implements Rows.Printer {
                 cells.put(field.getKey(), field.getValue());
             }
         }
-        return cells;
+        // A post has an object for each of its topics.
+row.path(Field.TOWARDS.key).forEachEntry((topic, verdict) -> {
+String column = Field.TOWARDS.key + "." + topic;
+verdict.forEachEntry((name, value) -> {
+cells.remove(column);
+cells.put(column + "." + name, value);
+});
+});
+return cells;
     }
 }

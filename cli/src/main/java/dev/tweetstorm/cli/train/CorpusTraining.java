@@ -60,7 +60,7 @@ record CorpusTraining(TrainCommand options, Settings settings) {
     private record Example(String text, Optional<String> marked, String lang, Sentiment label, boolean isRandom, boolean isOfWholePost) {}
 
     /** These are what it needs from the database. */
-    private record Material(Corpus corpus, LstmModel base, List<Example> examples, List<Example> unlabelled) {}
+    private record Material(Corpus corpus, LstmModel base, List<Example> examples, List<Example> unlabelled, boolean isScoredByBase) {}
 
     private record Epochs(int ofPosts, int ofTargets) {}
 
@@ -91,7 +91,8 @@ record CorpusTraining(TrainCommand options, Settings settings) {
                     .flatMap(topic -> mentions.read(post.text()).marked(corpus.topicNames().indexOf(topic)));
             return new Example(post.text(), marked, post.lang(), post.label() == null ? Sentiment.UNKNOWN : post.label().sentiment(), sample.isRandom(post), named.size() < 2 || post.topic().isEmpty());
         };
-        List<Example> examples = RandomSample.checkedIn(figures).stream().sorted(Comparator.comparing(CheckedPost::key)).map(example).filter(each -> each.label != Sentiment.UNKNOWN).toList();
+        List<CheckedPost> checked = RandomSample.checkedIn(figures);
+List<Example> examples = checked.stream().sorted(Comparator.comparing(CheckedPost::key)).map(example).filter(each -> each.label != Sentiment.UNKNOWN).toList();
         if (examples.isEmpty()) {
             throw new UserException("corpus " + corpus.id() + " has no labels from people yet; start with " + RandomSample.commandFor(corpus));
         }
@@ -101,7 +102,7 @@ record CorpusTraining(TrainCommand options, Settings settings) {
                 unlabelled.put(post.key(), example.apply(post));
             }
         });
-        return new Material(corpus, base, examples, List.copyOf(unlabelled.values()));
+        return new Material(corpus, base, examples, List.copyOf(unlabelled.values()), checked.stream().allMatch(post -> post.score().model().equals(base.id())));
     }
 
     /** A model that has learned these labels could not be tested on them. */
@@ -194,7 +195,7 @@ record CorpusTraining(TrainCommand options, Settings settings) {
             result.set("after", comparison.get().json(both.get(1)));
             Estimate gain = both.get(1).accuracyOver(both.get(0));
             table = Terminal.format("Before and after, on %,d random labels, each judged by a model that was trained without it:%n%n%s%n%n", both.get(0).confusion().total(), comparison.get().sideBySide());
-            verdict = gain.low() > 0 ? "It is better by more than chance. To use it: " : gain.value() > 0 ? "Its gain may be chance, and more labels would tell. To use it: " : "It is no better, so keep the old one. To use it all the same: ";
+            verdict = !material.isScoredByBase ? "This compares it with " + material.base.id() + ", and not with the model that scored the corpus, which may be better. To use it: " : gain.low() > 0 ? "It is better by more than chance. To use it: " : gain.value() > 0 ? "Its gain may be chance, and more labels would tell. To use it: " : "It is no better, so keep the old one. To use it all the same: ";
         }
         Terminal.result(options.flags.json, result, "%sWrote %s%n%s", table, Terminal.oneLine(model.id() + " to " + options.out), Terminal.oneLine(verdict + rescore));
     }

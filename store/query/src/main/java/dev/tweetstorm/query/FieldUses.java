@@ -57,7 +57,9 @@ final class FieldUses extends AbstractSqlppExpressionScopingVisitor {
             OperatorType.DISTINCT,
             OperatorType.NOT_DISTINCT);
 
-    /** The names that no row can have, each with the fields that those rows do have. */
+    private static final Set<String> VERDICT = Set.of("sentiment", "score");
+
+/** The names that no row can have, each with the fields that those rows do have. */
     final Map<String, Set<String>> unknown = new LinkedHashMap<>();
 
     /** The names that the query reads under {@code extra}. */
@@ -139,10 +141,13 @@ final class FieldUses extends AbstractSqlppExpressionScopingVisitor {
                 && !call.getExprList().isEmpty()) {
             return originOf(call.getExprList().get(0)).equals("topics") ? "topics" : "";
         }
-        return ownerOf(expression)
-                .map(shape -> shape.origins.get(lastName(expression)))
-                .orElse("");
-    }
+        return isOfVerdict(expression) ? lastName(expression) : ownerOf(expression).map(shape -> shape.origins.get(lastName(expression))).orElse("");
+}
+
+/** Returns whether an expression is a field of {@code towards.TOPIC}. */
+private boolean isOfVerdict(Expression expression) {
+return expression instanceof FieldAccessor path && path.getExpr() instanceof FieldAccessor topic && originOf(topic.getExpr()).equals(Field.TOWARDS.key);
+}
 
     @Override
     protected Expression visit(Expression expression, ILangExpression parent) throws CompilationException {
@@ -160,7 +165,13 @@ final class FieldUses extends AbstractSqlppExpressionScopingVisitor {
         if (expression instanceof FieldAccessor path && originOf(path.getExpr()).equals("extra")) {
             kept.add(lastName(path));
         }
-        Expression visited = super.visit(expression, parent);
+        if (expression instanceof FieldAccessor path && originOf(path.getExpr()).equals(Field.TOWARDS.key)) {
+values.computeIfAbsent("topics", name -> new LinkedHashSet<>()).add(lastName(path));
+}
+if (isOfVerdict(expression) && !VERDICT.contains(lastName(expression))) {
+unknown.putIfAbsent(lastName(expression), VERDICT);
+}
+Expression visited = super.visit(expression, parent);
         if (isSource) {
             bind(parent, expression);
         }

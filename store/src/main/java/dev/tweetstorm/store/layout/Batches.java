@@ -180,7 +180,11 @@ public record Batches(Dataverse dataverse) {
                 model);
     }
 
-    private List<Checked> check(Range range, String condition, String value) throws IOException {
+    public List<Checked> allDue(Range range) throws IOException {
+return check(range, "true", "");
+}
+
+private List<Checked> check(Range range, String condition, String value) throws IOException {
         Map<String, Object> values = range.parameters();
         values.put("value", value);
         return dataverse.list(

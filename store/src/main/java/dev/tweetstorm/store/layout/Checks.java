@@ -28,7 +28,7 @@ public record Checks(StoredPost post) {
         return "k" + new Digest().add(post.key().get(0)).add(post.key().get(1)).finish().substring(0, 14);
     }
 
-    private CheckedLabel.Choice how() {
+    CheckedLabel.Choice how() {
         return EnumUtils.getEnumIgnoreCase(CheckedLabel.Choice.class, post.fields.path(Field.CHECKED.key).path("how").asText(), CheckedLabel.Choice.PICKED);
     }
 
@@ -50,7 +50,10 @@ public record Checks(StoredPost post) {
     /** Gives it the label that its sample asked for. */
     public void answer(CheckedLabel label) {
         if (post.fields.get(DRAWN) instanceof ObjectNode drawn) {
-drawn.put(StoredPost.MODEL, post.model());
+// A model may have learned the label since it was first given.
+if (how() != CheckedLabel.Choice.RANDOM) {
+drawn.put(StoredPost.MODEL, label() == null ? post.model() : "");
+}
 put(label, CheckedLabel.Choice.RANDOM, drawn.path(TOPIC).asText());
 } else {
 correct(label, "");

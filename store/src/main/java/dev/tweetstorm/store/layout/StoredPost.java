@@ -155,7 +155,12 @@ return fields.path(Field.ANNOTATIONS.key).propertyStream().collect(toMap(Map.Ent
         boolean isNewer = copy.text(STORED_AT).compareTo(text(STORED_AT)) >= 0;
         copy.fields.forEachEntry((name, theirs) -> {
             JsonNode own = fields.path(name);
-            if (own instanceof ObjectNode mine && theirs instanceof ObjectNode other) {
+            if (name.equals(Field.CHECKED.key) && own.isObject() && theirs.isObject()) {
+// A label that was given here outlasts one that comes with the input.
+boolean isOwnFromInput = new Checks(this).how() == CheckedLabel.Choice.INPUT;
+boolean isTheirsFromInput = new Checks(copy).how() == CheckedLabel.Choice.INPUT;
+fields.set(name, (isOwnFromInput == isTheirsFromInput ? isNewer : isOwnFromInput) ? theirs : own);
+} else if (own instanceof ObjectNode mine && theirs instanceof ObjectNode other) {
                 fields.set(name, (isNewer ? mine : other).deepCopy().setAll(isNewer ? other : mine));
             } else if (!theirs.isNull() && (isNewer || !fields.hasNonNull(name))) {
                 fields.set(name, theirs);

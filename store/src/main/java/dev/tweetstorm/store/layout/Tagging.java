@@ -59,14 +59,21 @@ public final class Tagging {
 
     /** Tags a record's posts afresh. A topic that the corpus does not know stays, as its query is lost. */
     public void applyTo(StoredBatch batch) {
-        applyTo(batch, post -> models.targetsOf(post.model()));
-    }
+        applyTo(batch, post -> targetsOf(post.model()));
+}
+
+/** A post that was escalated to a model which knows no targets gets them from the corpus's first model, as it does in a run. */
+private Optional<TargetScorer> targetsOf(String model) {
+Corpus.ModelChoice choice = corpus.model();
+boolean wasEscalated = choice != null && !choice.second().isEmpty() && model.startsWith(choice.second());
+return models.targetsOf(model).flatMap(own -> choice != null && wasEscalated && own.equals(TargetScorer.WHOLE_POSTS) ? models.targetsOf(choice.first()) : Optional.of(own));
+}
 
     /** @param scorers gives the model for a post that lacks its sentiment towards a topic */
     public void applyTo(StoredBatch batch, Function<StoredPost, Optional<TargetScorer>> scorers) {
         List<String> outdated = isAppliedTo(batch) ? List.of() : corpus.removed();
         annotate(batch.posts, outdated);
-boolean isFinal = !needsCopies() || batch.posts.stream().allMatch(post -> post.isCopy() != null);
+boolean isFinal = batch.posts.stream().allMatch(post -> (!needsCopies() || post.isCopy() != null) && post.fields.path(Field.ANNOTATIONS.key).size() == corpus.annotations().size());
         batch.head.put(FIELD, isFinal ? name : Origin.UNTAGGED);
         for (StoredPost post : batch.posts) {
             Set<String> topics = new TreeSet<>(post.topics());

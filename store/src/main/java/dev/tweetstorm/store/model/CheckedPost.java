@@ -11,7 +11,7 @@ import java.util.List;
  * @param text with its HTML entities decoded
  * @param order grows with the time at which it was first stored
  * @param topic the one towards which its label is meant, or empty for the whole post
- * @param among the topics from which that one was drawn
+ * @param among the topics that it named when it was drawn
  * @param draw the id of the sample for which it was drawn, or empty
  * @param modelWhenLabelled the model that had scored it when it got its label from such a sample, or empty
  */

@@ -83,13 +83,7 @@ return id.matches("(default|thesis)@\\p{XDigit}+");
         Corpus changed = new Corpus(
                 id,
                 List.copyOf(all.values()),
-                Stream.concat(
-                                removed.stream(),
-                                topics.stream()
-                                        .filter(topic -> !all.containsValue(topic))
-                                        .map(Topic::name))
-                        .distinct()
-                        .toList(),
+                removedAnd(topics.stream().filter(topic -> !all.containsValue(topic)).map(Topic::name).toList()),
                 exclude,
                 Stream.concat(kept.stream(), settings.readOptions().keep().stream())
                         .distinct()
@@ -108,13 +102,25 @@ var unusedIfNotTooMany = Topic.all(changed.appliedTo(settings));
         return changed;
     }
 
-    /** @throws UsageException if it has no such topic */
+    /** A topic that refers to another has that one's names, so it changes with it. */
+private List<String> removedAnd(List<String> changed) {
+Stream<String> dependent = topics.stream().filter(topic -> !changed.isEmpty() && topic.parsed().uses(Query.Key.TOPIC)).map(Topic::name);
+return Stream.of(removed.stream(), changed.stream(), dependent).flatMap(names -> names).distinct().toList();
+}
+
+/** Returns the corpus as it is once all of its posts have its present rules. */
+public Corpus withNothingOutdated() {
+List<String> present = rules().stream().map(Topic::name).toList();
+return new Corpus(id, topics, removed.stream().filter(name -> !present.contains(name)).toList(), exclude, keep, seconds, filter, correlation, retention, model, annotations);
+}
+
+/** @throws UsageException if it has no such topic */
     public Corpus without(List<String> names) {
         names.forEach(this::requireTopic);
         return new Corpus(
                 id,
                 topics.stream().filter(topic -> !names.contains(topic.name())).toList(),
-                Stream.concat(removed.stream(), names.stream()).distinct().toList(),
+                removedAnd(names),
                 exclude,
                 keep,
                 seconds,

@@ -40,7 +40,7 @@ public final class Rescorer extends Sweep {
     private final TargetScorer targets;
     private final DoubleSupplier secondsPerPost;
     private final LongConsumer progress;
-    private long rescored;
+    private boolean takesAll; private long rescored;
     private long changed;
     private volatile boolean stopped;
 
@@ -62,7 +62,7 @@ public final class Rescorer extends Sweep {
 
     @Override
     List<Batches.Checked> check(Pass pass, Batches.Range range) throws IOException {
-        return pass.editor.records.checkModel(range, model);
+        return takesAll ? pass.editor.records.allDue(range) : pass.editor.records.checkModel(range, model);
     }
 
     /** A step takes a few seconds at most, however slow the model. */
@@ -78,7 +78,7 @@ public final class Rescorer extends Sweep {
             due.put(
                     batch,
                     batch.posts.stream()
-                            .filter(post -> (!post.model().equals(model) || Tagging.lacksTowards(post))
+                            .filter(post -> (takesAll || !post.model().equals(model) || Tagging.lacksTowards(post))
                                     && (!hasQuery() || takes(pass, post)))
                             .toList());
         }
@@ -130,7 +130,10 @@ public final class Rescorer extends Sweep {
         chunks.flush();
     }
 
-    /** Makes the change end after its current step. Any thread may call it. */
+    /** Makes it score the posts that have this model's scores too. */
+public void takeAll() { takesAll = true; }
+
+/** Makes the change end after its current step. Any thread may call it. */
     public void stop() {
         stopped = true;
     }

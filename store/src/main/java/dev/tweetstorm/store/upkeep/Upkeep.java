@@ -78,7 +78,12 @@ public final class Upkeep {
                 true);
     }
 
-    public void label(String corpus, LabelChanges changes) throws IOException, InterruptedException {
+    /** Settles a corpus, and gives its posts the annotations that they lack because a model could not be had. */
+public void annotate(String corpus) throws IOException, InterruptedException {
+inTurns(corpus, pass -> { pass.state.tagging = Retagger.markOf(pass.corpus); return false; }, true, true);
+}
+
+public void label(String corpus, LabelChanges changes) throws IOException, InterruptedException {
 inTurns(corpus, changes, true, false);
 }
 

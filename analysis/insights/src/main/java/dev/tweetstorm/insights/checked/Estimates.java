@@ -21,7 +21,7 @@ public record Estimates(List<Interval> shares, Interval mood, int labels, Tally 
     public static final int LEAST_LABELS = 10;
 
     /** A sample counts if it could have taken at least this share of the posts. */
-    private static final double LEAST_COVERED = 0.8;
+    static final double LEAST_COVERED = 0.8;
 
     /** On nineteen of twenty new topics, the default model's share p is within this of people's, on the scale of asin √p. */
     private static final double SHARE_ERROR = 0.33;
@@ -62,7 +62,8 @@ public record Estimates(List<Interval> shares, Interval mood, int labels, Tally 
         LabelRegression fit = new LabelRegression(all, sample, usesModel);
         double n = Math.max(2, fit.labels * fit.relevant());
         // The figures are of these very posts, so the part that is labelled has no error.
-        double unlabelled = Math.max(1e-12, 1 - sample.size() / (double) all.posts());
+        double sampledByWeight = sample.stream().mapToDouble(Tally.Sampled::weight).sum() / sample.stream().mapToDouble(post -> post.weight() * post.weight()).sum();
+double unlabelled = Math.max(1e-12, 1 - Math.min(sampledByWeight, sample.size() / (double) all.posts()));
         List<Interval> shares = new ArrayList<>();
         for (int k = 0; k < 3; k++) {
             double[] isLabel = new double[3];

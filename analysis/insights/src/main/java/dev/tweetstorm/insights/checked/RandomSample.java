@@ -56,7 +56,7 @@ public final class RandomSample {
     }
 
     public static RandomSample of(Figures figures) throws IOException {
-        List<Draw> draws = figures.store().notes().draws(figures.corpus().id());
+        List<Draw> draws = figures.store().notes().draws(figures.corpus().id()).stream().filter(draw -> draw.query().equals(Draw.queryOf(figures.corpus(), draw.topic()))).toList();
         if (draws.isEmpty()) {
             return NONE;
         }
@@ -65,7 +65,11 @@ public final class RandomSample {
         if (!sample.rates.isEmpty()) {
             forEachOfAll(figures, (time, posts) -> sample.rates.keySet().forEach(draw -> now.merge(draw, time < draw.until() ? posts.posts() : 0, Long::sum)));
         }
-        now.forEach((draw, posts) -> sample.backfilled.put(draw, (double) posts > (1 + TOLERANCE) * (double) draw.covered() ? posts - draw.covered() : 0));
+        for (Draw draw : sample.rates.keySet()) {
+// The count alone would miss posts that took the place of deleted ones.
+long more = Math.max(now.getOrDefault(draw, 0L) - draw.covered(), figures.store().corpora().backfilled(draw.corpus(), draw.until(), draw.beforeOrder()));
+sample.backfilled.put(draw, (double) more > TOLERANCE * (double) draw.covered() ? more : 0);
+}
         return sample;
     }
 
@@ -108,7 +112,7 @@ public final class RandomSample {
         return draws.stream().anyMatch(draw -> isOf(draw, post));
     }
 
-    private Stream<Draw> drawsFor(String topic) {
+    Stream<Draw> drawsFor(String topic) {
         return rates.keySet().stream().filter(draw -> draw.topic().equals(Topic.ALL) || draw.topic().equals(topic));
     }
 
@@ -153,18 +157,28 @@ public final class RandomSample {
         }
         for (String topic : Stream.concat(Stream.of(Topic.ALL), post.score().topics().stream()).toList()) {
             boolean wasAsked = topic.equals(post.topic()) || !post.among().contains(topic);
-            if (wasAsked && drawsFor(topic).anyMatch(draw -> isOf(draw, post))) {
-                // A post that several samples could have taken stands for fewer others.
-                double chance = drawsFor(topic).filter(draw -> isOf(draw, post) || draw.couldTake(post)).mapToDouble(rates::get).sum();
+            if (wasAsked && rates.keySet().stream().anyMatch(draw -> isOf(draw, post)) && drawsFor(topic).anyMatch(draw -> isOf(draw, post) || draw.couldTake(post))) {
                 PostScore score = post.score().on(topic);
                 Tally.Sampled sampled = new Tally.Sampled(label, score.sentiment(), score.score() / 10_000.0,
-                        (post.among().contains(topic) ? post.among().size() : 1) / Math.min(1, chance), mayBeLearned(post));
+                        1 / chanceOf(post, topic), mayBeLearned(post));
                 out.take(topic, score.undated() ? Figures.UNDATED : score.time(), Tally.of(sampled, backfilled.getOrDefault(widestFor(topic).orElseThrow(), 0L)), List.of());
             }
         }
     }
 
-    /** A bundled model has learned from no user's labels, and no model has from a label that was given after it scored the post. */
+    /** Returns the chance that any of the samples gets a post labelled towards a topic. */
+private double chanceOf(CheckedPost post, String topic) {
+double missed = 1;
+double asked = 0;
+for (Draw draw : rates.keySet().stream().filter(each -> isOf(each, post) || each.couldTake(post)).sorted(Comparator.comparingLong(Draw::beforeOrder).thenComparing(Draw::id)).toList()) {
+double rate = requireNonNull(rates.get(draw));
+asked += missed * rate * (!post.among().contains(topic) || draw.topic().equals(topic) ? 1 : draw.topic().equals(Topic.ALL) ? 1.0 / post.among().size() : 0);
+missed *= 1 - rate;
+}
+return asked;
+}
+
+/** A bundled model has learned from no user's labels, and no model has from a label that was given after it scored the post. */
     private static boolean mayBeLearned(CheckedPost post) {
         return !post.score().model().equals(post.modelWhenLabelled()) && !Corpus.ModelChoice.isBundled(post.score().model());
     }

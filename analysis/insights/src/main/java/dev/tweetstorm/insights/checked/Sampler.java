@@ -69,25 +69,32 @@ public record Sampler(Figures figures, Upkeep upkeep) {
         RandomSample before = RandomSample.of(figures);
         long order = figures.store().corpora().mergedOrder(corpus);
         Extent extent = extent();
-        TreeSet<Ranked> best = new TreeSet<>(Comparator.comparingLong(Ranked::rank));
+        String query = Draw.queryOf(figures.corpus(), topic);
+String id = CorpusNotes.drawId(corpus, topic, query, extent);
+// Samples of different posts must be independent, even with one seed.
+long ownSeed = seed * 0x9E3779B97F4A7C15L + id.hashCode();
+TreeSet<Ranked> best = new TreeSet<>(Comparator.comparingLong(Ranked::rank));
         AtomicLong read = new AtomicLong();
-        double share = figures.store().posts().forSomeWithLabel(Filter.of(corpus, topic, TimeSpans.FIRST_TIME, TimeSpans.LAST_TIME), List.of(), Math.max(LEAST_READ, READ_FOR_EACH * size), seed, (post, fields) -> {
-            if (post.order() < order && post.score().hasMood() && read.incrementAndGet() > 0 && !before.isRandom(post)) {
-                best.add(new Ranked(new SplittableRandom(HexFormat.fromHexDigitsToLong(post.key().substring(1)) + seed * 0x9E3779B97F4A7C15L).nextLong(), post));
+        double share = figures.store().posts().forSomeWithLabel(Filter.of(corpus, topic, TimeSpans.FIRST_TIME, TimeSpans.LAST_TIME), List.of(), Math.max(LEAST_READ, READ_FOR_EACH * size), ownSeed, (post, fields) -> {
+            boolean isLabelled = before.isRandom(post);
+boolean isInFrame = post.order() < order && post.score().hasMood() && (!isLabelled || post.draw().equals(id));
+read.addAndGet(isInFrame ? 1 : 0);
+if (isInFrame && !isLabelled) {
+best.add(new Ranked(new SplittableRandom(HexFormat.fromHexDigitsToLong(post.key().substring(1)) + ownSeed).nextLong(), post));
                 if (best.size() > size) {
                     best.pollLast();
                 }
             }
         });
-        Draw draw = new Draw(CorpusNotes.drawId(corpus, topic, extent), corpus, topic, false, 0, order, Math.round((double) read.get() / share), extent.until, extent.posts);
+        Draw draw = new Draw(id, corpus, topic, query, false, 0, order, Math.round((double) read.get() / share), extent.until, extent.posts);
         List<Topic> tracked = figures.corpus().topics();
         MentionFinder mentions = Topic.mentionsOf(tracked);
         LabelChanges changes = new LabelChanges();
         List<Question> questions = new ArrayList<>();
         for (Ranked each : best) {
             List<String> among = IntStream.range(0, tracked.size()).filter(mentions::hasNames).mapToObj(i -> tracked.get(i).name())
-                    .filter(name -> each.post.score().topics().contains(name) && (topic.equals(Topic.ALL) || topic.equals(name))).toList();
-            String asked = among.isEmpty() ? "" : among.get(Math.floorMod(each.rank, among.size()));
+                    .filter(each.post.score().topics()::contains).toList();
+            String asked = among.contains(topic) ? topic : among.isEmpty() || !topic.equals(Topic.ALL) ? "" : among.get(Math.floorMod(each.rank, among.size()));
             changes.draw(each.post.id(), each.post.key(), draw.id(), asked, among);
             questions.add(new Question(each.post.id(), each.post.key(), each.post.text(), asked));
         }
@@ -120,17 +127,22 @@ public record Sampler(Figures figures, Upkeep upkeep) {
                 amid.addAndGet(times.getMin() <= time && time <= times.getMax() && orders.getMin() <= post.order() && post.order() <= orders.getMax() ? 1 : 0);
             }
         });
-        List<Draw> earlier = figures.store().notes().draws(corpus);
-        figures.store().notes().remove(earlier.stream().filter(draw -> draw.isInput() && draw.fromOrder() >= from).map(Draw::id).toList());
-        Optional<String> doubt = labelled.size() < Estimates.LEAST_LABELS ? Optional.of("they are too few") : doubtOf(labelled, all, amid.get());
-        if (doubt.isPresent()) {
-            return Wording.count(labelled.size(), "label") + " of the input correct no figure, as " + doubt.get() + ". They can still teach a model. For a random sample: " + RandomSample.commandFor(figures.corpus());
-        }
-        Extent extent = extent();
-        long coveredBefore = from == 0 ? 0 : earlier.stream().filter(draw -> draw.topic().equals(Topic.ALL)).mapToLong(Draw::covered).max().orElse(0);
-        long posts = Math.min(stored, all.posts());
-        figures.store().notes().save(new Draw(CorpusNotes.drawId(corpus, from), corpus, Topic.ALL, true, from, figures.store().corpora().mergedOrder(corpus), posts, extent.until, Math.min(extent.posts, coveredBefore + posts)));
-        return Wording.count(labelled.size(), "label") + " of the input now correct the figures" + (labelled.size() < posts ? ", and are taken for a random sample of its posts." : ".");
+        List<Draw> replaced = figures.store().notes().draws(corpus).stream().filter(draw -> draw.isInput() && draw.fromOrder() >= from).toList();
+Optional<String> doubt = labelled.size() < Estimates.LEAST_LABELS ? Optional.of("they are too few") : doubtOf(labelled, all, amid.get());
+String labels = Wording.count(labelled.size(), "label");
+if (doubt.isEmpty() && labelled.stream().allMatch(post -> replaced.stream().anyMatch(draw -> draw.couldTake(post))) && stored < all.posts()) {
+return labels + " of this and earlier input stay a sample of the posts that came with them.";
+}
+figures.store().notes().remove(replaced.stream().map(Draw::id).toList());
+Extent extent = extent();
+long coveredBefore = from == 0 ? 0 : RandomSample.of(figures).drawsFor(Topic.ALL).mapToLong(Draw::covered).max().orElse(0);
+long covered = Math.min(extent.posts, coveredBefore + Math.min(stored, all.posts()));
+doubt = doubt.or(() -> Optional.of("too many of the corpus's posts are from other input, and have no sample").filter(any -> (double) covered < Estimates.LEAST_COVERED * (double) extent.posts));
+if (doubt.isPresent()) {
+return labels + " of the input correct no figure, as " + doubt.get() + ". They can still teach a model. For a random sample: " + RandomSample.commandFor(figures.corpus());
+}
+figures.store().notes().save(new Draw(CorpusNotes.drawId(corpus, from), corpus, Topic.ALL, "", true, from, figures.store().corpora().mergedOrder(corpus), all.posts(), extent.until, covered));
+return labels + " of the input now correct the figures" + (labelled.size() < all.posts() ? ", and are taken for a random sample of its posts." : ".");
     }
 
     private static Optional<String> doubtOf(List<CheckedPost> labelled, Tally all, long postsAmidThem) {

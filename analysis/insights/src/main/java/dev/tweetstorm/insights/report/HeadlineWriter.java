@@ -93,7 +93,10 @@ String subject =
             }
         }
         Optional<LocalDate> day = worstDay(subject, days.apply(subject));
-        return new Headline(sentences, subject, day);
+        if (rows.values().stream().noneMatch(row -> row.estimates().isChecked()) && sentences.stream().anyMatch(sentence -> sentence.contains("±"))) {
+sentences.add("These moods are the model's, and ± allows for chance but not for its errors.");
+}
+return new Headline(sentences, subject, day);
     }
 
     private Tally total(String topic) {

@@ -123,6 +123,9 @@ if (irrelevant > 0) {
 notes.add(String.format(Locale.ROOT, "Of those, %,d were not relevant. The shares and moods are without such posts, and the numbers of posts include them.", irrelevant));
 }
 }
+if (rows.stream().anyMatch(row -> row.moodChange().isPresent() && !row.isChangeChecked() && (row.estimates().isChecked() || Estimates.of(requireNonNull(row.before())).isChecked()))) {
+notes.add("Where only one of two periods has a sample, the change in mood is that of the model's scores.");
+}
 if (checked < labelled.size()) {
 notes.add((checked > 0 ? "Where a row has too few of those, or too many posts that came after them, its figures are"
 : labels > 0 ? "The sample has too few of these posts, or too many came after it. So the shares and moods are" : "The shares and moods are") + own);

@@ -49,6 +49,11 @@ return Optional.ofNullable(before).filter(earlier -> earlier.posts() > 0 && tota
 .map(earlier -> Stream.of(total, earlier).map(Estimates.commonBasis(Stream.of(total, earlier))).toList());
 }
 
+/** Returns whether both periods have a sample. If either lacks one, they are compared by the model's scores. */
+boolean isChangeChecked() {
+return before != null && estimates().isChecked() && Estimates.of(before).isChecked();
+}
+
 public long posts() {
         return total.withUnlabelled();
     }
@@ -104,7 +109,8 @@ Reach reach = total.others.reach();
                 .put("moodChange", rounded(change))
 .put("moodChangeLow", rounded(change.stream().map(value -> value - margin).findAny()))
 .put("moodChangeHigh", rounded(change.stream().map(value -> value + margin).findAny()))
-                .put("significant", moodChange().isEmpty() ? null : Boolean.valueOf(isMoodChangeSignificant()))
+                .put("changeBasis", change.isEmpty() ? null : isChangeChecked() ? "checked" : "model")
+.put("significant", moodChange().isEmpty() ? null : Boolean.valueOf(isMoodChangeSignificant()))
                 .put("unlabelled", total.others.unlabelled())
                 .put("leftOut", total.others.leftOut())
                 .put("basis", estimates.isChecked() ? "checked" : "model").put("checked", estimates.labels());

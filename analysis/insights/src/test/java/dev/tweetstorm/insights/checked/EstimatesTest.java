@@ -122,7 +122,7 @@ class EstimatesTest {
         }
         System.out.printf(Locale.ROOT, "a difference: %.1f; width against the sample's own: %.2f%n", 100.0 * covered / ROUNDS, width / widthAlone);
         assertThat(100.0 * covered / ROUNDS).isBetween(93.0, 97.0);
-        assertThat(width / widthAlone).isLessThan(0.85);
+        assertThat(width / widthAlone).isLessThan(isReal ? 0.85 : 0.95);
     }
 
     @Test

@@ -66,13 +66,11 @@ public record Cascade(Model first, Model second, double share) implements Model 
         return first.secondsPerPost();
     }
 
-    /** The doubtful pairs of a post and a target are escalated as the posts are, even to a model that then judges the whole post. */
-    @Override
-    public Optional<Model> targetModel() {
-        return first.targetModel()
-                .or(second::targetModel)
-                .map(any -> new Cascade(first.forMarkedTexts(), second.forMarkedTexts(), share));
-    }
+    /** The doubtful pairs of a post and a target are escalated as the posts are, unless the second model would judge the whole post. */
+@Override
+public Optional<Model> targetModel() {
+return second.targetModel().<Model>map(better -> new Cascade(first.forMarkedTexts(), better, share)).or(first::targetModel);
+}
 
     @Override
     public Features encode(Tweets tweets) {
