@@ -41,18 +41,23 @@ public record Corpora(Dataverse dataverse) {
     /** Only the definition changes. Its posts and trends follow when it is next settled. */
     public Corpus update(String name, UnaryOperator<Corpus> change) throws IOException {
         Optional<Corpus> before = dataverse.find("CorpusSettings", name, Corpus.class);
-        if (before.isPresent() && change.apply(before.get()).equals(before.get())) {
+        if (before.isPresent() && change.apply(pruned(before.get())).equals(before.get())) {
             return before.get();
         }
         try (Lease lock = new Leases(dataverse).lock("corpora", "change a corpus's settings")) {
-            Corpus after = change.apply(get(name));
+            Corpus after = change.apply(pruned(get(name)));
             TopicChecks.requireSound(after.rules());
             dataverse.upsert("CorpusSettings", null, List.of(after), 1);
             return after;
         }
     }
 
-    public Status status(String name) throws IOException {
+    private Corpus pruned(Corpus corpus) throws IOException {
+Corpus pruned = corpus.withNothingOutdated();
+return !pruned.equals(corpus) && isUpToDate(corpus) && !writers().containsKey(corpus.id()) ? pruned : corpus;
+}
+
+public Status status(String name) throws IOException {
         CorpusState state = CorpusState.of(dataverse, name);
         return new Status(state.seconds, state.settledAt, state.trends);
     }
@@ -77,7 +82,18 @@ public record Corpora(Dataverse dataverse) {
                                 .findAny();
     }
 
-    /** Returns the corpora that have been written to since they were settled, each with whether a writer is still at work. */
+    /** Returns a value that is above the {@link CheckedPost#order} of every merged post, and of no later one. */
+public long mergedOrder(String name) throws IOException {
+return CorpusState.of(dataverse, name).merged;
+}
+
+/** Returns about how many posts from before a time were stored since the corpus had a {@link #mergedOrder}. */
+public long backfilled(String name, long time, long order) throws IOException {
+CorpusState state = CorpusState.of(dataverse, name);
+return state.sealed <= order ? 0 : new Slices(dataverse).postsBefore(state, time, order);
+}
+
+/** Returns the corpora that have been written to since they were settled, each with whether a writer is still at work. */
     public Map<String, Boolean> writers() throws IOException {
         return new Leases(dataverse)
                 .all(WriterLease.PREFIX).rows().stream()
@@ -90,7 +106,7 @@ public record Corpora(Dataverse dataverse) {
     /** Removes all that is left of a corpus which has no posts. */
     public void forget(String name) throws IOException {
         dataverse.run(
-                "DELETE FROM TweetstormAlerts x WHERE x.corpus = $id; DELETE FROM Shed x WHERE x.corpus = $id; DELETE FROM Health x WHERE x.corpus = $id; DELETE FROM TrendRows x WHERE x.corpus = $id; DELETE FROM TweetKeys x WHERE x.id >= $keys AND x.id < $keys || '~'; DELETE FROM CorpusStates x WHERE x.id = $id; DELETE FROM CorpusSettings x WHERE x.id = $id;",
+                "DELETE FROM CorpusNotes x WHERE x.corpus = $id; DELETE FROM TweetstormAlerts x WHERE x.corpus = $id; DELETE FROM Shed x WHERE x.corpus = $id; DELETE FROM Health x WHERE x.corpus = $id; DELETE FROM TrendRows x WHERE x.corpus = $id; DELETE FROM TweetKeys x WHERE x.id >= $keys AND x.id < $keys || '~'; DELETE FROM CorpusStates x WHERE x.id = $id; DELETE FROM CorpusSettings x WHERE x.id = $id;",
                 Map.of("id", name, "keys", new RecordId(name).prefix),
                 Duration.ZERO);
     }

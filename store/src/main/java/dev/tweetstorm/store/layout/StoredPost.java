@@ -104,7 +104,11 @@ public final class StoredPost implements Searchable {
         return fields.path(Field.TOPICS.key).valueStream().map(JsonNode::asText).toList();
     }
 
-    /** Returns a value that is equal for the copies of one post. */
+    public Map<String, String> annotations() {
+return fields.path(Field.ANNOTATIONS.key).propertyStream().collect(toMap(Map.Entry::getKey, each -> each.getValue().asText()));
+}
+
+/** Returns a value that is equal for the copies of one post. */
     public List<String> key() {
         return List.of(get(Field.ID), PostKey.plain(get(Field.TEXT)));
     }
@@ -151,7 +155,12 @@ public final class StoredPost implements Searchable {
         boolean isNewer = copy.text(STORED_AT).compareTo(text(STORED_AT)) >= 0;
         copy.fields.forEachEntry((name, theirs) -> {
             JsonNode own = fields.path(name);
-            if (own instanceof ObjectNode mine && theirs instanceof ObjectNode other) {
+            if (name.equals(Field.CHECKED.key) && own.isObject() && theirs.isObject()) {
+// A label that was given here outlasts one that comes with the input.
+boolean isOwnFromInput = new Checks(this).how() == CheckedLabel.Choice.INPUT;
+boolean isTheirsFromInput = new Checks(copy).how() == CheckedLabel.Choice.INPUT;
+fields.set(name, (isOwnFromInput == isTheirsFromInput ? isNewer : isOwnFromInput) ? theirs : own);
+} else if (own instanceof ObjectNode mine && theirs instanceof ObjectNode other) {
                 fields.set(name, (isNewer ? mine : other).deepCopy().setAll(isNewer ? other : mine));
             } else if (!theirs.isNull() && (isNewer || !fields.hasNonNull(name))) {
                 fields.set(name, theirs);

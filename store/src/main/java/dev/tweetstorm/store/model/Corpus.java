@@ -1,5 +1,10 @@
 package dev.tweetstorm.store.model;
 
+import java.util.Comparator;
+import dev.tweetstorm.config.Annotation;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
@@ -34,7 +39,11 @@ public record Corpus(
         Keys.Filter filter,
         double correlation,
         long retention,
-        @Nullable ModelChoice model) {
+        @Nullable ModelChoice model, List<Annotation> annotations) {
+public Corpus {
+annotations = requireNonNullElse(annotations, List.of());
+}
+
     /**
      * A bundled model goes by its name, and any other by its id.
      *
@@ -42,7 +51,12 @@ public record Corpus(
      */
     public record ModelChoice(String first, String second, double share) {
         public static final ModelChoice DEFAULT = new ModelChoice(Settings.DEFAULTS.get(Keys.MODEL), "", 0);
-    }
+
+/** Returns whether a stored post's model is one that comes with Tweetstorm. */
+public static boolean isBundled(String id) {
+return id.matches("(default|thesis)@\\p{XDigit}+");
+}
+}
 
     /** Returns a corpus that has had no run, and so has no trends yet. */
     public static Corpus named(String name) {
@@ -56,7 +70,7 @@ public record Corpus(
                 Keys.Filter.OFF,
                 Settings.DEFAULTS.get(Keys.CORRELATION),
                 0,
-                null);
+                null, List.of());
     }
 
     /** Returns the corpus as these settings change it. Topics and kept fields add to its own, and trends that it has are never turned off. */
@@ -69,13 +83,7 @@ public record Corpus(
         Corpus changed = new Corpus(
                 id,
                 List.copyOf(all.values()),
-                Stream.concat(
-                                removed.stream(),
-                                topics.stream()
-                                        .filter(topic -> !all.containsValue(topic))
-                                        .map(Topic::name))
-                        .distinct()
-                        .toList(),
+                removedAnd(topics.stream().filter(topic -> !all.containsValue(topic)).map(Topic::name).toList()),
                 exclude,
                 Stream.concat(kept.stream(), settings.readOptions().keep().stream())
                         .distinct()
@@ -86,25 +94,40 @@ public record Corpus(
                 settings.isSet(Keys.RETENTION)
                         ? settings.get(Keys.RETENTION).map(Duration::toMillis).orElse(0L)
                         : retention,
-                model);
-        var unusedIfNotTooMany = Topic.all(changed.appliedTo(settings));
+                model, annotations);
+        for (Annotation annotation : settings.get(Keys.ANNOTATE)) {
+changed = changed.annotating(annotation.absolute());
+}
+var unusedIfNotTooMany = Topic.all(changed.appliedTo(settings));
         return changed;
     }
 
-    /** @throws UsageException if it has no such topic */
+    /** A topic that refers to another has that one's names, so it changes with it. */
+private List<String> removedAnd(List<String> changed) {
+Stream<String> dependent = topics.stream().filter(topic -> !changed.isEmpty() && topic.parsed().uses(Query.Key.TOPIC)).map(Topic::name);
+return Stream.of(removed.stream(), changed.stream(), dependent).flatMap(names -> names).distinct().toList();
+}
+
+/** Returns the corpus as it is once all of its posts have its present rules. */
+public Corpus withNothingOutdated() {
+List<String> present = rules().stream().map(Topic::name).toList();
+return new Corpus(id, topics, removed.stream().filter(name -> !present.contains(name)).toList(), exclude, keep, seconds, filter, correlation, retention, model, annotations);
+}
+
+/** @throws UsageException if it has no such topic */
     public Corpus without(List<String> names) {
         names.forEach(this::requireTopic);
         return new Corpus(
                 id,
                 topics.stream().filter(topic -> !names.contains(topic.name())).toList(),
-                Stream.concat(removed.stream(), names.stream()).distinct().toList(),
+                removedAnd(names),
                 exclude,
                 keep,
                 seconds,
                 filter,
                 correlation,
                 retention,
-                model);
+                model, annotations);
     }
 
     public Corpus retaining(Optional<Duration> age) {
@@ -118,27 +141,38 @@ public record Corpus(
                 filter,
                 correlation,
                 age.map(Duration::toMillis).orElse(0L),
-                model);
+                model, annotations);
     }
 
     public Corpus scoredBy(ModelChoice choice) {
-        return new Corpus(id, topics, removed, exclude, keep, seconds, filter, correlation, retention, choice);
+        return new Corpus(id, topics, removed, exclude, keep, seconds, filter, correlation, retention, choice, annotations);
     }
 
     public Corpus excluding(@Nullable String query) {
-        return new Corpus(id, topics, removed, query, keep, seconds, filter, correlation, retention, model);
+        return new Corpus(id, topics, removed, query, keep, seconds, filter, correlation, retention, model, annotations);
     }
 
-    /** Returns its topics, and its standing exclusion as one more. */
+    /** Returns the corpus with this in place of any annotation of the same name. */
+public Corpus annotating(Annotation added) {
+if (annotations.contains(added)) {
+return this;
+}
+List<Annotation> all = Stream.concat(annotations.stream().filter(each -> !each.name().equals(added.name())), Stream.of(added).filter(each -> !each.model().equals(Annotation.OFF)))
+.sorted(Comparator.comparing(Annotation::name)).toList();
+List<String> outdated = Stream.concat(removed.stream(), annotation(added.name()).map(old -> old.asRule().name()).stream()).distinct().toList();
+return new Corpus(id, topics, outdated, exclude, keep, seconds, filter, correlation, retention, model, all);
+}
+
+public Optional<Annotation> annotation(String name) {
+return annotations.stream().filter(each -> each.name().equals(name)).findAny();
+}
+
+/** Returns its topics, and its standing exclusion and its annotations as more. */
     public List<Topic> rules() {
-        return Stream.concat(
-                        topics.stream(),
-                        Stream.ofNullable(exclude)
-                                .map(query -> new Topic(
-                                        Topic.EXCLUSION,
-                                        Query.parse(query, Query.Dialect.SEARCH).toString())))
-                .toList();
-    }
+        return Stream.of(topics.stream(),
+Stream.ofNullable(exclude).map(query -> new Topic(Topic.EXCLUSION, Query.parse(query, Query.Dialect.SEARCH).toString())),
+annotations.stream().map(Annotation::asRule)).flatMap(rules -> rules).toList();
+}
 
     public List<String> topicNames() {
         return topics.stream().map(Topic::name).toList();
@@ -159,7 +193,7 @@ public record Corpus(
                 Keys.INTERVAL.key(),
                 seconds + "s",
                 Keys.FILTER.key(),
-                filter.name()));
+                filter.name(), Keys.ANNOTATE.key(), annotations.stream().map(Annotation::toString).collect(joining(","))));
         topics.forEach(topic -> values.put(Topic.PREFIX + topic.name(), topic.query()));
         return settings.without(Topic.PREFIX).with(values);
     }
