@@ -1,5 +1,6 @@
 package dev.tweetstorm.store;
 
+import dev.tweetstorm.store.layout.Slices;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tweetstorm.config.TopicChecks;

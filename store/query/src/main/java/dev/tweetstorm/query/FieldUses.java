@@ -146,7 +146,7 @@ final class FieldUses extends AbstractSqlppExpressionScopingVisitor {
 
 /** Returns whether an expression is a field of {@code towards.TOPIC}. */
 private boolean isOfVerdict(Expression expression) {
-return expression instanceof FieldAccessor path && path.getExpr() instanceof FieldAccessor topic && originOf(topic.getExpr()).equals(Field.TOWARDS.key);
+return expression instanceof FieldAccessor path && path.getExpr() instanceof FieldAccessor topic && originOf(topic.getExpr()).equals("towards");
 }
 
     @Override
@@ -165,7 +165,7 @@ return expression instanceof FieldAccessor path && path.getExpr() instanceof Fie
         if (expression instanceof FieldAccessor path && originOf(path.getExpr()).equals("extra")) {
             kept.add(lastName(path));
         }
-        if (expression instanceof FieldAccessor path && originOf(path.getExpr()).equals(Field.TOWARDS.key)) {
+        if (expression instanceof FieldAccessor path && originOf(path.getExpr()).equals("towards")) {
 values.computeIfAbsent("topics", name -> new LinkedHashSet<>()).add(lastName(path));
 }
 if (isOfVerdict(expression) && !VERDICT.contains(lastName(expression))) {

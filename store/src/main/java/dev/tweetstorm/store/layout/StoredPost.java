@@ -1,5 +1,6 @@
 package dev.tweetstorm.store.layout;
 
+import dev.tweetstorm.tweets.CheckedLabel;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
