@@ -1,15 +1,14 @@
 package dev.tweetstorm.bolts;
 
-import dev.tweetstorm.config.Keys;
-import java.util.stream.Stream;
 import dev.tweetstorm.config.Annotation;
-
+import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Tagger;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.pipeline.Task;
 import dev.tweetstorm.tweets.SourceStorage;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The topics that a task looks for. They follow those of its corpus within seconds, and stay as they are while the database is unreachable. */
 final class LiveTopics implements AutoCloseable {
@@ -23,7 +22,10 @@ final class LiveTopics implements AutoCloseable {
     LiveTopics(Task task, SourceStorage storage) {
         this.task = task;
         this.storage = storage;
-        topics = Stream.concat(Topic.all(task.settings).stream(), task.settings.get(Keys.ANNOTATE).stream().map(Annotation::asRule)).toList();
+        topics = Stream.concat(
+                        Topic.all(task.settings).stream(),
+                        task.settings.get(Keys.ANNOTATE).stream().map(Annotation::asRule))
+                .toList();
         tagger = new Tagger(topics);
         // A restarted worker has the topics of the submit, which may be out of date.
         refresh();

@@ -1,10 +1,9 @@
 package dev.tweetstorm.bolts;
 
-import dev.tweetstorm.config.ModelSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tweetstorm.config.ModelSource;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.deploy.Deployment;
 import dev.tweetstorm.models.load.Models;
@@ -44,7 +43,8 @@ class StagesTest {
 
     @Test
     void theTokenizerAddsTopicsAndFeaturesToAnAnchoredChunk() {
-        bolt = storm.prepare(new TokenizerBolt(storm.run, DEPLOYED, settings -> SourceStorage.NONE, (settings, storage, notices) -> ModelSource.NONE));
+        bolt = storm.prepare(new TokenizerBolt(
+                storm.run, DEPLOYED, settings -> SourceStorage.NONE, (settings, storage, notices) -> ModelSource.NONE));
 
         Tuple tuple = send(Samples.chunk("I love tea", "so sad"));
 
@@ -92,7 +92,8 @@ class StagesTest {
 
     @Test
     void whatAStageThrowsGoesToTheSupervisorOnceAndNothingIsAcked() {
-        bolt = storm.prepare(new TokenizerBolt(storm.run, DEPLOYED, settings -> SourceStorage.NONE, (settings, storage, notices) -> ModelSource.NONE));
+        bolt = storm.prepare(new TokenizerBolt(
+                storm.run, DEPLOYED, settings -> SourceStorage.NONE, (settings, storage, notices) -> ModelSource.NONE));
 
         send("not a chunk");
         send("nor this");

@@ -1,8 +1,5 @@
 package dev.tweetstorm.cli;
 
-import dev.tweetstorm.cli.insight.LabelsCommand;
-import dev.tweetstorm.cli.insight.ThemesCommand;
-
 import dev.tweetstorm.access.Scratch;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.cli.data.CorporaCommand;
@@ -17,8 +14,10 @@ import dev.tweetstorm.cli.data.TrendsCommand;
 import dev.tweetstorm.cli.generate.GenerateCommand;
 import dev.tweetstorm.cli.insight.AlertsCommand;
 import dev.tweetstorm.cli.insight.EventsCommand;
+import dev.tweetstorm.cli.insight.LabelsCommand;
 import dev.tweetstorm.cli.insight.ReportCommand;
 import dev.tweetstorm.cli.insight.SummaryCommand;
+import dev.tweetstorm.cli.insight.ThemesCommand;
 import dev.tweetstorm.cli.insight.WhyCommand;
 import dev.tweetstorm.cli.letters.DeadLettersCommand;
 import dev.tweetstorm.cli.model.ClassifyCommand;
@@ -72,8 +71,8 @@ public final class Main {
             CorporaCommand.class,
             TopicsCommand.class,
             ThemesCommand.class,
-LabelsCommand.class,
-RescoreCommand.class,
+            LabelsCommand.class,
+            RescoreCommand.class,
             TrainCommand.class,
             EvaluateCommand.class,
             ModelCommand.class,

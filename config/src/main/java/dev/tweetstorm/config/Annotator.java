@@ -1,7 +1,7 @@
 package dev.tweetstorm.config;
 
-import java.util.List;
 import dev.tweetstorm.search.Searchable;
+import java.util.List;
 
 /** Gives posts the labels of one {@link Annotation}. One thread at a time may call it. */
 public interface Annotator extends AutoCloseable {

@@ -37,16 +37,20 @@ enum Flag {
     REPLIES_COLUMN(Keys.COLUMNS.get(Role.REPLIES), "NAME", "The one with the number of replies."),
     FOLLOWERS_COLUMN(Keys.COLUMNS.get(Role.FOLLOWERS), "NAME", "The one with the number of the author's followers."),
     URL_COLUMN(Keys.COLUMNS.get(Role.URL), "NAME", "The one with the post's address."),
-    LABEL_COLUMN(Keys.COLUMNS.get(Role.LABEL), "NAME", "The one with people's labels, of all posts or of a random sample."),
-LABELS(Keys.LABELS, "LABEL=SENTIMENT,...", "What those labels mean, as in 0=negative,1=positive."),
-ZONE(Keys.ZONE, "ZONE", "Of times that name none, such as Europe/Oslo (default: UTC)."),
+    LABEL_COLUMN(
+            Keys.COLUMNS.get(Role.LABEL), "NAME", "The one with people's labels, of all posts or of a random sample."),
+    LABELS(Keys.LABELS, "LABEL=SENTIMENT,...", "What those labels mean, as in 0=negative,1=positive."),
+    ZONE(Keys.ZONE, "ZONE", "Of times that name none, such as Europe/Oslo (default: UTC)."),
     DATE_ORDER(Keys.DATE_ORDER, "dmy|mdy", "How to read a date such as 01/02/2024."),
     TRACK(
             null,
             "NAME=QUERY",
             "A topic whose mood to follow, as in 'acme=(@acme OR acme) -is:retweet'; may be repeated."),
-    ANNOTATE(null, "NAME=MODEL", "A further label for each post from any classifier, as in emotion=hf:OWNER/NAME; may be repeated."),
-ALERT(Keys.ALERT, "URL", "A webhook, such as Slack's, to which each event of a stream is posted."),
+    ANNOTATE(
+            null,
+            "NAME=MODEL",
+            "A further label for each post from any classifier, as in emotion=hf:OWNER/NAME; may be repeated."),
+    ALERT(Keys.ALERT, "URL", "A webhook, such as Slack's, to which each event of a stream is posted."),
     FROM_OFFSET(Keys.FROM_OFFSET, "earliest|latest|TIME", "Read Kafka from there, and not from the stored position."),
     KEYWORDS(Keys.KEYWORDS, "QUERY", "Take only the Bluesky posts that match, as in coffee,#tea."),
     LANGUAGES(Keys.LANGUAGES, "CODES", "Take only Bluesky posts in one of these, as in en,de.");

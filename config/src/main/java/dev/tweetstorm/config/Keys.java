@@ -1,8 +1,7 @@
 package dev.tweetstorm.config;
 
-import dev.tweetstorm.tweets.Sentiment;
-
 import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.read.ReadOptions.DateOrder;
 import dev.tweetstorm.tweets.read.Role;
 import java.net.InetSocketAddress;
@@ -44,7 +43,7 @@ public final class Keys {
     public static final Setting<Charset> ENCODING = add("input.encoding", "UTF-8", Parsers::charset);
     public static final Map<Role, Setting<String>> COLUMNS = columns();
     public static final Setting<Map<String, Sentiment>> LABELS = add("input.labels", "", Parsers::labels);
-public static final Setting<List<String>> KEEP = add("input.keep", "", Parsers::list);
+    public static final Setting<List<String>> KEEP = add("input.keep", "", Parsers::list);
     public static final Setting<List<String>> KEEP_IF_PRESENT = add("input.keep-if-present", "", Parsers::list);
     public static final Setting<DateOrder> DATE_ORDER =
             add("input.date-order", "unknown", Parsers.oneOf(DateOrder.class));
@@ -99,7 +98,7 @@ public static final Setting<List<String>> KEEP = add("input.keep", "", Parsers::
     public static final Setting<Duration> DRAIN_TIMEOUT = add("topology.drain-timeout", "60s", Parsers::duration);
 
     public static final Setting<List<Annotation>> ANNOTATE = add("model.annotate", "", Annotation::parse);
-public static final Setting<Boolean> ONLY_TRACKED = add("trends.only-tracked", "false", Parsers::flag);
+    public static final Setting<Boolean> ONLY_TRACKED = add("trends.only-tracked", "false", Parsers::flag);
     public static final Setting<Duration> INTERVAL = add("trends.interval", "1m", Parsers::wholeSeconds);
     public static final Setting<Filter> FILTER = add("trends.filter", "grid", Parsers.oneOf(Filter.class));
     public static final Setting<Double> CORRELATION = add("trends.correlation", "0.5", Parsers::share);
@@ -109,7 +108,7 @@ public static final Setting<Boolean> ONLY_TRACKED = add("trends.only-tracked", "
     public static final Setting<InetSocketAddress> DASHBOARD =
             add("dashboard.address", "127.0.0.1:8420", Parsers::socket);
     public static final Setting<List<String>> DASHBOARD_HOSTS = add("dashboard.hosts", "", Parsers::list);
-public static final Setting<Boolean> DASHBOARD_WRITABLE = add("dashboard.writable", "false", Parsers::flag);
+    public static final Setting<Boolean> DASHBOARD_WRITABLE = add("dashboard.writable", "false", Parsers::flag);
 
     public static final Setting<String> ALERT = add(
             "alerts.url", "", Parsers.matching("|https?://\\S+", "an address that starts with https:// or http://"));

@@ -1,10 +1,10 @@
 package dev.tweetstorm.config;
 
 import dev.tweetstorm.tweets.SourceStorage;
-import java.util.Optional;
-import java.io.Serializable;
-import java.util.function.Consumer;
 import dev.tweetstorm.tweets.TargetScorer;
+import java.io.Serializable;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Opens the models that a corpus and its posts name. Each method returns nothing if the model cannot be had. Only one thread may use it. */
 public interface ModelSource {

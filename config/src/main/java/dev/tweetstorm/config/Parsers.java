@@ -1,13 +1,11 @@
 package dev.tweetstorm.config;
 
-import dev.tweetstorm.tweets.Sentiment;
-import org.apache.commons.lang3.StringUtils;
-import static java.util.stream.Collectors.toMap;
-
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import dev.tweetstorm.search.Operators;
 import dev.tweetstorm.search.Query;
+import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.read.Dates;
 import dev.tweetstorm.tweets.read.ReadOptions.DateOrder;
 import java.net.InetSocketAddress;
@@ -27,6 +25,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Parsers for the values of settings. Each refuses a bad value with a message that says what it must be. */
 public final class Parsers {
@@ -209,9 +208,14 @@ public final class Parsers {
         }
     }
 
-static Map<String, Sentiment> labels(String text) {
-return list(text).stream().collect(toMap(pair -> StringUtils.substringBeforeLast(pair, "="),
-pair -> Sentiment.labelled(StringUtils.substringAfterLast(pair, "=").strip())
-.orElseThrow(() -> new IllegalArgumentException("what each label means, as in 0=negative,1=positive")), (first, last) -> last));
-}
+    static Map<String, Sentiment> labels(String text) {
+        return list(text).stream()
+                .collect(toMap(
+                        pair -> StringUtils.substringBeforeLast(pair, "="),
+                        pair -> Sentiment.labelled(StringUtils.substringAfterLast(pair, "=")
+                                        .strip())
+                                .orElseThrow(() -> new IllegalArgumentException(
+                                        "what each label means, as in 0=negative,1=positive")),
+                        (first, last) -> last));
+    }
 }

@@ -105,11 +105,13 @@ public final class SettingFlags {
     }
 
     /** The flags for a file of which only the texts are read. */
-public static final class Texts extends Group {
-public Texts() { super(Flag.ENCODING, Flag.TEXT_COLUMN); }
-}
+    public static final class Texts extends Group {
+        public Texts() {
+            super(Flag.ENCODING, Flag.TEXT_COLUMN);
+        }
+    }
 
-/** The flags of a topology, in local mode and on a cluster. */
+    /** The flags of a topology, in local mode and on a cluster. */
     public static final class Topology extends Group {
         public Topology() {
             super(Flag.values());
@@ -138,12 +140,12 @@ public Texts() { super(Flag.ENCODING, Flag.TEXT_COLUMN); }
     }
 
     public static final class Annotate extends Group {
-public Annotate() {
-super(Flag.ANNOTATE);
-}
-}
+        public Annotate() {
+            super(Flag.ANNOTATE);
+        }
+    }
 
-public static final class Track extends Group {
+    public static final class Track extends Group {
         public Track() {
             super(Flag.TRACK);
         }
@@ -161,18 +163,15 @@ public static final class Track extends Group {
         for (Flag flag : Flag.values()) {
             OptionSpec option = command.findOption(flag.typed);
             // Other commands have a --to, a --keep, a --zone and a --labels that mean something else.
-            boolean meansOther =
-                    (flag == Flag.TO || flag == Flag.KEEP || flag == Flag.ZONE || flag == Flag.LABELS) && option != null && !flag.equals(option.userObject());
+            boolean meansOther = (flag == Flag.TO || flag == Flag.KEEP || flag == Flag.ZONE || flag == Flag.LABELS)
+                    && option != null
+                    && !flag.equals(option.userObject());
             if (flag.setting != null && !meansOther) {
                 take(option, flag.setting, values);
             }
         }
         // Each of these flags is declared where it is used.
-        for (Setting<?> setting : List.of(
-                Keys.DATA_DIR,
-                Keys.NIMBUS,
-                Keys.RETENTION,
-                Keys.COLUMNS.get(Role.TARGET))) {
+        for (Setting<?> setting : List.of(Keys.DATA_DIR, Keys.NIMBUS, Keys.RETENTION, Keys.COLUMNS.get(Role.TARGET))) {
             take(command.findOption(Keys.flagOf(setting)), setting, values);
         }
         Map<String, String> tracked = new HashMap<>();
@@ -180,8 +179,9 @@ public static final class Track extends Group {
                 .map(OptionSpec::<List<String>>getValue)
                 .ifPresent(all -> all.forEach(topic -> Topic.track(topic, tracked)));
         values.putAll(tracked);
-Optional.ofNullable(command.findOption("--annotate")).map(OptionSpec::<List<String>>getValue)
-.ifPresent(all -> values.put(Keys.ANNOTATE.key(), String.join(",", all)));
+        Optional.ofNullable(command.findOption("--annotate"))
+                .map(OptionSpec::<List<String>>getValue)
+                .ifPresent(all -> values.put(Keys.ANNOTATE.key(), String.join(",", all)));
         Settings settings = Settings.DEFAULTS.with(values);
         OptionSpec share = command.findOption("--escalate-share");
         if (share != null

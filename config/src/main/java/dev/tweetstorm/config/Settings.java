@@ -137,7 +137,8 @@ public final class Settings implements Serializable {
                 columns,
                 keep.containsAll(ReadOptions.KEEP_ALL) ? ReadOptions.KEEP_ALL : keep,
                 get(Keys.KEEP),
-                new ReadOptions.Times(get(Keys.DATE_ORDER), get(Keys.ZONE), false), columns.containsKey(Role.LABEL),
+                new ReadOptions.Times(get(Keys.DATE_ORDER), get(Keys.ZONE), false),
+                columns.containsKey(Role.LABEL),
                 get(Keys.MAX_REJECTED_SHARE),
                 get(Keys.MAX_EXPANSION));
     }

@@ -1,8 +1,5 @@
 package dev.tweetstorm.config;
 
-import java.util.TreeMap;
-import java.util.Map;
-
 import dev.tweetstorm.search.PostMatcher;
 import dev.tweetstorm.search.Query;
 import dev.tweetstorm.search.Searchable;
@@ -17,6 +14,8 @@ import dev.tweetstorm.tweets.text.JsonBytes;
 import dev.tweetstorm.tweets.text.TextColumn;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tagger {
     private final List<Topic> topics;
     private final List<String> flat;
-private final List<Annotation> annotations;
+    private final List<Annotation> annotations;
     private final PostMatcher matcher;
     private @Nullable TopicScorer scorer;
     private final String tagging;
@@ -33,10 +32,10 @@ private final List<Annotation> annotations;
     private final BitSet found = new BitSet();
 
     /** @param rules topics, and perhaps an exclusion and annotations */
-public Tagger(List<Topic> rules) {
-topics = rules.stream().filter(rule -> !Annotation.isRule(rule)).toList();
-annotations = Annotation.among(rules);
-flat = topics.isEmpty() ? List.of() : Topic.flat(rules);
+    public Tagger(List<Topic> rules) {
+        topics = rules.stream().filter(rule -> !Annotation.isRule(rule)).toList();
+        annotations = Annotation.among(rules);
+        flat = topics.isEmpty() ? List.of() : Topic.flat(rules);
         List<Query> queries = topics.stream().map(Topic::parsed).toList();
         matcher = new PostMatcher(queries, topics.stream().map(Topic::name).toList());
         needsScores = queries.stream().anyMatch(query -> query.uses(Query.Key.SENTIMENT) || query.uses(Query.Key.LANG));
@@ -71,30 +70,41 @@ flat = topics.isEmpty() ? List.of() : Topic.flat(rules);
     }
 
     /** Fills {@link Field#ANNOTATIONS}, which topics may ask for. A post lacks an annotation whose model cannot be had. */
-public Chunk annotate(Chunk chunk, ModelSource models) {
-if (annotations.isEmpty()) {
-return chunk;
-}
-List<Searchable> posts = IntStream.range(0, chunk.size()).<Searchable>mapToObj(row -> new Searchable.Row(chunk.tweets(), row, Searchable.NEVER_SCORED)).toList();
-Map<String, List<String>> labels = new TreeMap<>();
-annotations.forEach(each -> models.annotatorOf(each).ifPresent(annotator -> labels.put(each.name(), annotator.label(posts))));
-JsonBytes json = new JsonBytes(32 * chunk.size(), true);
-int[] ends = new int[chunk.size()];
-for (int row = 0; row < ends.length; row++) {
-char before = '{';
-for (Map.Entry<String, List<String>> each : labels.entrySet()) {
-json.raw(before).string(each.getKey()).raw(':').string(each.getValue().get(row));
-before = ',';
-}
-ends[row] = labels.isEmpty() ? 0 : json.raw('}').size();
-}
-return chunk.with(chunk.tweets().with(Field.ANNOTATIONS, labels.isEmpty() ? TextColumn.BLANK : new TextColumn(json.toByteArray(), ends)));
-}
+    public Chunk annotate(Chunk chunk, ModelSource models) {
+        if (annotations.isEmpty()) {
+            return chunk;
+        }
+        List<Searchable> posts = IntStream.range(0, chunk.size())
+                .<Searchable>mapToObj(row -> new Searchable.Row(chunk.tweets(), row, Searchable.NEVER_SCORED))
+                .toList();
+        Map<String, List<String>> labels = new TreeMap<>();
+        annotations.forEach(each ->
+                models.annotatorOf(each).ifPresent(annotator -> labels.put(each.name(), annotator.label(posts))));
+        JsonBytes json = new JsonBytes(32 * chunk.size(), true);
+        int[] ends = new int[chunk.size()];
+        for (int row = 0; row < ends.length; row++) {
+            char before = '{';
+            for (Map.Entry<String, List<String>> each : labels.entrySet()) {
+                json.raw(before)
+                        .string(each.getKey())
+                        .raw(':')
+                        .string(each.getValue().get(row));
+                before = ',';
+            }
+            ends[row] = labels.isEmpty() ? 0 : json.raw('}').size();
+        }
+        return chunk.with(chunk.tweets()
+                .with(
+                        Field.ANNOTATIONS,
+                        labels.isEmpty() ? TextColumn.BLANK : new TextColumn(json.toByteArray(), ends)));
+    }
 
-/** Settles the topics of posts that now have their sentiments and languages, and scores the posts towards those. */
+    /** Settles the topics of posts that now have their sentiments and languages, and scores the posts towards those. */
     public ScoredChunk finish(ScoredChunk scored, boolean onlyTracked, TargetScorer targets) {
         Chunk tagged = scored.chunk()
-                .from(scored.chunk().origin().tagged(isAnnotated(scored.chunk()) ? tagging : Origin.UNTAGGED, List.of()))
+                .from(scored.chunk()
+                        .origin()
+                        .tagged(isAnnotated(scored.chunk()) ? tagging : Origin.UNTAGGED, List.of()))
                 .with(
                         needsScores
                                 ? tagged(scored.chunk().tweets(), scored.scores())
@@ -114,11 +124,14 @@ return chunk.with(chunk.tweets().with(Field.ANNOTATIONS, labels.isEmpty() ? Text
     }
 
     /** All posts of a chunk have the same annotations. The store gives them those that they lack. */
-private boolean isAnnotated(Chunk chunk) {
-return chunk.size() == 0 || annotations.stream().allMatch(each -> chunk.tweets().get(Field.ANNOTATIONS, 0).contains('"' + each.name() + "\":"));
-}
+    private boolean isAnnotated(Chunk chunk) {
+        return chunk.size() == 0
+                || annotations.stream()
+                        .allMatch(
+                                each -> chunk.tweets().get(Field.ANNOTATIONS, 0).contains('"' + each.name() + "\":"));
+    }
 
-private static int[] trackedRows(Chunk chunk) {
+    private static int[] trackedRows(Chunk chunk) {
         return IntStream.range(0, chunk.size())
                 .filter(row -> chunk.tweets().column(Field.TOPICS).length(row) > 0)
                 .toArray();

@@ -87,7 +87,10 @@ public record Topic(String name, String query) {
         return topics.isEmpty()
                 ? "none"
                 : topics.stream()
-                        .map(topic -> (topic.name.equals(EXCLUSION) ? "leaving out " : topic.name.replace("+", "annotating ") + "=") + topic.query)
+                        .map(topic -> (topic.name.equals(EXCLUSION)
+                                        ? "leaving out "
+                                        : topic.name.replace("+", "annotating ") + "=")
+                                + topic.query)
                         .collect(joining("; "));
     }
 

@@ -1,7 +1,5 @@
 package dev.tweetstorm.config;
 
-import java.util.stream.Stream;
-
 import dev.tweetstorm.search.KeptField;
 import dev.tweetstorm.search.Operators;
 import dev.tweetstorm.search.Query;
@@ -15,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Checks what topics refer to. The syntax of each has been checked with its setting. */
 public final class TopicChecks {
@@ -22,7 +21,8 @@ public final class TopicChecks {
 
     /** @throws UsageException if one refers to a topic that is not there, or through others to itself */
     public static void requireSound(List<Topic> rules) {
-List<Topic> topics = rules.stream().filter(rule -> !Annotation.isRule(rule)).toList();
+        List<Topic> topics =
+                rules.stream().filter(rule -> !Annotation.isRule(rule)).toList();
         List<String> names = topics.stream()
                 .map(Topic::name)
                 .filter(name -> !name.equals(Topic.EXCLUSION))
@@ -60,7 +60,10 @@ List<Topic> topics = rules.stream().filter(rule -> !Annotation.isRule(rule)).toL
 
     /** Checks the topics that a run names against what the run keeps. */
     public static void requireKept(List<Topic> named, Settings run, Consumer<String> remarks) {
-        List<String> kept = Stream.concat(run.readOptions().keep().stream(), run.get(Keys.ANNOTATE).stream().map(Annotation::name)).toList();
+        List<String> kept = Stream.concat(
+                        run.readOptions().keep().stream(),
+                        run.get(Keys.ANNOTATE).stream().map(Annotation::name))
+                .toList();
         for (Topic topic : named) {
             Query.parse(
                     topic.query(),

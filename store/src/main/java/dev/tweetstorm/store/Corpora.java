@@ -1,6 +1,5 @@
 package dev.tweetstorm.store;
 
-import dev.tweetstorm.store.layout.Slices;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tweetstorm.config.TopicChecks;
@@ -10,6 +9,7 @@ import dev.tweetstorm.store.db.Leases;
 import dev.tweetstorm.store.layout.Batches;
 import dev.tweetstorm.store.layout.CorpusState;
 import dev.tweetstorm.store.layout.RecordId;
+import dev.tweetstorm.store.layout.Slices;
 import dev.tweetstorm.store.layout.WriterLease;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.TrendsExtent;
@@ -54,11 +54,11 @@ public record Corpora(Dataverse dataverse) {
     }
 
     private Corpus pruned(Corpus corpus) throws IOException {
-Corpus pruned = corpus.withNothingOutdated();
-return !pruned.equals(corpus) && isUpToDate(corpus) && !writers().containsKey(corpus.id()) ? pruned : corpus;
-}
+        Corpus pruned = corpus.withNothingOutdated();
+        return !pruned.equals(corpus) && isUpToDate(corpus) && !writers().containsKey(corpus.id()) ? pruned : corpus;
+    }
 
-public Status status(String name) throws IOException {
+    public Status status(String name) throws IOException {
         CorpusState state = CorpusState.of(dataverse, name);
         return new Status(state.seconds, state.settledAt, state.trends);
     }
@@ -84,17 +84,17 @@ public Status status(String name) throws IOException {
     }
 
     /** Returns a value that is above the {@link CheckedPost#order} of every merged post, and of no later one. */
-public long mergedOrder(String name) throws IOException {
-return CorpusState.of(dataverse, name).merged;
-}
+    public long mergedOrder(String name) throws IOException {
+        return CorpusState.of(dataverse, name).merged;
+    }
 
-/** Returns about how many posts from before a time were stored since the corpus had a {@link #mergedOrder}. */
-public long backfilled(String name, long time, long order) throws IOException {
-CorpusState state = CorpusState.of(dataverse, name);
-return state.sealed <= order ? 0 : new Slices(dataverse).postsBefore(state, time, order);
-}
+    /** Returns about how many posts from before a time were stored since the corpus had a {@link #mergedOrder}. */
+    public long backfilled(String name, long time, long order) throws IOException {
+        CorpusState state = CorpusState.of(dataverse, name);
+        return state.sealed <= order ? 0 : new Slices(dataverse).postsBefore(state, time, order);
+    }
 
-/** Returns the corpora that have been written to since they were settled, each with whether a writer is still at work. */
+    /** Returns the corpora that have been written to since they were settled, each with whether a writer is still at work. */
     public Map<String, Boolean> writers() throws IOException {
         return new Leases(dataverse)
                 .all(WriterLease.PREFIX).rows().stream()

@@ -1,14 +1,14 @@
 package dev.tweetstorm.store;
 
 import dev.tweetstorm.config.Annotation;
-import java.util.Optional;
-import java.util.List;
+import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.model.Draw;
+import dev.tweetstorm.tweets.text.Digest;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
-import dev.tweetstorm.store.db.Dataverse;
-import dev.tweetstorm.tweets.text.Digest;
+import java.util.Optional;
 
 /** The dataset CorpusNotes, which has a corpus's samples and the definitions of its themes. */
 public record CorpusNotes(Dataverse dataverse) {
@@ -23,8 +23,11 @@ public record CorpusNotes(Dataverse dataverse) {
     }
 
     public List<Draw> draws(String corpus) throws IOException {
-        return dataverse.list("SELECT VALUE x FROM CorpusNotes x WHERE x.id >= $low AND x.id < $low || '~' AND x.corpus = $corpus;",
-                Map.of("low", DRAW, "corpus", corpus), Dataverse.QUICK, Draw.class);
+        return dataverse.list(
+                "SELECT VALUE x FROM CorpusNotes x WHERE x.id >= $low AND x.id < $low || '~' AND x.corpus = $corpus;",
+                Map.of("low", DRAW, "corpus", corpus),
+                Dataverse.QUICK,
+                Draw.class);
     }
 
     public void save(Draw draw) throws IOException {
@@ -37,7 +40,8 @@ public record CorpusNotes(Dataverse dataverse) {
 
     /** Returns the id by which an annotation names these themes. */
     public String saveThemes(String corpus, String name, String definition) throws IOException {
-        String id = Annotation.THEMES + new Digest().add(corpus).add(name).add(definition).finish();
+        String id = Annotation.THEMES
+                + new Digest().add(corpus).add(name).add(definition).finish();
         dataverse.upsert(DATASET, null, List.of(new StoredThemes(id, corpus, definition)), 1);
         return id;
     }

@@ -1,25 +1,22 @@
 package dev.tweetstorm.store;
 
-import java.util.Optional;
-import dev.tweetstorm.store.model.CheckedPost;
-import dev.tweetstorm.tweets.CheckedLabel;
-import java.util.SplittableRandom;
-import dev.tweetstorm.store.layout.Checks;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.search.HtmlEntities;
 import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.store.db.Dataverse;
+import dev.tweetstorm.store.layout.Checks;
 import dev.tweetstorm.store.layout.Conditions;
 import dev.tweetstorm.store.layout.CorpusState;
 import dev.tweetstorm.store.layout.PostKey;
 import dev.tweetstorm.store.layout.Selection;
 import dev.tweetstorm.store.layout.StoredPost;
 import dev.tweetstorm.store.layout.Views;
+import dev.tweetstorm.store.model.CheckedPost;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.store.model.PostScore;
 import dev.tweetstorm.store.model.TimeSpans;
+import dev.tweetstorm.tweets.CheckedLabel;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Retweets;
 import dev.tweetstorm.tweets.Verdict;
@@ -31,8 +28,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -57,8 +56,8 @@ public record Posts(Dataverse dataverse) {
      * @param url its address on the web, if that is known
      * @param ranking the count by which a list is ordered, such as its likes, or else 0
      * @param checked the label that a person gave it, if any did
-* @param key as a {@link CheckedPost} has it
-* @param identical how many posts of a list have its text, or at least have it
+     * @param key as a {@link CheckedPost} has it
+     * @param identical how many posts of a list have its text, or at least have it
      */
     public record Post(
             String id,
@@ -72,8 +71,11 @@ public record Posts(Dataverse dataverse) {
             @Nullable String url,
             long ranking,
             long identical,
-            boolean identicalAtLeast, String key, @Nullable String checked, Map<String, String> annotations) {
-/** Makes a post that has no address, and stands for itself alone. */
+            boolean identicalAtLeast,
+            String key,
+            @Nullable String checked,
+            Map<String, String> annotations) {
+        /** Makes a post that has no address, and stands for itself alone. */
         public Post(
                 String id,
                 String text,
@@ -99,7 +101,12 @@ public record Posts(Dataverse dataverse) {
                     StringUtils.defaultIfEmpty(Role.URL.clean(row.get(Field.URL)), null),
                     order.isByCount() ? row.fields.path(order.column).asLong() : 0,
                     row.fields.path(IDENTICAL).asLong(1),
-                    row.fields.has(AT_LEAST), new Checks(row).key(), Optional.ofNullable(new Checks(row).label()).map(CheckedLabel::word).orElse(null), row.annotations());
+                    row.fields.has(AT_LEAST),
+                    new Checks(row).key(),
+                    Optional.ofNullable(new Checks(row).label())
+                            .map(CheckedLabel::word)
+                            .orElse(null),
+                    row.annotations());
         }
 
         public Post shortened(int characters) {
@@ -114,10 +121,30 @@ public record Posts(Dataverse dataverse) {
                     retweet,
                     url,
                     ranking,
-                    identical, identicalAtLeast, key, checked, annotations); }
+                    identical,
+                    identicalAtLeast,
+                    key,
+                    checked,
+                    annotations);
+        }
 
         public Post standingFor(long posts, boolean atLeast) {
-            return new Post(id, text, author, sentiment, score, time, undated, retweet, url, ranking, posts, atLeast, key, checked, annotations);
+            return new Post(
+                    id,
+                    text,
+                    author,
+                    sentiment,
+                    score,
+                    time,
+                    undated,
+                    retweet,
+                    url,
+                    ranking,
+                    posts,
+                    atLeast,
+                    key,
+                    checked,
+                    annotations);
         }
     }
 
@@ -133,7 +160,9 @@ public record Posts(Dataverse dataverse) {
             StoredPost.UNDATED,
             "retweetOf",
             "url",
-            "towards", "checked", "annotations");
+            "towards",
+            "checked",
+            "annotations");
 
     private static final List<String> SCORE = Stream.concat(
                     Stream.of("sentiment", "score", StoredPost.TIME, StoredPost.UNDATED, "model"),
@@ -222,29 +251,41 @@ public record Posts(Dataverse dataverse) {
     }
 
     /** Gives each of a filter's posts with what people have said of it. With it comes the post, which has at least these fields. */
-public void forEachWithLabel(Filter filter, List<Field> fields, BiConsumer<CheckedPost, Searchable> out) throws IOException {
-new PostReader(dataverse, filter).forEach(withLabels(fields), post -> out.accept(new Checks(post).read(), post));
-}
+    public void forEachWithLabel(Filter filter, List<Field> fields, BiConsumer<CheckedPost, Searchable> out)
+            throws IOException {
+        new PostReader(dataverse, filter)
+                .forEach(withLabels(fields), post -> out.accept(new Checks(post).read(), post));
+    }
 
-/** Does the same for a random share of the records if the posts are far more than are wanted, and returns that share. */
-public double forSomeWithLabel(Filter filter, List<Field> fields, int wanted, long seed, BiConsumer<CheckedPost, Searchable> out) throws IOException {
-PostReader reader = new PostReader(dataverse, filter);
-double share = (double) wanted / (double) Math.max(1, reader.selection.mostPosts());
-if (share > MOST_SAMPLED) {
-forEachWithLabel(filter, fields, out);
-return 1;
-}
-Set<String> columns = reader.matcher.columnsWith(withLabels(fields));
-double from = new SplittableRandom(seed).nextInt((int) (1 / share)) * share;
-reader.forEach(reader.selection.sample(columns, from, from + share), columns, post -> out.accept(new Checks(post).read(), post));
-return share;
-}
+    /** Does the same for a random share of the records if the posts are far more than are wanted, and returns that share. */
+    public double forSomeWithLabel(
+            Filter filter, List<Field> fields, int wanted, long seed, BiConsumer<CheckedPost, Searchable> out)
+            throws IOException {
+        PostReader reader = new PostReader(dataverse, filter);
+        double share = (double) wanted / (double) Math.max(1, reader.selection.mostPosts());
+        if (share > MOST_SAMPLED) {
+            forEachWithLabel(filter, fields, out);
+            return 1;
+        }
+        Set<String> columns = reader.matcher.columnsWith(withLabels(fields));
+        double from = new SplittableRandom(seed).nextInt((int) (1 / share)) * share;
+        reader.forEach(
+                reader.selection.sample(columns, from, from + share),
+                columns,
+                post -> out.accept(new Checks(post).read(), post));
+        return share;
+    }
 
-private static List<String> withLabels(List<Field> fields) {
-return Stream.of(SCORE, List.of("id", "lang", "checked", Checks.DRAWN, Checks.RECORD), fields.stream().map(field -> field.key).toList()).flatMap(List::stream).toList();
-}
+    private static List<String> withLabels(List<Field> fields) {
+        return Stream.of(
+                        SCORE,
+                        List.of("id", "lang", "checked", Checks.DRAWN, Checks.RECORD),
+                        fields.stream().map(field -> field.key).toList())
+                .flatMap(List::stream)
+                .toList();
+    }
 
-/**
+    /**
      * Returns all of a filter's posts if they are few, and otherwise about as many as are wanted, from a random share of the records.
      *
      * @param without a topic whose posts are left out

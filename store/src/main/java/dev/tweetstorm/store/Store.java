@@ -127,10 +127,10 @@ public final class Store implements SourceStorage {
     }
 
     public CorpusNotes notes() {
-return new CorpusNotes(dataverse);
-}
+        return new CorpusNotes(dataverse);
+    }
 
-public DeadLetters deadLetters() {
+    public DeadLetters deadLetters() {
         return new DeadLetters(dataverse);
     }
 
@@ -188,11 +188,11 @@ public DeadLetters deadLetters() {
     }
 
     @Override
-public Optional<String> themes(String id) throws IOException {
-return notes().themes(id);
-}
+    public Optional<String> themes(String id) throws IOException {
+        return notes().themes(id);
+    }
 
-@Override
+    @Override
     public void saveShed(List<ShedCount> counts) throws IOException {
         dataverse.upsert("Shed", "startsAt", counts, 10_000);
     }

@@ -31,7 +31,7 @@ public final class StoredNames implements Query.Check {
         this.corpora = corpora;
         corpora.stream().map(Corpus::keep).forEach(kept::addAll);
         kept.removeAll(ReadOptions.KEEP_ALL);
-corpora.forEach(corpus -> corpus.annotations().forEach(annotation -> kept.add(annotation.name())));
+        corpora.forEach(corpus -> corpus.annotations().forEach(annotation -> kept.add(annotation.name())));
     }
 
     @Override

@@ -1,18 +1,17 @@
 package dev.tweetstorm.topology;
 
-import dev.tweetstorm.models.load.ModelFamily;
-import dev.tweetstorm.tweets.SourceStorage;
-import dev.tweetstorm.config.ModelSource;
 import dev.tweetstorm.config.Annotation;
 import dev.tweetstorm.config.Annotator;
-
 import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.ModelSource;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.deploy.FolderRegistry;
 import dev.tweetstorm.models.deploy.LeasedScorer;
 import dev.tweetstorm.models.deploy.ModelLease;
+import dev.tweetstorm.models.load.ModelFamily;
 import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.tweets.SourceStorage;
 import dev.tweetstorm.tweets.TargetScorer;
 import dev.tweetstorm.tweets.faults.UserException;
 import java.io.IOException;
@@ -31,14 +30,14 @@ import org.apache.commons.lang3.StringUtils;
 public final class StoredModels implements ModelSource {
     private final Settings settings;
     private final SourceStorage storage;
-private final Map<Annotation, Optional<Annotator>> annotators = new HashMap<>();
-private final Consumer<String> notices;
+    private final Map<Annotation, Optional<Annotator>> annotators = new HashMap<>();
+    private final Consumer<String> notices;
     private final Map<String, Optional<TargetScorer>> found = new HashMap<>();
     private final List<LeasedScorer> open = new ArrayList<>();
     private final Set<String> reported = new HashSet<>();
 
     public StoredModels(Settings settings, SourceStorage storage, Consumer<String> notices) {
-this.storage = storage;
+        this.storage = storage;
         this.settings = settings;
         this.notices = notices;
     }
@@ -49,16 +48,21 @@ this.storage = storage;
     }
 
     @Override
-public Optional<Annotator> annotatorOf(Annotation annotation) {
-return annotators.computeIfAbsent(annotation, any -> {
-try {
-return Optional.of(Annotators.open(annotation, storage, ModelFamily.Listener.SILENT));
-} catch (IOException | UserException e) {
-if (reported.add(annotation.toString())) {
-notices.accept("Some posts lack their " + annotation.name() + ", as its model cannot be opened: " + e.getMessage() + ". tweetstorm corpora --annotate " + annotation + " gives it to them"); } return Optional.empty(); } });
-}
+    public Optional<Annotator> annotatorOf(Annotation annotation) {
+        return annotators.computeIfAbsent(annotation, any -> {
+            try {
+                return Optional.of(Annotators.open(annotation, storage, ModelFamily.Listener.SILENT));
+            } catch (IOException | UserException e) {
+                if (reported.add(annotation.toString())) {
+                    notices.accept("Some posts lack their " + annotation.name() + ", as its model cannot be opened: "
+                            + e.getMessage() + ". tweetstorm corpora --annotate " + annotation + " gives it to them");
+                }
+                return Optional.empty();
+            }
+        });
+    }
 
-private Optional<TargetScorer> open(String id) {
+    private Optional<TargetScorer> open(String id) {
         String why = "is not kept here";
         try {
             Optional<ModelLease> held = ModelLease.find(id);
@@ -97,8 +101,8 @@ private Optional<TargetScorer> open(String id) {
     public void release() {
         open.forEach(LeasedScorer::close);
         open.clear();
-annotators.values().forEach(each -> each.ifPresent(Annotator::close));
-annotators.clear();
+        annotators.values().forEach(each -> each.ifPresent(Annotator::close));
+        annotators.clear();
         found.clear();
     }
 }

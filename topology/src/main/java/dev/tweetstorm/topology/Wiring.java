@@ -1,13 +1,12 @@
 package dev.tweetstorm.topology;
 
-import dev.tweetstorm.config.Annotation;
-
 import static java.util.stream.Collectors.toMap;
 
 import dev.tweetstorm.bolts.BatchingBolt;
 import dev.tweetstorm.bolts.InferenceBolt;
 import dev.tweetstorm.bolts.SinkBolt;
 import dev.tweetstorm.bolts.TokenizerBolt;
+import dev.tweetstorm.config.Annotation;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.PriorityClass;
@@ -62,7 +61,7 @@ record Wiring(StormTopology topology, Config configuration, Deployment model, in
         boolean isLive = sources.hasStream();
         double workersPerSpout = (double) workers / sources.tasks();
         double annotating = Annotation.secondsPerPost(settings);
-TopologyBuilder builder = new TopologyBuilder();
+        TopologyBuilder builder = new TopologyBuilder();
         try (SourceStorage storage = output.storage().apply(settings)) {
             builder.setSpout(
                     SPOUT,

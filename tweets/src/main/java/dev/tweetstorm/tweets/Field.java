@@ -37,10 +37,10 @@ public enum Field {
     TOWARDS("towards", Type.JSON),
     /** The words towards which the input wants its sentiment. */
     TARGET("target", Type.NOT_STORED),
-/** The label that a person gave it, and how it was chosen for that. */
-CHECKED("checked", Type.JSON),
-/** Its further labels by name, such as its theme. */
-ANNOTATIONS("annotations", Type.JSON);
+    /** The label that a person gave it, and how it was chosen for that. */
+    CHECKED("checked", Type.JSON),
+    /** Its further labels by name, such as its theme. */
+    ANNOTATIONS("annotations", Type.JSON);
 
     public enum Type {
         TEXT,

@@ -38,11 +38,11 @@ public interface SourceStorage extends AutoCloseable {
     }
 
     /** Returns the definition of some themes that is stored under this id. */
-default Optional<String> themes(String id) throws IOException {
-return Optional.empty();
-}
+    default Optional<String> themes(String id) throws IOException {
+        return Optional.empty();
+    }
 
-/** Saving a count again changes nothing. */
+    /** Saving a count again changes nothing. */
     default void saveShed(List<ShedCount> counts) throws IOException {}
 
     @Override

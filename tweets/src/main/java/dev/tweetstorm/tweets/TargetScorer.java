@@ -1,7 +1,5 @@
 package dev.tweetstorm.tweets;
 
-import java.util.Optional;
-
 /** Scores the sentiment towards what is {@linkplain Marks marked} in each text. One thread at a time may call it. */
 public interface TargetScorer {
     /** This stands for a model that knows no targets. */
@@ -23,6 +21,4 @@ public interface TargetScorer {
 
     /** The result lacks any text on which the model fails. */
     ScoredChunk score(Chunk marked);
-
-    
 }

@@ -40,10 +40,10 @@ final class AccessControl {
     }
 
     boolean isShared() {
-return shared;
-}
+        return shared;
+    }
 
-/** Returns the path of the page, as it is printed. */
+    /** Returns the path of the page, as it is printed. */
     String home() {
         return shared ? prefix : "/";
     }

@@ -1,7 +1,5 @@
 package dev.tweetstorm.dashboard;
 
-import dev.tweetstorm.insights.summary.ThemeTable;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tweetstorm.config.Settings;
@@ -11,6 +9,7 @@ import dev.tweetstorm.insights.events.Coverage;
 import dev.tweetstorm.insights.events.Event;
 import dev.tweetstorm.insights.events.Steps;
 import dev.tweetstorm.insights.summary.Summary;
+import dev.tweetstorm.insights.summary.ThemeTable;
 import dev.tweetstorm.insights.why.EventSource;
 import dev.tweetstorm.insights.why.Why;
 import dev.tweetstorm.search.Query;
@@ -50,7 +49,7 @@ final class Api {
     private final Store store;
 
     private final Dashboard.Judge judge;
-private final Review review;
+    private final Review review;
 
     /** Coverage takes weeks of trends to find, and changes slowly. */
     private final Cache coverages = new Cache(30);
@@ -59,8 +58,8 @@ private final Review review;
     private final Map<List<Object>, Event> sources = new ConcurrentHashMap<>();
 
     Api(Store store, Settings settings, Dashboard.Judge judge, Review review) {
-this.store = store;
-this.review = review;
+        this.store = store;
+        this.review = review;
         catalog = new Catalog(store, settings);
         this.judge = judge;
     }
@@ -91,7 +90,9 @@ this.review = review;
                         view.start(),
                         view.end(),
                         catalog.datesOf(figures),
-                        coverage(figures, view.start(), view.end()), review.sampleOf(figures)).byTopic();
+                        coverage(figures, view.start(), view.end()),
+                        review.sampleOf(figures))
+                .byTopic();
         return Map.of("step", step, "series", series, "topics", summary.rows(), "notes", summary.notes());
     }
 
@@ -101,10 +102,10 @@ this.review = review;
     }
 
     Object themes(View view) throws IOException {
-return ThemeTable.all(figures(view), view.topic(), view.zone(), view.start(), view.end());
-}
+        return ThemeTable.all(figures(view), view.topic(), view.zone(), view.start(), view.end());
+    }
 
-Object events(View view) throws IOException {
+    Object events(View view) throws IOException {
         Figures figures = figures(view);
         String topic = view.topic().isEmpty() ? null : view.topic();
         if (sources.size() > MOST_SOURCES_KEPT) {
@@ -158,8 +159,10 @@ Object events(View view) throws IOException {
                 .filter(part -> !part.isBlank())
                 .map(part -> "(" + part + ")")
                 .collect(joining(" ")));
-        filter.sentiment = view.text("sentiment").isEmpty() ? null : view.choice("sentiment", Sentiment.UNKNOWN).label();
-int end = (int) (page + 1) * PAGE;
+        filter.sentiment = view.text("sentiment").isEmpty()
+                ? null
+                : view.choice("sentiment", Sentiment.UNKNOWN).label();
+        int end = (int) (page + 1) * PAGE;
         List<Posts.Post> posts = store.posts().first(filter, view.choice("sort", Posts.Order.NEWEST), end + 1);
         List<Posts.Post> shown = posts.stream()
                 .limit(end)
@@ -171,7 +174,9 @@ int end = (int) (page + 1) * PAGE;
                 "posts",
                 shown,
                 "more",
-                posts.size() > end, "writable", review.isWritable,
+                posts.size() > end,
+                "writable",
+                review.isWritable,
                 "remarks",
                 remarks,
                 "total",

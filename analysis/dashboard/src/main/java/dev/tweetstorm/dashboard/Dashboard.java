@@ -1,12 +1,11 @@
 package dev.tweetstorm.dashboard;
 
-import dev.tweetstorm.store.upkeep.Upkeep;
-
 import com.sun.net.httpserver.HttpServer;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.store.Health;
 import dev.tweetstorm.store.Store;
+import dev.tweetstorm.store.upkeep.Upkeep;
 import dev.tweetstorm.tweets.faults.UserException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -55,11 +54,11 @@ public final class Dashboard implements AutoCloseable {
     }
 
     /** Starts serving, and returns the page's address. It takes over {@code upkeep}, through which it stores labels. */
-public String serve(Store store, Judge judge, Upkeep upkeep) {
+    public String serve(Store store, Judge judge, Upkeep upkeep) {
         String host = settings.get(Keys.DASHBOARD).getHostString();
         AccessControl admission = new AccessControl(server.getAddress(), host, settings.get(Keys.DASHBOARD_HOSTS));
         Review review = new Review(store, upkeep, !admission.isShared() || settings.get(Keys.DASHBOARD_WRITABLE));
-server.createContext("/", new Routes(new Api(store, settings, judge, review), review, admission));
+        server.createContext("/", new Routes(new Api(store, settings, judge, review), review, admission));
         server.setExecutor(threads);
         server.start();
         return "http://" + socket() + admission.home();

@@ -1,26 +1,27 @@
 package dev.tweetstorm.dashboard;
 
-import dev.tweetstorm.store.Store;
-import java.util.List;
-import dev.tweetstorm.store.model.TimeSpans;
-import dev.tweetstorm.store.upkeep.LabelChanges;
-import java.io.InterruptedIOException;
-import dev.tweetstorm.insights.Figures;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.tweetstorm.store.upkeep.Upkeep;
-import dev.tweetstorm.tweets.CheckedLabel;
-import dev.tweetstorm.insights.checked.RandomSample;
-import org.apache.commons.lang3.EnumUtils;
-import dev.tweetstorm.insights.checked.Sampler;
-import java.io.IOException;
-import java.util.Map;
-import dev.tweetstorm.insights.summary.SummaryRow;
-import dev.tweetstorm.store.model.Corpus;
-import dev.tweetstorm.insights.events.Tally;
-import dev.tweetstorm.tweets.faults.UsageException;
-import dev.tweetstorm.config.Topic;
 import static java.util.Objects.requireNonNull;
 import static org.apache.commons.lang3.Validate.isTrue;
+
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.insights.checked.RandomSample;
+import dev.tweetstorm.insights.checked.Sampler;
+import dev.tweetstorm.insights.events.Tally;
+import dev.tweetstorm.insights.summary.SummaryRow;
+import dev.tweetstorm.store.Store;
+import dev.tweetstorm.store.model.Corpus;
+import dev.tweetstorm.store.model.TimeSpans;
+import dev.tweetstorm.store.upkeep.LabelChanges;
+import dev.tweetstorm.store.upkeep.Upkeep;
+import dev.tweetstorm.tweets.CheckedLabel;
+import dev.tweetstorm.tweets.faults.UsageException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.lang3.EnumUtils;
 
 /** Draws posts for the Review page, and stores the labels that people give. Any thread may call it. */
 final class Review {
@@ -60,7 +61,9 @@ final class Review {
     }
 
     private Figures figures(View view) throws IOException {
-        Corpus corpus = store.corpora().all().stream().filter(each -> each.id().equals(view.corpus())).findAny()
+        Corpus corpus = store.corpora().all().stream()
+                .filter(each -> each.id().equals(view.corpus()))
+                .findAny()
                 .orElseThrow(() -> new UsageException("there is no corpus " + view.corpus()));
         if (!view.topic().equals(Topic.ALL) && !corpus.topicNames().contains(view.topic())) {
             throw new UsageException("there is no topic " + view.topic());
@@ -72,11 +75,15 @@ final class Review {
     Object state(View view) throws IOException {
         Figures figures = figures(view);
         Tally total = new Tally();
-        sampleOf(figures).forEach(figures, new long[] {TimeSpans.FIRST_TIME, TimeSpans.LAST_TIME}, (topic, time, posts, models) -> {
-            if (topic.equals(view.topic())) {
-                total.add(posts);
-            }
-        });
+        sampleOf(figures)
+                .forEach(
+                        figures,
+                        new long[] {TimeSpans.FIRST_TIME, TimeSpans.LAST_TIME},
+                        (topic, time, posts, models) -> {
+                            if (topic.equals(view.topic())) {
+                                total.add(posts);
+                            }
+                        });
         return Map.of("writable", isWritable, "figures", new SummaryRow(view.topic(), null, total, 0, null, false));
     }
 

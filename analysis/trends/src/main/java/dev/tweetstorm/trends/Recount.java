@@ -1,9 +1,8 @@
 package dev.tweetstorm.trends;
 
-import dev.tweetstorm.config.ModelSource;
-
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tweetstorm.config.ModelSource;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.TrendRows;
@@ -14,7 +13,6 @@ import dev.tweetstorm.store.model.TrendsExtent;
 import dev.tweetstorm.store.upkeep.Rollup;
 import dev.tweetstorm.store.upkeep.Upkeep;
 import dev.tweetstorm.trends.filter.FilterExecutor;
-import dev.tweetstorm.tweets.TargetScorer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,23 +1,18 @@
 package dev.tweetstorm.upkeep;
 
-import dev.tweetstorm.config.ModelSource;
-
 import dev.tweetstorm.config.Keys;
-import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.ModelSource;
 import dev.tweetstorm.pipeline.Run;
 import dev.tweetstorm.pipeline.SideFeature;
 import dev.tweetstorm.pipeline.Task;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.upkeep.Upkeep;
-import dev.tweetstorm.tweets.TargetScorer;
 import dev.tweetstorm.tweets.faults.Excerpt;
 import dev.tweetstorm.tweets.faults.Retry;
 import java.io.IOException;
-import java.io.Serializable;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.apache.storm.Config;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
@@ -63,8 +58,6 @@ public final class UpkeepBolt extends BaseRichBolt {
     private transient boolean failing;
     private transient int failuresAtTheEnd;
 
-    
-
     private UpkeepBolt(Run run, Follower follower, ModelSource.Factory models) {
         this.models = models;
         this.run = run;
@@ -89,7 +82,8 @@ public final class UpkeepBolt extends BaseRichBolt {
     public void prepare(Map<String, Object> configuration, TopologyContext context, OutputCollector collector) {
         task = new Task(run, context, collector);
         store = new Store(task.settings);
-        Upkeep upkeep = new Upkeep(store, follower.open(task, collector), models.open(task.settings, store, task::notice));
+        Upkeep upkeep =
+                new Upkeep(store, follower.open(task, collector), models.open(task.settings, store, task::notice));
         task.repeat("settle", () -> {
             run.shutdown().finished(keepUp(upkeep));
             Thread.sleep(Long.MAX_VALUE);

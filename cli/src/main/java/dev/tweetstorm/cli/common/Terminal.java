@@ -87,11 +87,11 @@ public final class Terminal {
     }
 
     /** Returns a word as it must be typed in a shell. */
-public static String quoted(String word) {
-return word.matches("[\\w./:-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
-}
+    public static String quoted(String word) {
+        return word.matches("[\\w./:-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
 
-public static String format(String format, Object... values) {
+    public static String format(String format, Object... values) {
         return String.format(Locale.ROOT, format, values);
     }
 }

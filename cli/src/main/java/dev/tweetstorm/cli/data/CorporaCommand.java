@@ -1,15 +1,12 @@
 package dev.tweetstorm.cli.data;
 
-import dev.tweetstorm.tweets.faults.UserException;
-import dev.tweetstorm.topology.Annotators;
-import dev.tweetstorm.config.Annotation;
-
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.cli.common.Database;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.cli.rows.OutputFlags;
+import dev.tweetstorm.config.Annotation;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
@@ -20,7 +17,9 @@ import dev.tweetstorm.store.Posts;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.TimeSpans;
+import dev.tweetstorm.topology.Annotators;
 import dev.tweetstorm.tweets.faults.UsageException;
+import dev.tweetstorm.tweets.faults.UserException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +33,17 @@ import picocli.CommandLine.Option;
 @Command(name = "corpora", description = "List each corpus with its posts, span, topics and models.")
 public final class CorporaCommand implements Runnable {
     private static final List<String> COLUMNS = List.of(
-            "corpus", "posts", "earliest", "latest", "topics", "models", "keep", "seconds", "retentionDays", "exclude", "annotations");
+            "corpus",
+            "posts",
+            "earliest",
+            "latest",
+            "topics",
+            "models",
+            "keep",
+            "seconds",
+            "retentionDays",
+            "exclude",
+            "annotations");
 
     @Option(names = "--corpus", paramLabel = "NAME", description = "Only this one.")
     @Nullable
@@ -65,8 +74,8 @@ public final class CorporaCommand implements Runnable {
     @Mixin
     OutputFlags output;
 
-@Mixin
-SettingFlags.Annotate annotate;
+    @Mixin
+    SettingFlags.Annotate annotate;
 
     @Override
     public void run() {
@@ -77,11 +86,12 @@ SettingFlags.Annotate annotate;
         String exclusion = exclude == null || exclude.matches("(?i)\\s*(off|none)?\\s*") ? null : exclude.strip();
         Optional.ofNullable(exclusion).ifPresent(query -> Query.parse(query, Query.Dialect.SEARCH));
         UserException.tryTo("open a model", () -> Annotators.check(settings, Terminal.DOWNLOADS));
-Database.use(settings, store -> {
-for (Annotation annotation : settings.get(Keys.ANNOTATE)) {
-String corpus = Database.oneCorpus(store, settings).id();
-store.corpora().update(corpus, before -> before.annotating(annotation.absolute())); Database.upkeep(store, settings).annotate(corpus);
-}
+        Database.use(settings, store -> {
+            for (Annotation annotation : settings.get(Keys.ANNOTATE)) {
+                String corpus = Database.oneCorpus(store, settings).id();
+                store.corpora().update(corpus, before -> before.annotating(annotation.absolute()));
+                Database.upkeep(store, settings).annotate(corpus);
+            }
             if (exclude != null) {
                 exclude(store, settings, Database.oneCorpus(store, settings), exclusion);
             }
@@ -111,7 +121,7 @@ store.corpora().update(corpus, before -> before.annotating(annotation.absolute()
                     summary.models().forEach(row.putArray("models")::add);
                     corpus.keep().forEach(row.putArray("keep")::add);
                     corpus.annotations().stream().map(Annotation::toString).forEach(row.putArray("annotations")::add);
-rows.accept(row);
+                    rows.accept(row);
                 }
             });
         });

@@ -35,10 +35,12 @@ public final class RescoreCommand implements Runnable {
     @Nullable
     String name;
 
-    @Option(names = "--all", description = "Also the posts that this model has scored already. After Ctrl-C, this starts afresh.")
-boolean all;
+    @Option(
+            names = "--all",
+            description = "Also the posts that this model has scored already. After Ctrl-C, this starts afresh.")
+    boolean all;
 
-@Mixin
+    @Mixin
     FilterFlag filter;
 
     @Mixin
@@ -90,8 +92,10 @@ boolean all;
                 scorer.targets(),
                 model::secondsPerPost,
                 done -> Terminal.progress(Terminal.format("%,d rescored", done)));
-        if (all) { rescorer.takeAll(); }
-if (store.corpora().writers().getOrDefault(corpus, false)) {
+        if (all) {
+            rescorer.takeAll();
+        }
+        if (store.corpora().writers().getOrDefault(corpus, false)) {
             Terminal.say(
                     "A run is writing to this corpus, and keeps its own model until you restart it or use model deploy");
         }

@@ -149,7 +149,8 @@ public final class SearchCommand implements Runnable {
         boolean folds = requireNonNullElse(fold, isTable && most < MOST_FOLDED);
         List<String> columns = new ArrayList<>(COLUMNS);
         columns.addAll(
-                columns.size() - 1, Stream.of(order.isByCount() ? order.column : "", folds ? Posts.IDENTICAL : "")
+                columns.size() - 1,
+                Stream.of(order.isByCount() ? order.column : "", folds ? Posts.IDENTICAL : "")
                         .filter(name -> !name.isEmpty())
                         .toList());
         AtomicLong found = new AtomicLong();
@@ -184,9 +185,9 @@ public final class SearchCommand implements Runnable {
             post.setAll(towards);
         }
         if (post.has(Field.CHECKED.key)) {
-post.put("sentiment", post.path(Field.CHECKED.key).path("label").asText() + " (checked)");
-}
-return post.has(Posts.AT_LEAST) ? post.put(Posts.IDENTICAL, post.path(Posts.IDENTICAL) + "+") : post;
+            post.put("sentiment", post.path(Field.CHECKED.key).path("label").asText() + " (checked)");
+        }
+        return post.has(Posts.AT_LEAST) ? post.put(Posts.IDENTICAL, post.path(Posts.IDENTICAL) + "+") : post;
     }
 
     private Filter filter(Settings settings) {

@@ -35,18 +35,30 @@ public final class SummaryCommand implements Runnable {
     private static final List<String> IN_TABLE = List.of(
             "posts",
             "shareOfVoice",
-            "negative", "negativeLow", "negativeHigh", "neutral", "positive", "mood", "checked", "reach",
+            "negative",
+            "negativeLow",
+            "negativeHigh",
+            "neutral",
+            "positive",
+            "mood",
+            "checked",
+            "reach",
             "likes",
             "postsChange",
             "moodChange",
-            "changeBasis", "significant",
+            "changeBasis",
+            "significant",
             "leftOut");
 
     private static final Map<String, String> SPELLINGS = Map.of(
             "shareOfVoice",
             "%.1f%%",
             "negative",
-            "%.1f%%", "negativeLow", "%.0f%%", "negativeHigh", "%.0f%%",
+            "%.1f%%",
+            "negativeLow",
+            "%.0f%%",
+            "negativeHigh",
+            "%.0f%%",
             "neutral",
             "%.1f%%",
             "positive",
@@ -65,7 +77,8 @@ public final class SummaryCommand implements Runnable {
     @Option(
             names = "--by",
             paramLabel = "WHAT",
-            description = "A row for each day, week, month, year, lang, author, theme, or value of a kept field or an annotation.")
+            description =
+                    "A row for each day, week, month, year, lang, author, theme, or value of a kept field or an annotation.")
     @Nullable
     String by;
 

@@ -1,12 +1,5 @@
 package dev.tweetstorm.cli.model;
 
-import dev.tweetstorm.tweets.faults.UserException;
-import dev.tweetstorm.tweets.SourceStorage;
-import dev.tweetstorm.config.ModelSource;
-import dev.tweetstorm.config.Annotation;
-import dev.tweetstorm.topology.StoredModels;
-import dev.tweetstorm.topology.Annotators;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -19,7 +12,9 @@ import dev.tweetstorm.cli.common.TargetNotes;
 import dev.tweetstorm.cli.common.Terminal;
 import dev.tweetstorm.cli.rows.OutputFlags;
 import dev.tweetstorm.cli.rows.Rows;
+import dev.tweetstorm.config.Annotation;
 import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.ModelSource;
 import dev.tweetstorm.config.SettingFlags;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Tagger;
@@ -30,14 +25,18 @@ import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Predictions;
 import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.topology.Annotators;
+import dev.tweetstorm.topology.StoredModels;
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Labelling;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.SourceStorage;
 import dev.tweetstorm.tweets.TweetJson;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.faults.UsageException;
+import dev.tweetstorm.tweets.faults.UserException;
 import dev.tweetstorm.tweets.read.ReadOptions;
 import dev.tweetstorm.tweets.read.Role;
 import dev.tweetstorm.tweets.read.files.TweetFile;
@@ -104,8 +103,8 @@ public final class ClassifyCommand implements Runnable {
     @Mixin
     SettingFlags.Track track;
 
-@Mixin
-SettingFlags.Annotate annotate;
+    @Mixin
+    SettingFlags.Annotate annotate;
 
     @Mixin
     SettingFlags.Target target;
@@ -141,9 +140,10 @@ SettingFlags.Annotate annotate;
             TargetNotes.sayIfWholePosts(model);
         }
         UserException.tryTo("open a model", () -> Annotators.check(settings, Terminal.DOWNLOADS));
-Tagger annotating = new Tagger(settings.get(Keys.ANNOTATE).stream().map(Annotation::asRule).toList());
-ModelSource annotators = new StoredModels(settings, SourceStorage.NONE, Terminal::say);
-Labelling labelling = new Labelling();
+        Tagger annotating = new Tagger(
+                settings.get(Keys.ANNOTATE).stream().map(Annotation::asRule).toList());
+        ModelSource annotators = new StoredModels(settings, SourceStorage.NONE, Terminal::say);
+        Labelling labelling = new Labelling();
         try (model;
                 Rejects rejects = new Rejects(rejectsFile);
                 Rows rows = output.rows(columns, options.keep().isEmpty() && !hasMoreFields)) {
@@ -155,9 +155,10 @@ Labelling labelling = new Labelling();
             try (ParallelScorer<Rendered> scorer =
                     new ParallelScorer<>(model, settings.get(Keys.ENGINE), this::render, print)) {
                 understood.forEach(Terminal::say);
-                files.forEach(file -> file.read(options, Terminal::say, chunk -> scorer.add(annotating.annotate(chunk, annotators))));
-} finally {
-annotators.release();
+                files.forEach(file ->
+                        file.read(options, Terminal::say, chunk -> scorer.add(annotating.annotate(chunk, annotators))));
+            } finally {
+                annotators.release();
             }
             rows.finish();
             TargetNotes.sayUnnamed(unnamed.get());
@@ -192,7 +193,7 @@ annotators.release();
             columns.add("model");
         }
         settings.get(Keys.ANNOTATE).forEach(each -> columns.add(Field.ANNOTATIONS.key + "." + each.name()));
-if (withProbabilities) {
+        if (withProbabilities) {
             model.labels().forEach(label -> columns.add("probabilities." + label.label()));
         }
         if (explain) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
+import dev.tweetstorm.tweets.Field;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -112,13 +113,13 @@ final class Table implements Rows.Printer {
             }
         }
         // A post has an object for each of its topics.
-row.path(Field.TOWARDS.key).forEachEntry((topic, verdict) -> {
-String column = Field.TOWARDS.key + "." + topic;
-verdict.forEachEntry((name, value) -> {
-cells.remove(column);
-cells.put(column + "." + name, value);
-});
-});
-return cells;
+        row.path(Field.TOWARDS.key).forEachEntry((topic, verdict) -> {
+            String column = Field.TOWARDS.key + "." + topic;
+            verdict.forEachEntry((name, value) -> {
+                cells.remove(column);
+                cells.put(column + "." + name, value);
+            });
+        });
+        return cells;
     }
 }

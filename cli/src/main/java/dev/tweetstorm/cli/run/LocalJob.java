@@ -1,10 +1,5 @@
 package dev.tweetstorm.cli.run;
 
-import dev.tweetstorm.insights.checked.Sampler;
-import dev.tweetstorm.insights.Figures;
-import java.util.OptionalLong;
-import dev.tweetstorm.topology.Annotators;
-
 import dev.tweetstorm.asterixdb.server.Signals;
 import dev.tweetstorm.cli.common.Database;
 import dev.tweetstorm.cli.common.LogFile;
@@ -14,6 +9,8 @@ import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Limits;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.dashboard.Dashboard;
+import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.insights.checked.Sampler;
 import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.deploy.Deployment;
@@ -22,6 +19,7 @@ import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.model.Corpus;
+import dev.tweetstorm.topology.Annotators;
 import dev.tweetstorm.topology.KeptModels;
 import dev.tweetstorm.topology.LocalRun;
 import dev.tweetstorm.topology.LocalStorm;
@@ -36,6 +34,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -64,8 +63,8 @@ record LocalJob(List<String> names, Settings settings, boolean withDashboard, bo
         List<String> remarks = new ArrayList<>();
         Output.check(new Sources(names, settings), false, remarks::add);
         Annotators.check(settings, Terminal.DOWNLOADS);
-long firstOrder = 0;
-Scorer trial = isModelKnown ? checkedScorer(settings) : null;
+        long firstOrder = 0;
+        Scorer trial = isModelKnown ? checkedScorer(settings) : null;
         FolderRegistry registry = null;
         LocalRun run;
         boolean drained;
@@ -88,14 +87,15 @@ Scorer trial = isModelKnown ? checkedScorer(settings) : null;
                 if (store != null) {
                     kept.remember(store, scoring.model(), model);
                     if (dashboard != null) {
-                        Terminal.say(
-                                "The dashboard is at " + dashboard.serve(store, new DeployedModel(settings, model), Database.upkeep(store, settings)));
+                        Terminal.say("The dashboard is at "
+                                + dashboard.serve(
+                                        store, new DeployedModel(settings, model), Database.upkeep(store, settings)));
                     }
                     Database.upkeep(store, settings).finishDeletions();
-if (settings.readOptions().labelled()) {
-Database.upkeep(store, settings).settle(settings.get(Keys.CORPUS));
-firstOrder = store.corpora().mergedOrder(settings.get(Keys.CORPUS));
-}
+                    if (settings.readOptions().labelled()) {
+                        Database.upkeep(store, settings).settle(settings.get(Keys.CORPUS));
+                        firstOrder = store.corpora().mergedOrder(settings.get(Keys.CORPUS));
+                    }
                 }
                 run = storm.submit(
                         new Sources(names, forAlerts(connected.join(), dashboard)),
@@ -131,15 +131,17 @@ firstOrder = store.corpora().mergedOrder(settings.get(Keys.CORPUS));
     }
 
     /** Merges what the run stored, now that its sinks are closed. */
-    private static RunSummary.Outcome finish(Settings connected, LocalRun run, long firstOrder) throws InterruptedException {
+    private static RunSummary.Outcome finish(Settings connected, LocalRun run, long firstOrder)
+            throws InterruptedException {
         try (Store store = new Store(connected, Terminal::say)) {
             Database.catchUp(store, connected, connected.get(Keys.CORPUS));
             Corpus corpus = store.corpora().get(connected.get(Keys.CORPUS));
             OptionalLong fresh = store.posts().firstStoredBy(corpus.id(), run.id);
-if (connected.readOptions().labelled()) {
-Terminal.say(new Sampler(new Figures(store, corpus), Database.upkeep(store, connected)).adoptInputLabels(firstOrder, run.progress().totals().stored(), fresh.orElse(0)));
-}
-return new RunSummary.Outcome(fresh, Optional.of(TopicCounts.of(store, corpus)));
+            if (connected.readOptions().labelled()) {
+                Terminal.say(new Sampler(new Figures(store, corpus), Database.upkeep(store, connected))
+                        .adoptInputLabels(firstOrder, run.progress().totals().stored(), fresh.orElse(0)));
+            }
+            return new RunSummary.Outcome(fresh, Optional.of(TopicCounts.of(store, corpus)));
         } catch (IOException | UserException e) {
             // All is stored, and the next command does the rest.
             return RunSummary.Outcome.UNKNOWN;

@@ -156,8 +156,8 @@ record RunSummary(Progress progress, Outcome outcome, Scorer first, Settings set
     }
 
     private String command(String name) {
-        StringBuilder command =
-                new StringBuilder("  " + Terminal.quoted(System.getProperty("tweetstorm.command", "tweetstorm")) + " " + name);
+        StringBuilder command = new StringBuilder(
+                "  " + Terminal.quoted(System.getProperty("tweetstorm.command", "tweetstorm")) + " " + name);
         if (!settings.get(Keys.URL).isEmpty()) {
             command.append(" --asterixdb ").append(Terminal.quoted(Passwords.hiddenIn(settings.get(Keys.URL))));
         } else if (!settings.isDefault(Keys.DATA_DIR)) {
@@ -169,6 +169,4 @@ record RunSummary(Progress progress, Outcome outcome, Scorer first, Settings set
         }
         return command.toString();
     }
-
-    
 }

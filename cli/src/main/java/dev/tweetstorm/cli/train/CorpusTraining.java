@@ -1,53 +1,54 @@
 package dev.tweetstorm.cli.train;
 
-import java.util.SortedMap;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.tweetstorm.models.lstm.ModelFile;
-import dev.tweetstorm.store.Store;
-import java.util.List;
-import dev.tweetstorm.store.model.CheckedPost;
-import dev.tweetstorm.models.lstm.LstmModel;
-import dev.tweetstorm.models.train.Labelled;
-import java.util.TreeMap;
-import dev.tweetstorm.models.Model;
-import dev.tweetstorm.tweets.Draft;
-import dev.tweetstorm.tweets.Field;
-import dev.tweetstorm.config.Settings;
-import dev.tweetstorm.insights.checked.RandomSample;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.tweetstorm.models.evaluation.Estimate;
-import dev.tweetstorm.tweets.ChunkBuilder;
-import dev.tweetstorm.cli.model.ModelCommand;
-import dev.tweetstorm.tweets.faults.UsageException;
-import dev.tweetstorm.config.Topic;
-import dev.tweetstorm.cli.common.Database;
-import dev.tweetstorm.models.load.Models;
-import dev.tweetstorm.tweets.faults.UserException;
-import dev.tweetstorm.models.train.Anchor;
-import java.util.Comparator;
-import dev.tweetstorm.models.train.FineTuning;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.function.Function;
-import dev.tweetstorm.store.model.TimeSpans;
-import java.util.Iterator;
-import java.time.InstantSource;
-import dev.tweetstorm.tweets.Chunk;
-import java.util.function.Predicate;
-import dev.tweetstorm.insights.Figures;
-import dev.tweetstorm.cli.common.Terminal;
-import java.util.Optional;
-import java.util.ArrayList;
-import dev.tweetstorm.topology.KeptModels;
-import java.util.SplittableRandom;
-import dev.tweetstorm.tweets.Sentiment;
-import dev.tweetstorm.store.model.Corpus;
-import dev.tweetstorm.models.evaluation.Evaluation;
-import dev.tweetstorm.search.MentionFinder;
-import dev.tweetstorm.models.Predictions;
-import dev.tweetstorm.models.Scorer;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.cli.common.Database;
+import dev.tweetstorm.cli.common.Terminal;
+import dev.tweetstorm.cli.model.ModelCommand;
+import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.insights.checked.RandomSample;
+import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.Predictions;
+import dev.tweetstorm.models.Scorer;
+import dev.tweetstorm.models.evaluation.Estimate;
+import dev.tweetstorm.models.evaluation.Evaluation;
+import dev.tweetstorm.models.load.Models;
+import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.models.lstm.ModelFile;
+import dev.tweetstorm.models.train.Anchor;
+import dev.tweetstorm.models.train.FineTuning;
+import dev.tweetstorm.models.train.Labelled;
+import dev.tweetstorm.search.MentionFinder;
+import dev.tweetstorm.store.Store;
+import dev.tweetstorm.store.model.CheckedPost;
+import dev.tweetstorm.store.model.Corpus;
+import dev.tweetstorm.store.model.TimeSpans;
+import dev.tweetstorm.topology.KeptModels;
+import dev.tweetstorm.tweets.Chunk;
+import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.Draft;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.faults.UsageException;
+import dev.tweetstorm.tweets.faults.UserException;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Fine-tunes a model on the labels of a corpus, and compares it with the old one on the random ones, each of which is held out once. */
 record CorpusTraining(TrainCommand options, Settings settings) {
@@ -57,10 +58,17 @@ record CorpusTraining(TrainCommand options, Settings settings) {
     private static final String OF_CORPUS = "on the labels of corpus ";
 
     /** @param marked its text with its topic marked, if the model reads that and the post names one */
-    private record Example(String text, Optional<String> marked, String lang, Sentiment label, boolean isRandom, boolean isOfWholePost) {}
+    private record Example(
+            String text,
+            Optional<String> marked,
+            String lang,
+            Sentiment label,
+            boolean isRandom,
+            boolean isOfWholePost) {}
 
     /** These are what it needs from the database. */
-    private record Material(Corpus corpus, LstmModel base, List<Example> examples, List<Example> unlabelled, boolean isScoredByBase) {}
+    private record Material(
+            Corpus corpus, LstmModel base, List<Example> examples, List<Example> unlabelled, boolean isScoredByBase) {}
 
     private record Epochs(int ofPosts, int ofTargets) {}
 
@@ -71,10 +79,14 @@ record CorpusTraining(TrainCommand options, Settings settings) {
         Material material = requireNonNull(read.get());
         TrainingReport.start(material.examples.size());
         Epochs epochs = new Epochs(
-                requireNonNullElseGet(options.epochs, () -> ofPosts(material, material.examples).bestEpochs(options.seed)),
-                requireNonNullElseGet(options.epochs, () -> ofTargets(material, material.examples).map(tuning -> tuning.bestEpochs(options.seed)).orElse(1)));
+                requireNonNullElseGet(options.epochs, () -> ofPosts(material, material.examples)
+                        .bestEpochs(options.seed)),
+                requireNonNullElseGet(options.epochs, () -> ofTargets(material, material.examples)
+                        .map(tuning -> tuning.bestEpochs(options.seed))
+                        .orElse(1)));
         LstmModel tuned = tune(material, material.examples, epochs);
-        LstmModel model = ModelFile.withTraining(tuned, tuned.card().training() + "; " + OF_CORPUS + material.corpus.id());
+        LstmModel model =
+                ModelFile.withTraining(tuned, tuned.card().training() + "; " + OF_CORPUS + material.corpus.id());
         ModelFile.write(model, options.out);
         print(material, model, compare(material, model, epochs));
     }
@@ -86,23 +98,51 @@ record CorpusTraining(TrainCommand options, Settings settings) {
         RandomSample sample = RandomSample.of(figures);
         MentionFinder mentions = Topic.mentionsOf(corpus.topics());
         Function<CheckedPost, Example> example = post -> {
-            List<String> named = post.score().topics().stream().filter(topic -> corpus.topicNames().contains(topic) && mentions.hasNames(corpus.topicNames().indexOf(topic))).toList();
-            Optional<String> marked = named.stream().filter(topic -> base.targets() != null && (topic.equals(post.topic()) || named.size() == 1)).findAny()
-                    .flatMap(topic -> mentions.read(post.text()).marked(corpus.topicNames().indexOf(topic)));
-            return new Example(post.text(), marked, post.lang(), post.label() == null ? Sentiment.UNKNOWN : post.label().sentiment(), sample.isRandom(post), named.size() < 2 || post.topic().isEmpty());
+            List<String> named = post.score().topics().stream()
+                    .filter(topic -> corpus.topicNames().contains(topic)
+                            && mentions.hasNames(corpus.topicNames().indexOf(topic)))
+                    .toList();
+            Optional<String> marked = named.stream()
+                    .filter(topic -> base.targets() != null && (topic.equals(post.topic()) || named.size() == 1))
+                    .findAny()
+                    .flatMap(topic -> mentions.read(post.text())
+                            .marked(corpus.topicNames().indexOf(topic)));
+            return new Example(
+                    post.text(),
+                    marked,
+                    post.lang(),
+                    post.label() == null ? Sentiment.UNKNOWN : post.label().sentiment(),
+                    sample.isRandom(post),
+                    named.size() < 2 || post.topic().isEmpty());
         };
         List<CheckedPost> checked = RandomSample.checkedIn(figures);
-List<Example> examples = checked.stream().sorted(Comparator.comparing(CheckedPost::key)).map(example).filter(each -> each.label != Sentiment.UNKNOWN).toList();
+        List<Example> examples = checked.stream()
+                .sorted(Comparator.comparing(CheckedPost::key))
+                .map(example)
+                .filter(each -> each.label != Sentiment.UNKNOWN)
+                .toList();
         if (examples.isEmpty()) {
-            throw new UserException("corpus " + corpus.id() + " has no labels from people yet; start with " + RandomSample.commandFor(corpus));
+            throw new UserException("corpus " + corpus.id() + " has no labels from people yet; start with "
+                    + RandomSample.commandFor(corpus));
         }
         SortedMap<String, Example> unlabelled = new TreeMap<>();
-        var unused = store.posts().forSomeWithLabel(figures.filter(Topic.ALL, TimeSpans.FIRST_TIME, TimeSpans.LAST_TIME), List.of(), UNLABELLED, options.seed, (post, fields) -> {
-            if (post.label() == null) {
-                unlabelled.put(post.key(), example.apply(post));
-            }
-        });
-        return new Material(corpus, base, examples, List.copyOf(unlabelled.values()), checked.stream().allMatch(post -> post.score().model().equals(base.id())));
+        var unused = store.posts()
+                .forSomeWithLabel(
+                        figures.filter(Topic.ALL, TimeSpans.FIRST_TIME, TimeSpans.LAST_TIME),
+                        List.of(),
+                        UNLABELLED,
+                        options.seed,
+                        (post, fields) -> {
+                            if (post.label() == null) {
+                                unlabelled.put(post.key(), example.apply(post));
+                            }
+                        });
+        return new Material(
+                corpus,
+                base,
+                examples,
+                List.copyOf(unlabelled.values()),
+                checked.stream().allMatch(post -> post.score().model().equals(base.id())));
     }
 
     /** A model that has learned these labels could not be tested on them. */
@@ -111,15 +151,22 @@ List<Example> examples = checked.stream().sorted(Comparator.comparing(CheckedPos
         if (options.from != null) {
             LstmModel named = Models.lstm(options.from);
             if (hasLearned.test(named)) {
-                throw new UsageException("model " + named.id() + " has learned this corpus's labels already, so start from the one that it was made from");
+                throw new UsageException("model " + named.id()
+                        + " has learned this corpus's labels already, so start from the one that it was made from");
             }
             return named;
         }
-        try (Model own = Models.load(new KeptModels(settings, corpus.id()).recall(store, notice -> {}).model(), Terminal.DOWNLOADS)) {
+        try (Model own = Models.load(
+                new KeptModels(settings, corpus.id())
+                        .recall(store, notice -> {})
+                        .model(),
+                Terminal.DOWNLOADS)) {
             if (own instanceof LstmModel lstm && !hasLearned.test(lstm)) {
                 return lstm;
             }
-            Terminal.say("Starting from default, as " + own.id() + (own instanceof LstmModel ? " has learned these labels already" : " is no LSTM") + "; --from names another");
+            Terminal.say("Starting from default, as " + own.id()
+                    + (own instanceof LstmModel ? " has learned these labels already" : " is no LSTM")
+                    + "; --from names another");
             return Models.lstm("default");
         }
     }
@@ -127,30 +174,55 @@ List<Example> examples = checked.stream().sorted(Comparator.comparing(CheckedPos
     private static List<Chunk> chunks(List<Example> examples, boolean withMarks) {
         List<Chunk> chunks = new ArrayList<>();
         ChunkBuilder builder = new ChunkBuilder("labels", InstantSource.system(), chunks::add);
-        examples.forEach(each -> builder.add(0, new Draft().set(Field.TEXT, withMarks ? each.marked.orElse(each.text) : each.text).set(Field.LANG, each.lang)));
+        examples.forEach(each -> builder.add(
+                0,
+                new Draft()
+                        .set(Field.TEXT, withMarks ? each.marked.orElse(each.text) : each.text)
+                        .set(Field.LANG, each.lang)));
         builder.flush();
         return chunks;
     }
 
     private static List<Labelled> labelled(List<Example> examples, boolean withMarks) {
-        return LabelledTweets.of(chunks(examples, withMarks), examples.stream().map(Example::label).toList()).files();
+        return LabelledTweets.of(
+                        chunks(examples, withMarks),
+                        examples.stream().map(Example::label).toList())
+                .files();
     }
 
     private static Anchor anchor(Material material, List<Example> examples, boolean withMarks) {
-        return Anchor.forCorrections((double) examples.stream().filter(each -> !each.isRandom).count() / examples.size(), chunks(material.unlabelled, withMarks).stream().map(Chunk::tweets).toList());
+        return Anchor.forCorrections(
+                (double) examples.stream().filter(each -> !each.isRandom).count() / examples.size(),
+                chunks(material.unlabelled, withMarks).stream()
+                        .map(Chunk::tweets)
+                        .toList());
     }
 
     private FineTuning ofPosts(Material material, List<Example> examples) {
-        return new FineTuning(material.base, ModelCommand.nameOf(options.out), options.languages, labelled(examples.stream().filter(Example::isOfWholePost).toList(), false), anchor(material, examples, false));
+        return new FineTuning(
+                material.base,
+                ModelCommand.nameOf(options.out),
+                options.languages,
+                labelled(examples.stream().filter(Example::isOfWholePost).toList(), false),
+                anchor(material, examples, false));
     }
 
     private Optional<FineTuning> ofTargets(Material material, List<Example> examples) {
-        return Optional.ofNullable(material.base.targets()).map(targets -> FineTuning.ofWords(targets, ModelCommand.nameOf(options.out), options.languages, labelled(examples, true), anchor(material, examples, true)));
+        return Optional.ofNullable(material.base.targets())
+                .map(targets -> FineTuning.ofWords(
+                        targets,
+                        ModelCommand.nameOf(options.out),
+                        options.languages,
+                        labelled(examples, true),
+                        anchor(material, examples, true)));
     }
 
     private LstmModel tune(Material material, List<Example> examples, Epochs epochs) {
         LstmModel posts = ofPosts(material, examples).train(epochs.ofPosts, options.seed, TrainingReport::showProgress);
-        return ofTargets(material, examples).map(tuning -> ModelFile.withTargets(posts, tuning.train(epochs.ofTargets, options.seed, TrainingReport::showProgress))).orElse(posts);
+        return ofTargets(material, examples)
+                .map(tuning -> ModelFile.withTargets(
+                        posts, tuning.train(epochs.ofTargets, options.seed, TrainingReport::showProgress)))
+                .orElse(posts);
     }
 
     /** Returns the old model's evaluation and the new one's, or nothing if there are too few random labels. */
@@ -162,10 +234,22 @@ List<Example> examples = checked.stream().sorted(Comparator.comparing(CheckedPos
         Evaluation after = new Evaluation(model);
         for (int fold = 0; fold < FOLDS; fold++) {
             int own = fold;
-            Predicate<Example> isHeldOut = each -> new SplittableRandom(each.text.hashCode() + options.seed).nextInt(FOLDS) == own;
-            List<Example> heldOut = material.examples.stream().filter(isHeldOut).filter(Example::isRandom).toList();
+            Predicate<Example> isHeldOut =
+                    each -> new SplittableRandom(each.text.hashCode() + options.seed).nextInt(FOLDS) == own;
+            List<Example> heldOut = material.examples.stream()
+                    .filter(isHeldOut)
+                    .filter(Example::isRandom)
+                    .toList();
             test(material.base, heldOut, before);
-            test(tune(material, material.examples.stream().filter(isHeldOut.negate()).toList(), epochs), heldOut, after);
+            test(
+                    tune(
+                            material,
+                            material.examples.stream()
+                                    .filter(isHeldOut.negate())
+                                    .toList(),
+                            epochs),
+                    heldOut,
+                    after);
         }
         return Optional.of(new EvaluationReport(List.of(before, after)));
     }
@@ -173,30 +257,53 @@ List<Example> examples = checked.stream().sorted(Comparator.comparing(CheckedPos
     /** Each post is judged by the network whose verdict counts in its topic's figures. */
     private static void test(LstmModel model, List<Example> examples, Evaluation evaluation) {
         for (boolean withMarks : List.of(false, true)) {
-            List<Example> own = examples.stream().filter(each -> each.marked.isPresent() == withMarks).toList();
+            List<Example> own = examples.stream()
+                    .filter(each -> each.marked.isPresent() == withMarks)
+                    .toList();
             Iterator<Example> next = own.iterator();
             Model network = withMarks ? model.forMarkedTexts() : model;
             try (Scorer scorer = new Scorer(network, network.openOnCpu())) {
                 for (Predictions each : scorer.scoreAll(chunks(own, withMarks))) {
-                    IntStream.range(0, each.chunk().size()).forEach(row -> evaluation.add(next.next().label, each.scores(), each.probabilities(), row));
+                    IntStream.range(0, each.chunk().size())
+                            .forEach(
+                                    row -> evaluation.add(next.next().label, each.scores(), each.probabilities(), row));
                 }
             }
         }
     }
 
     private void print(Material material, LstmModel model, Optional<EvaluationReport> comparison) {
-        String rescore = "tweetstorm rescore --corpus " + Terminal.quoted(material.corpus.id()) + " --model " + Terminal.quoted(options.out.toString());
-        ObjectNode result = ModelCommand.wrote(model, options.out).put("training", model.card().training()).put("rescore", rescore);
-        String verdict = "There are too few random labels to tell whether it is better; " + RandomSample.commandFor(material.corpus) + " draws some. To use it as it is: ";
+        String rescore = "tweetstorm rescore --corpus " + Terminal.quoted(material.corpus.id()) + " --model "
+                + Terminal.quoted(options.out.toString());
+        ObjectNode result = ModelCommand.wrote(model, options.out)
+                .put("training", model.card().training())
+                .put("rescore", rescore);
+        String verdict = "There are too few random labels to tell whether it is better; "
+                + RandomSample.commandFor(material.corpus) + " draws some. To use it as it is: ";
         String table = "";
         if (comparison.isPresent()) {
             List<Evaluation> both = comparison.get().evaluations();
             result.set("before", comparison.get().json(both.get(0)));
             result.set("after", comparison.get().json(both.get(1)));
             Estimate gain = both.get(1).accuracyOver(both.get(0));
-            table = Terminal.format("Before and after, on %,d random labels, each judged by a model that was trained without it:%n%n%s%n%n", both.get(0).confusion().total(), comparison.get().sideBySide());
-            verdict = !material.isScoredByBase ? "This compares it with " + material.base.id() + ", and not with the model that scored the corpus, which may be better. To use it: " : gain.low() > 0 ? "It is better by more than chance. To use it: " : gain.value() > 0 ? "Its gain may be chance, and more labels would tell. To use it: " : "It is no better, so keep the old one. To use it all the same: ";
+            table = Terminal.format(
+                    "Before and after, on %,d random labels, each judged by a model that was trained without it:%n%n%s%n%n",
+                    both.get(0).confusion().total(), comparison.get().sideBySide());
+            verdict = !material.isScoredByBase
+                    ? "This compares it with " + material.base.id()
+                            + ", and not with the model that scored the corpus, which may be better. To use it: "
+                    : gain.low() > 0
+                            ? "It is better by more than chance. To use it: "
+                            : gain.value() > 0
+                                    ? "Its gain may be chance, and more labels would tell. To use it: "
+                                    : "It is no better, so keep the old one. To use it all the same: ";
         }
-        Terminal.result(options.flags.json, result, "%sWrote %s%n%s", table, Terminal.oneLine(model.id() + " to " + options.out), Terminal.oneLine(verdict + rescore));
+        Terminal.result(
+                options.flags.json,
+                result,
+                "%sWrote %s%n%s",
+                table,
+                Terminal.oneLine(model.id() + " to " + options.out),
+                Terminal.oneLine(verdict + rescore));
     }
 }

@@ -1,13 +1,13 @@
 package dev.tweetstorm.cli.train;
 
-import java.util.function.Predicate;
-import java.util.List;
+import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
 import java.util.Iterator;
-import dev.tweetstorm.models.Scorer;
-import dev.tweetstorm.tweets.Chunk;
+import java.util.List;
+import java.util.function.Predicate;
 
 /** Tells how far a file's labels were picked out because a model had them wrong. */
 final class Corrections {
@@ -32,10 +32,14 @@ final class Corrections {
             List<Chunk> chunks = data.select(possible);
             for (int i = 0; i < chunks.size(); i++) {
                 // A large file may be sorted by label, so the chunks are taken from all of it.
-                Scores scores = i % (1 + chunks.size() / MOST_CHUNKS) == 0 ? scorer.scoreAll(chunks.get(i)).scores() : null;
+                Scores scores = i % (1 + chunks.size() / MOST_CHUNKS) == 0
+                        ? scorer.scoreAll(chunks.get(i)).scores()
+                        : null;
                 for (int row = 0; row < chunks.get(i).size(); row++) {
                     Sentiment label = labels.next();
-                    if (scores != null && scores.sentiment(row) != Sentiment.UNKNOWN && (hasNeutral || scores.sentiment(row) != Sentiment.NEUTRAL)) {
+                    if (scores != null
+                            && scores.sentiment(row) != Sentiment.UNKNOWN
+                            && (hasNeutral || scores.sentiment(row) != Sentiment.NEUTRAL)) {
                         rows++;
                         agreed += scores.sentiment(row) == label ? 1 : 0;
                     }

@@ -1,7 +1,5 @@
 package dev.tweetstorm.cli.train;
 
-import dev.tweetstorm.models.train.Anchor;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.cli.common.TargetNotes;
@@ -19,6 +17,7 @@ import dev.tweetstorm.models.lstm.Engines;
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.lstm.ModelFile;
 import dev.tweetstorm.models.text.ModelCard;
+import dev.tweetstorm.models.train.Anchor;
 import dev.tweetstorm.models.train.Distillation;
 import dev.tweetstorm.models.train.FineTuning;
 import dev.tweetstorm.models.train.Labelled;
@@ -52,14 +51,19 @@ record LstmTraining(TrainCommand options, Settings settings, TrainingReport repo
         double share = options.preset == Preset.THESIS ? 0 : options.heldOutShare(data.count());
         LabelledTweets training = data.part(share, options.seed, true);
         TrainingReport.start(training.count());
-double corrections = base == null ? 0 : Corrections.shareIn(training, trained(base), settings.get(Keys.ENGINE));
-        LstmModel model = options.preset == Preset.THESIS ? thesis(training) : sparse(base, training.files(), corrections == 0 ? Anchor.NONE : Anchor.forCorrections(corrections, List.of()));
+        double corrections = base == null ? 0 : Corrections.shareIn(training, trained(base), settings.get(Keys.ENGINE));
+        LstmModel model = options.preset == Preset.THESIS
+                ? thesis(training)
+                : sparse(
+                        base,
+                        training.files(),
+                        corrections == 0 ? Anchor.NONE : Anchor.forCorrections(corrections, List.of()));
         ModelFile.write(model, options.out);
         if (base != null && corrections > Corrections.MOSTLY) {
-report.printForCorrections(trained(base), trained(model), data.part(share, options.seed, false));
-return;
-}
-report.print(
+            report.printForCorrections(trained(base), trained(model), data.part(share, options.seed, false));
+            return;
+        }
+        report.print(
                 base == null ? null : trained(base),
                 trained(model),
                 trained(model).card().training(),
@@ -103,7 +107,9 @@ report.print(
         LstmModel student = sparse(
                 base,
                 Stream.concat(own.files().stream(), fromTeacher.files().stream())
-                        .filter(Labelled::hasLabels).toList(), Anchor.NONE);
+                        .filter(Labelled::hasLabels)
+                        .toList(),
+                Anchor.NONE);
         LstmModel model = ModelFile.withTraining(
                 student, "taught by " + teacher.id() + "; " + student.card().training());
         ModelFile.write(model, options.out);
@@ -114,7 +120,7 @@ report.print(
     }
 
     private LstmModel sparse(@Nullable LstmModel base, List<Labelled> files, Anchor anchor) {
-requireSimd();
+        requireSimd();
         String name = ModelCommand.nameOf(options.out);
         boolean hasTargets = TargetNotes.hasTargetColumn(settings);
         if (base != null && hasTargets) {
@@ -151,14 +157,14 @@ requireSimd();
     }
 
     static void requireSimd() {
-try {
-Engines.provider("simd").probe();
-} catch (EngineUnavailableException e) {
-throw new UserException("training needs the simd engine: " + e.getMessage(), e);
-}
-}
+        try {
+            Engines.provider("simd").probe();
+        } catch (EngineUnavailableException e) {
+            throw new UserException("training needs the simd engine: " + e.getMessage(), e);
+        }
+    }
 
-private LstmModel tuned(FineTuning tuning) {
+    private LstmModel tuned(FineTuning tuning) {
         return tuning.train(
                 options.epochs == null ? tuning.bestEpochs(options.seed) : options.epochs,
                 options.seed,

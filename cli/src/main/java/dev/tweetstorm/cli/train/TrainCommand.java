@@ -41,11 +41,15 @@ public final class TrainCommand implements Runnable {
             description = "Tweets, in any format that classify reads. Without --teacher they need labels.")
     List<String> names = new ArrayList<>();
 
-@Option(names = "--corpus", paramLabel = "NAME", description = "In place of files, fine-tune on the labels that people have given this corpus's posts.")
-@Nullable String corpus;
+    @Option(
+            names = "--corpus",
+            paramLabel = "NAME",
+            description = "In place of files, fine-tune on the labels that people have given this corpus's posts.")
+    @Nullable
+    String corpus;
 
-@Mixin
-SettingFlags.Database databaseFlags;
+    @Mixin
+    SettingFlags.Database databaseFlags;
 
     @Option(
             names = "--out",
@@ -155,8 +159,8 @@ SettingFlags.Database databaseFlags;
         Outputs.requireNotInput(out, files);
         TrainingReport report = new TrainingReport(out, settings.get(Keys.ENGINE), flags.json);
         if (corpus != null) {
-new CorpusTraining(this, settings).run();
-} else if (preset == Preset.NGRAM) {
+            new CorpusTraining(this, settings).run();
+        } else if (preset == Preset.NGRAM) {
             new NgramTraining(this, settings, report).run(files);
         } else {
             new LstmTraining(this, settings, report).run(files);
@@ -165,12 +169,18 @@ new CorpusTraining(this, settings).run();
 
     private void check() {
         if (names.isEmpty() == (corpus == null)) {
-throw new UsageException("give either labelled files or --corpus");
-}
-if (corpus != null && (preset != null || teacherName != null || vectors != null || holdOut != null || labels.column != null)) {
-throw new UsageException("--corpus goes with --from, --epochs and --seed, and with no other flag of training");
-}
-if (epochs != null && epochs < 1) {
+            throw new UsageException("give either labelled files or --corpus");
+        }
+        if (corpus != null
+                && (preset != null
+                        || teacherName != null
+                        || vectors != null
+                        || holdOut != null
+                        || labels.column != null)) {
+            throw new UsageException(
+                    "--corpus goes with --from, --epochs and --seed, and with no other flag of training");
+        }
+        if (epochs != null && epochs < 1) {
             throw new UsageException("--epochs must be 1 or more, not " + epochs);
         }
         if (holdOut != null && !(holdOut >= 0 && holdOut <= 0.5)) {

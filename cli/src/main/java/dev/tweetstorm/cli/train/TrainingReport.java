@@ -15,19 +15,23 @@ record TrainingReport(Path out, String engine, boolean json) {
     }
 
     /** Held-out corrections are all misses of the old model, so a gain on them says nothing of other posts. */
-void printForCorrections(Model base, Model model, LabelledTweets heldOut) {
-ObjectNode result = ModelCommand.wrote(model, out).put("corrections", true);
-String text = "These labels are mostly corrections of " + Terminal.oneLine(base.id()) + ", so it was held to its other verdicts, and they cannot show a gain in accuracy."
-+ " For that, run tweetstorm evaluate with both models on a random sample.";
-if (heldOut.count() > 0) {
-double right = EvaluateCommand.evaluate(model, model.engineOrAuto(engine), heldOut).accuracy().value();
-result.put("heldOut", heldOut.count()).put("heldOutRight", right);
-text += Terminal.format(" The new model has %.0f%% of %,d held-out ones right.", 100 * right, heldOut.count());
-}
-Terminal.result(json ? result.toString() : text + "\nWrote " + Terminal.oneLine(model.id() + " to " + out));
-}
+    void printForCorrections(Model base, Model model, LabelledTweets heldOut) {
+        ObjectNode result = ModelCommand.wrote(model, out).put("corrections", true);
+        String text = "These labels are mostly corrections of " + Terminal.oneLine(base.id())
+                + ", so it was held to its other verdicts, and they cannot show a gain in accuracy."
+                + " For that, run tweetstorm evaluate with both models on a random sample.";
+        if (heldOut.count() > 0) {
+            double right = EvaluateCommand.evaluate(model, model.engineOrAuto(engine), heldOut)
+                    .accuracy()
+                    .value();
+            result.put("heldOut", heldOut.count()).put("heldOutRight", right);
+            text += Terminal.format(
+                    " The new model has %.0f%% of %,d held-out ones right.", 100 * right, heldOut.count());
+        }
+        Terminal.result(json ? result.toString() : text + "\nWrote " + Terminal.oneLine(model.id() + " to " + out));
+    }
 
-static void showProgress(double done) {
+    static void showProgress(double done) {
         Terminal.progress(Terminal.format("Training: %.0f%%", 100 * done));
     }
 

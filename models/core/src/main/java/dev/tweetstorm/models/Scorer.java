@@ -79,11 +79,11 @@ public final class Scorer implements AutoCloseable {
     }
 
     /** Returns why the last posts, or their targets, were not scored by the engine that was chosen. */
-public Optional<String> fault() {
-return engine().fault().or(() -> Optional.ofNullable(ofTargets).flatMap(Scorer::fault));
-}
+    public Optional<String> fault() {
+        return engine().fault().or(() -> Optional.ofNullable(ofTargets).flatMap(Scorer::fault));
+    }
 
-/** A post on which the model throws is rejected. */
+    /** A post on which the model throws is rejected. */
     public Predictions score(Chunk chunk) {
         return Unscorable.rejecting(chunk, this::scoreAll);
     }

@@ -1,14 +1,14 @@
 package dev.tweetstorm.models;
 
-import java.util.List;
-import java.time.InstantSource;
-import dev.tweetstorm.tweets.Draft;
-import java.util.ArrayList;
-import dev.tweetstorm.tweets.Field;
-import java.util.stream.IntStream;
-import dev.tweetstorm.tweets.Sentiment;
-import java.util.Arrays;
 import dev.tweetstorm.tweets.ChunkBuilder;
+import dev.tweetstorm.tweets.Draft;
+import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Sentiment;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Gives some numbers for each text: the probabilities of a classifier's labels, or a sentence encoder's vector. One thread at a time may call it. */
 public interface TextModel extends AutoCloseable {
@@ -41,8 +41,12 @@ public interface TextModel extends AutoCloseable {
                 List<float[]> all = new ArrayList<>();
                 ChunkBuilder chunks = new ChunkBuilder("", InstantSource.system(), chunk -> {
                     Predictions each = scorer.scoreAll(chunk);
-                    IntStream.range(0, chunk.size()).forEach(row -> all.add(each.scores().sentiment(row) == Sentiment.UNKNOWN
-                            ? new float[classes] : Arrays.copyOfRange(each.probabilities(), row * classes, (row + 1) * classes)));
+                    IntStream.range(0, chunk.size())
+                            .forEach(row -> all.add(
+                                    each.scores().sentiment(row) == Sentiment.UNKNOWN
+                                            ? new float[classes]
+                                            : Arrays.copyOfRange(
+                                                    each.probabilities(), row * classes, (row + 1) * classes)));
                 });
                 texts.forEach(text -> chunks.add(0, new Draft().set(Field.TEXT, text)));
                 chunks.flush();

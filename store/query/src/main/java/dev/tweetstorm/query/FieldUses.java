@@ -59,7 +59,7 @@ final class FieldUses extends AbstractSqlppExpressionScopingVisitor {
 
     private static final Set<String> VERDICT = Set.of("sentiment", "score");
 
-/** The names that no row can have, each with the fields that those rows do have. */
+    /** The names that no row can have, each with the fields that those rows do have. */
     final Map<String, Set<String>> unknown = new LinkedHashMap<>();
 
     /** The names that the query reads under {@code extra}. */
@@ -141,13 +141,19 @@ final class FieldUses extends AbstractSqlppExpressionScopingVisitor {
                 && !call.getExprList().isEmpty()) {
             return originOf(call.getExprList().get(0)).equals("topics") ? "topics" : "";
         }
-        return isOfVerdict(expression) ? lastName(expression) : ownerOf(expression).map(shape -> shape.origins.get(lastName(expression))).orElse("");
-}
+        return isOfVerdict(expression)
+                ? lastName(expression)
+                : ownerOf(expression)
+                        .map(shape -> shape.origins.get(lastName(expression)))
+                        .orElse("");
+    }
 
-/** Returns whether an expression is a field of {@code towards.TOPIC}. */
-private boolean isOfVerdict(Expression expression) {
-return expression instanceof FieldAccessor path && path.getExpr() instanceof FieldAccessor topic && originOf(topic.getExpr()).equals("towards");
-}
+    /** Returns whether an expression is a field of {@code towards.TOPIC}. */
+    private boolean isOfVerdict(Expression expression) {
+        return expression instanceof FieldAccessor path
+                && path.getExpr() instanceof FieldAccessor topic
+                && originOf(topic.getExpr()).equals("towards");
+    }
 
     @Override
     protected Expression visit(Expression expression, ILangExpression parent) throws CompilationException {
@@ -166,12 +172,12 @@ return expression instanceof FieldAccessor path && path.getExpr() instanceof Fie
             kept.add(lastName(path));
         }
         if (expression instanceof FieldAccessor path && originOf(path.getExpr()).equals("towards")) {
-values.computeIfAbsent("topics", name -> new LinkedHashSet<>()).add(lastName(path));
-}
-if (isOfVerdict(expression) && !VERDICT.contains(lastName(expression))) {
-unknown.putIfAbsent(lastName(expression), VERDICT);
-}
-Expression visited = super.visit(expression, parent);
+            values.computeIfAbsent("topics", name -> new LinkedHashSet<>()).add(lastName(path));
+        }
+        if (isOfVerdict(expression) && !VERDICT.contains(lastName(expression))) {
+            unknown.putIfAbsent(lastName(expression), VERDICT);
+        }
+        Expression visited = super.visit(expression, parent);
         if (isSource) {
             bind(parent, expression);
         }

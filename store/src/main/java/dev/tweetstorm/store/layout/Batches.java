@@ -181,10 +181,10 @@ public record Batches(Dataverse dataverse) {
     }
 
     public List<Checked> allDue(Range range) throws IOException {
-return check(range, "true", "");
-}
+        return check(range, "true", "");
+    }
 
-private List<Checked> check(Range range, String condition, String value) throws IOException {
+    private List<Checked> check(Range range, String condition, String value) throws IOException {
         Map<String, Object> values = range.parameters();
         values.put("value", value);
         return dataverse.list(

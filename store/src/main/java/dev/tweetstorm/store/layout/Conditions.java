@@ -20,10 +20,11 @@ public record Conditions(Filter filter) {
 
     /** Returns the condition on a slice {@code x}. */
     String onSlice() {
-        return when(filter.onlyChecked, "x.checked IS KNOWN") + WordFilter.condition(new Query.And(Stream.concat(
-                        Stream.ofNullable(filter.topic).map(name -> new Query.Attribute(Query.Key.TOPIC, name)),
-                        filter.parsedQuery().stream())
-                .toList()));
+        return when(filter.onlyChecked, "x.checked IS KNOWN")
+                + WordFilter.condition(new Query.And(Stream.concat(
+                                Stream.ofNullable(filter.topic).map(name -> new Query.Attribute(Query.Key.TOPIC, name)),
+                                filter.parsedQuery().stream())
+                        .toList()));
     }
 
     /** Returns the conditions on a record {@code b}, which rule it out before its posts are read. */
@@ -45,7 +46,7 @@ public record Conditions(Filter filter) {
                 + when(filter.from != null || filter.to != null, "NOT " + UNDATED)
                 + when(filter.storedBefore != null, "if_missing(t.storedAt, b.storedAt) < " + time("before"))
                 + when(filter.onlyChecked, "(t.checked IS KNOWN OR t.drawn IS KNOWN)")
-+ when(filter.withoutExcluded, "t.excluded IS MISSING")
+                + when(filter.withoutExcluded, "t.excluded IS MISSING")
                 + filter.parsedQuery().map(Prefilter::condition).orElse("");
     }
 

@@ -1,14 +1,12 @@
 package dev.tweetstorm.store.layout;
 
-import dev.tweetstorm.config.ModelSource;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.config.ModelSource;
 import dev.tweetstorm.search.Tokens;
 import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.tweets.Field;
-import dev.tweetstorm.tweets.TargetScorer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;

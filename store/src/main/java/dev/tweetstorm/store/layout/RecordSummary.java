@@ -1,13 +1,12 @@
 package dev.tweetstorm.store.layout;
 
-import dev.tweetstorm.tweets.Field;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.search.Tokens;
 import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.store.model.PostScore;
+import dev.tweetstorm.tweets.Field;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,7 +39,7 @@ public final class RecordSummary {
 
     private boolean hasChecks;
 
-public RecordSummary(RecordId corpus) {
+    public RecordSummary(RecordId corpus) {
         salt = corpus.salt;
     }
 
@@ -59,11 +58,11 @@ public RecordSummary(RecordId corpus) {
     }
 
     /** Notes that a post has a person's label, or was drawn to get one. */
-public void noteCheck() {
-hasChecks = true;
-}
+    public void noteCheck() {
+        hasChecks = true;
+    }
 
-public long earliest() {
+    public long earliest() {
         return times.getMin();
     }
 
@@ -149,5 +148,6 @@ public long earliest() {
                 .put("size", filter.length())
                 .put("words", filter);
         models.forEach(slice.putArray("models")::add);
-        return hasChecks ? slice.put(Field.CHECKED.key, true) : slice; }
+        return hasChecks ? slice.put(Field.CHECKED.key, true) : slice;
+    }
 }

@@ -66,14 +66,24 @@ public record Slices(Dataverse dataverse) {
     }
 
     /** Returns about how many sealed posts are from before a time, and in records from a stamp on. */
-public long postsBefore(CorpusState corpus, long time, long firstStamp) throws IOException {
-TimeSpans span = new TimeSpans();
-span.add(TimeSpans.FIRST_TIME, time);
-return dataverse.list("SELECT VALUE if_null(sum(x.posts), 0) FROM parse_json($ranges)" + IN_RANGES + "  AND x.latest < w.before AND x.record >= $first;",
-Map.of("ranges", Dataverse.json(ranges(corpus, span)), "first", corpus.range(firstStamp, RecordId.END).low()), Duration.ZERO, Long.class).get(0);
-}
+    public long postsBefore(CorpusState corpus, long time, long firstStamp) throws IOException {
+        TimeSpans span = new TimeSpans();
+        span.add(TimeSpans.FIRST_TIME, time);
+        return dataverse
+                .list(
+                        "SELECT VALUE if_null(sum(x.posts), 0) FROM parse_json($ranges)" + IN_RANGES
+                                + "  AND x.latest < w.before AND x.record >= $first;",
+                        Map.of(
+                                "ranges",
+                                Dataverse.json(ranges(corpus, span)),
+                                "first",
+                                corpus.range(firstStamp, RecordId.END).low()),
+                        Duration.ZERO,
+                        Long.class)
+                .get(0);
+    }
 
-/** Copies the slices of the records in some ranges of ids. */
+    /** Copies the slices of the records in some ranges of ids. */
     void copy(List<Batches.Range> records) throws IOException {
         dataverse.run(
                 "UPSERT INTO TweetSlices (SELECT VALUE x FROM (SELECT VALUE b.slices" + Batches.IN_RANGES

@@ -100,9 +100,9 @@ public final class StoredBatch {
                             PostKey.Bytes.of(post.get(Field.TEXT)),
                             post.get(Field.AUTHOR),
                             post.score(id)));
-if (new Checks(post).hasAny()) {
-summary.noteCheck();
-}
+            if (new Checks(post).hasAny()) {
+                summary.noteCheck();
+            }
             if (areAllArchived) {
                 own.remove(StoredPost.ARCHIVED);
             }

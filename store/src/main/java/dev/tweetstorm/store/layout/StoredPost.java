@@ -1,6 +1,5 @@
 package dev.tweetstorm.store.layout;
 
-import dev.tweetstorm.tweets.CheckedLabel;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.store.model.PostScore;
 import dev.tweetstorm.store.model.Reach;
+import dev.tweetstorm.tweets.CheckedLabel;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Verdict;
@@ -106,10 +106,12 @@ public final class StoredPost implements Searchable {
     }
 
     public Map<String, String> annotations() {
-return fields.path(Field.ANNOTATIONS.key).propertyStream().collect(toMap(Map.Entry::getKey, each -> each.getValue().asText()));
-}
+        return fields.path(Field.ANNOTATIONS.key)
+                .propertyStream()
+                .collect(toMap(Map.Entry::getKey, each -> each.getValue().asText()));
+    }
 
-/** Returns a value that is equal for the copies of one post. */
+    /** Returns a value that is equal for the copies of one post. */
     public List<String> key() {
         return List.of(get(Field.ID), PostKey.plain(get(Field.TEXT)));
     }
@@ -157,11 +159,11 @@ return fields.path(Field.ANNOTATIONS.key).propertyStream().collect(toMap(Map.Ent
         copy.fields.forEachEntry((name, theirs) -> {
             JsonNode own = fields.path(name);
             if (name.equals(Field.CHECKED.key) && own.isObject() && theirs.isObject()) {
-// A label that was given here outlasts one that comes with the input.
-boolean isOwnFromInput = new Checks(this).how() == CheckedLabel.Choice.INPUT;
-boolean isTheirsFromInput = new Checks(copy).how() == CheckedLabel.Choice.INPUT;
-fields.set(name, (isOwnFromInput == isTheirsFromInput ? isNewer : isOwnFromInput) ? theirs : own);
-} else if (own instanceof ObjectNode mine && theirs instanceof ObjectNode other) {
+                // A label that was given here outlasts one that comes with the input.
+                boolean isOwnFromInput = new Checks(this).how() == CheckedLabel.Choice.INPUT;
+                boolean isTheirsFromInput = new Checks(copy).how() == CheckedLabel.Choice.INPUT;
+                fields.set(name, (isOwnFromInput == isTheirsFromInput ? isNewer : isOwnFromInput) ? theirs : own);
+            } else if (own instanceof ObjectNode mine && theirs instanceof ObjectNode other) {
                 fields.set(name, (isNewer ? mine : other).deepCopy().setAll(isNewer ? other : mine));
             } else if (!theirs.isNull() && (isNewer || !fields.hasNonNull(name))) {
                 fields.set(name, theirs);

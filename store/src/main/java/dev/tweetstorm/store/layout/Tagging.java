@@ -1,12 +1,11 @@
 package dev.tweetstorm.store.layout;
 
-import dev.tweetstorm.config.ModelSource;
-import dev.tweetstorm.config.Annotator;
-import dev.tweetstorm.config.Annotation;
-
 import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.config.Annotation;
+import dev.tweetstorm.config.Annotator;
+import dev.tweetstorm.config.ModelSource;
 import dev.tweetstorm.config.Tagger;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.config.TopicScorer;
@@ -60,20 +59,26 @@ public final class Tagging {
     /** Tags a record's posts afresh. A topic that the corpus does not know stays, as its query is lost. */
     public void applyTo(StoredBatch batch) {
         applyTo(batch, post -> targetsOf(post.model()));
-}
+    }
 
-/** A post that was escalated to a model which knows no targets gets them from the corpus's first model, as it does in a run. */
-private Optional<TargetScorer> targetsOf(String model) {
-Corpus.ModelChoice choice = corpus.model();
-boolean wasEscalated = choice != null && !choice.second().isEmpty() && model.startsWith(choice.second());
-return models.targetsOf(model).flatMap(own -> choice != null && wasEscalated && own.equals(TargetScorer.WHOLE_POSTS) ? models.targetsOf(choice.first()) : Optional.of(own));
-}
+    /** A post that was escalated to a model which knows no targets gets them from the corpus's first model, as it does in a run. */
+    private Optional<TargetScorer> targetsOf(String model) {
+        Corpus.ModelChoice choice = corpus.model();
+        boolean wasEscalated = choice != null && !choice.second().isEmpty() && model.startsWith(choice.second());
+        return models.targetsOf(model)
+                .flatMap(own -> choice != null && wasEscalated && own.equals(TargetScorer.WHOLE_POSTS)
+                        ? models.targetsOf(choice.first())
+                        : Optional.of(own));
+    }
 
     /** @param scorers gives the model for a post that lacks its sentiment towards a topic */
     public void applyTo(StoredBatch batch, Function<StoredPost, Optional<TargetScorer>> scorers) {
         List<String> outdated = isAppliedTo(batch) ? List.of() : corpus.removed();
         annotate(batch.posts, outdated);
-boolean isFinal = batch.posts.stream().allMatch(post -> (!needsCopies() || post.isCopy() != null) && post.fields.path(Field.ANNOTATIONS.key).size() == corpus.annotations().size());
+        boolean isFinal = batch.posts.stream()
+                .allMatch(post -> (!needsCopies() || post.isCopy() != null)
+                        && post.fields.path(Field.ANNOTATIONS.key).size()
+                                == corpus.annotations().size());
         batch.head.put(FIELD, isFinal ? name : Origin.UNTAGGED);
         for (StoredPost post : batch.posts) {
             Set<String> topics = new TreeSet<>(post.topics());
@@ -95,18 +100,28 @@ boolean isFinal = batch.posts.stream().allMatch(post -> (!needsCopies() || post.
     }
 
     private void annotate(List<StoredPost> posts, List<String> outdated) {
-List<String> current = corpus.annotations().stream().filter(each -> !outdated.contains(each.asRule().name())).map(Annotation::name).toList();
-posts.stream().filter(post -> post.fields.get(Field.ANNOTATIONS.key) instanceof ObjectNode labels && labels.retain(current).isEmpty())
-.forEach(post -> post.fields.remove(Field.ANNOTATIONS.key));
-for (Annotation annotation : corpus.annotations()) {
-List<StoredPost> due = posts.stream().filter(post -> !post.fields.path(Field.ANNOTATIONS.key).has(annotation.name())).toList();
-Optional<Annotator> annotator = due.isEmpty() ? Optional.empty() : models.annotatorOf(annotation);
-Iterator<StoredPost> next = due.iterator();
-annotator.ifPresent(model -> model.label(due).forEach(label -> next.next().fields.withObjectProperty(Field.ANNOTATIONS.key).put(annotation.name(), label)));
-}
-}
+        List<String> current = corpus.annotations().stream()
+                .filter(each -> !outdated.contains(each.asRule().name()))
+                .map(Annotation::name)
+                .toList();
+        posts.stream()
+                .filter(post -> post.fields.get(Field.ANNOTATIONS.key) instanceof ObjectNode labels
+                        && labels.retain(current).isEmpty())
+                .forEach(post -> post.fields.remove(Field.ANNOTATIONS.key));
+        for (Annotation annotation : corpus.annotations()) {
+            List<StoredPost> due = posts.stream()
+                    .filter(post -> !post.fields.path(Field.ANNOTATIONS.key).has(annotation.name()))
+                    .toList();
+            Optional<Annotator> annotator = due.isEmpty() ? Optional.empty() : models.annotatorOf(annotation);
+            Iterator<StoredPost> next = due.iterator();
+            annotator.ifPresent(model -> model.label(due).forEach(label -> next.next()
+                    .fields
+                    .withObjectProperty(Field.ANNOTATIONS.key)
+                    .put(annotation.name(), label)));
+        }
+    }
 
-private static List<String> unscored(StoredPost post) {
+    private static List<String> unscored(StoredPost post) {
         return post.topics().stream()
                 .filter(topic -> !post.fields.path(Field.TOWARDS.key).has(topic))
                 .toList();

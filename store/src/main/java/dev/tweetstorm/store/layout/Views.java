@@ -40,7 +40,7 @@ public final class Views {
         return switch (column) {
             case "model", "storedAt" -> "if_missing(t." + column + ", b." + column + ")";
             case Checks.RECORD -> "b.id";
-case StoredPost.UNDATED -> Conditions.UNDATED;
+            case StoredPost.UNDATED -> Conditions.UNDATED;
             case StoredPost.TIME -> "unix_time_from_datetime_in_ms(" + Conditions.TIME + ")";
             default -> "t.`" + column + "`";
         };

@@ -1,8 +1,8 @@
 package dev.tweetstorm.store.model;
 
-import org.jspecify.annotations.Nullable;
 import dev.tweetstorm.tweets.CheckedLabel;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A post, with what a person has said of it, if anything.
@@ -15,5 +15,16 @@ import java.util.List;
  * @param draw the id of the sample for which it was drawn, or empty
  * @param modelWhenLabelled the model that had scored it when it got its label from such a sample, or empty
  */
-public record CheckedPost(String id, String key, String text, String lang, PostScore score, long order, @Nullable CheckedLabel label, CheckedLabel.Choice how,
-        String topic, List<String> among, String draw, String modelWhenLabelled) {}
+public record CheckedPost(
+        String id,
+        String key,
+        String text,
+        String lang,
+        PostScore score,
+        long order,
+        @Nullable CheckedLabel label,
+        CheckedLabel.Choice how,
+        String topic,
+        List<String> among,
+        String draw,
+        String modelWhenLabelled) {}

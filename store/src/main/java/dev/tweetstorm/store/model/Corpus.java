@@ -1,16 +1,16 @@
 package dev.tweetstorm.store.model;
 
-import java.util.Comparator;
-import dev.tweetstorm.config.Annotation;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import dev.tweetstorm.config.Annotation;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.search.Query;
 import dev.tweetstorm.tweets.faults.UsageException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,10 +39,11 @@ public record Corpus(
         Keys.Filter filter,
         double correlation,
         long retention,
-        @Nullable ModelChoice model, List<Annotation> annotations) {
-public Corpus {
-annotations = requireNonNullElse(annotations, List.of());
-}
+        @Nullable ModelChoice model,
+        List<Annotation> annotations) {
+    public Corpus {
+        annotations = requireNonNullElse(annotations, List.of());
+    }
 
     /**
      * A bundled model goes by its name, and any other by its id.
@@ -52,11 +53,11 @@ annotations = requireNonNullElse(annotations, List.of());
     public record ModelChoice(String first, String second, double share) {
         public static final ModelChoice DEFAULT = new ModelChoice(Settings.DEFAULTS.get(Keys.MODEL), "", 0);
 
-/** Returns whether a stored post's model is one that comes with Tweetstorm. */
-public static boolean isBundled(String id) {
-return id.matches("(default|thesis)@\\p{XDigit}+");
-}
-}
+        /** Returns whether a stored post's model is one that comes with Tweetstorm. */
+        public static boolean isBundled(String id) {
+            return id.matches("(default|thesis)@\\p{XDigit}+");
+        }
+    }
 
     /** Returns a corpus that has had no run, and so has no trends yet. */
     public static Corpus named(String name) {
@@ -70,7 +71,8 @@ return id.matches("(default|thesis)@\\p{XDigit}+");
                 Keys.Filter.OFF,
                 Settings.DEFAULTS.get(Keys.CORRELATION),
                 0,
-                null, List.of());
+                null,
+                List.of());
     }
 
     /** Returns the corpus as these settings change it. Topics and kept fields add to its own, and trends that it has are never turned off. */
@@ -83,7 +85,10 @@ return id.matches("(default|thesis)@\\p{XDigit}+");
         Corpus changed = new Corpus(
                 id,
                 List.copyOf(all.values()),
-                removedAnd(topics.stream().filter(topic -> !all.containsValue(topic)).map(Topic::name).toList()),
+                removedAnd(topics.stream()
+                        .filter(topic -> !all.containsValue(topic))
+                        .map(Topic::name)
+                        .toList()),
                 exclude,
                 Stream.concat(kept.stream(), settings.readOptions().keep().stream())
                         .distinct()
@@ -94,27 +99,44 @@ return id.matches("(default|thesis)@\\p{XDigit}+");
                 settings.isSet(Keys.RETENTION)
                         ? settings.get(Keys.RETENTION).map(Duration::toMillis).orElse(0L)
                         : retention,
-                model, annotations);
+                model,
+                annotations);
         for (Annotation annotation : settings.get(Keys.ANNOTATE)) {
-changed = changed.annotating(annotation.absolute());
-}
-var unusedIfNotTooMany = Topic.all(changed.appliedTo(settings));
+            changed = changed.annotating(annotation.absolute());
+        }
+        var unusedIfNotTooMany = Topic.all(changed.appliedTo(settings));
         return changed;
     }
 
     /** A topic that refers to another has that one's names, so it changes with it. */
-private List<String> removedAnd(List<String> changed) {
-Stream<String> dependent = topics.stream().filter(topic -> !changed.isEmpty() && topic.parsed().uses(Query.Key.TOPIC)).map(Topic::name);
-return Stream.of(removed.stream(), changed.stream(), dependent).flatMap(names -> names).distinct().toList();
-}
+    private List<String> removedAnd(List<String> changed) {
+        Stream<String> dependent = topics.stream()
+                .filter(topic -> !changed.isEmpty() && topic.parsed().uses(Query.Key.TOPIC))
+                .map(Topic::name);
+        return Stream.of(removed.stream(), changed.stream(), dependent)
+                .flatMap(names -> names)
+                .distinct()
+                .toList();
+    }
 
-/** Returns the corpus as it is once all of its posts have its present rules. */
-public Corpus withNothingOutdated() {
-List<String> present = rules().stream().map(Topic::name).toList();
-return new Corpus(id, topics, removed.stream().filter(name -> !present.contains(name)).toList(), exclude, keep, seconds, filter, correlation, retention, model, annotations);
-}
+    /** Returns the corpus as it is once all of its posts have its present rules. */
+    public Corpus withNothingOutdated() {
+        List<String> present = rules().stream().map(Topic::name).toList();
+        return new Corpus(
+                id,
+                topics,
+                removed.stream().filter(name -> !present.contains(name)).toList(),
+                exclude,
+                keep,
+                seconds,
+                filter,
+                correlation,
+                retention,
+                model,
+                annotations);
+    }
 
-/** @throws UsageException if it has no such topic */
+    /** @throws UsageException if it has no such topic */
     public Corpus without(List<String> names) {
         names.forEach(this::requireTopic);
         return new Corpus(
@@ -127,7 +149,8 @@ return new Corpus(id, topics, removed.stream().filter(name -> !present.contains(
                 filter,
                 correlation,
                 retention,
-                model, annotations);
+                model,
+                annotations);
     }
 
     public Corpus retaining(Optional<Duration> age) {
@@ -141,38 +164,54 @@ return new Corpus(id, topics, removed.stream().filter(name -> !present.contains(
                 filter,
                 correlation,
                 age.map(Duration::toMillis).orElse(0L),
-                model, annotations);
+                model,
+                annotations);
     }
 
     public Corpus scoredBy(ModelChoice choice) {
-        return new Corpus(id, topics, removed, exclude, keep, seconds, filter, correlation, retention, choice, annotations);
+        return new Corpus(
+                id, topics, removed, exclude, keep, seconds, filter, correlation, retention, choice, annotations);
     }
 
     public Corpus excluding(@Nullable String query) {
-        return new Corpus(id, topics, removed, query, keep, seconds, filter, correlation, retention, model, annotations);
+        return new Corpus(
+                id, topics, removed, query, keep, seconds, filter, correlation, retention, model, annotations);
     }
 
     /** Returns the corpus with this in place of any annotation of the same name. */
-public Corpus annotating(Annotation added) {
-if (annotations.contains(added)) {
-return this;
-}
-List<Annotation> all = Stream.concat(annotations.stream().filter(each -> !each.name().equals(added.name())), Stream.of(added).filter(each -> !each.model().equals(Annotation.OFF)))
-.sorted(Comparator.comparing(Annotation::name)).toList();
-List<String> outdated = Stream.concat(removed.stream(), annotation(added.name()).map(old -> old.asRule().name()).stream()).distinct().toList();
-return new Corpus(id, topics, outdated, exclude, keep, seconds, filter, correlation, retention, model, all);
-}
+    public Corpus annotating(Annotation added) {
+        if (annotations.contains(added)) {
+            return this;
+        }
+        List<Annotation> all = Stream.concat(
+                        annotations.stream().filter(each -> !each.name().equals(added.name())),
+                        Stream.of(added).filter(each -> !each.model().equals(Annotation.OFF)))
+                .sorted(Comparator.comparing(Annotation::name))
+                .toList();
+        List<String> outdated = Stream.concat(
+                        removed.stream(),
+                        annotation(added.name()).map(old -> old.asRule().name()).stream())
+                .distinct()
+                .toList();
+        return new Corpus(id, topics, outdated, exclude, keep, seconds, filter, correlation, retention, model, all);
+    }
 
-public Optional<Annotation> annotation(String name) {
-return annotations.stream().filter(each -> each.name().equals(name)).findAny();
-}
+    public Optional<Annotation> annotation(String name) {
+        return annotations.stream().filter(each -> each.name().equals(name)).findAny();
+    }
 
-/** Returns its topics, and its standing exclusion and its annotations as more. */
+    /** Returns its topics, and its standing exclusion and its annotations as more. */
     public List<Topic> rules() {
-        return Stream.of(topics.stream(),
-Stream.ofNullable(exclude).map(query -> new Topic(Topic.EXCLUSION, Query.parse(query, Query.Dialect.SEARCH).toString())),
-annotations.stream().map(Annotation::asRule)).flatMap(rules -> rules).toList();
-}
+        return Stream.of(
+                        topics.stream(),
+                        Stream.ofNullable(exclude)
+                                .map(query -> new Topic(
+                                        Topic.EXCLUSION,
+                                        Query.parse(query, Query.Dialect.SEARCH).toString())),
+                        annotations.stream().map(Annotation::asRule))
+                .flatMap(rules -> rules)
+                .toList();
+    }
 
     public List<String> topicNames() {
         return topics.stream().map(Topic::name).toList();
@@ -193,7 +232,9 @@ annotations.stream().map(Annotation::asRule)).flatMap(rules -> rules).toList();
                 Keys.INTERVAL.key(),
                 seconds + "s",
                 Keys.FILTER.key(),
-                filter.name(), Keys.ANNOTATE.key(), annotations.stream().map(Annotation::toString).collect(joining(","))));
+                filter.name(),
+                Keys.ANNOTATE.key(),
+                annotations.stream().map(Annotation::toString).collect(joining(","))));
         topics.forEach(topic -> values.put(Topic.PREFIX + topic.name(), topic.query()));
         return settings.without(Topic.PREFIX).with(values);
     }

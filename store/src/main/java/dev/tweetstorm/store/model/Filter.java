@@ -27,10 +27,10 @@ public final class Filter {
     public boolean withoutExcluded;
 
     /** This says whether to take only the posts that have a person's label, or were drawn to get one. */
-@JsonIgnore
-public boolean onlyChecked;
+    @JsonIgnore
+    public boolean onlyChecked;
 
-public @Nullable String topic;
+    public @Nullable String topic;
 
     /** With a topic, this is the sentiment towards that. */
     public @Nullable String sentiment;

@@ -1,13 +1,12 @@
 package dev.tweetstorm.store.schema;
 
-import dev.tweetstorm.config.ModelSource;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.config.ModelSource;
 import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.db.Leases;
 import dev.tweetstorm.store.layout.Batches;
@@ -23,7 +22,6 @@ import dev.tweetstorm.store.layout.WriterLease;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.write.Feeds;
 import dev.tweetstorm.tweets.Field;
-import dev.tweetstorm.tweets.TargetScorer;
 import dev.tweetstorm.tweets.faults.UserException;
 import dev.tweetstorm.tweets.read.KeptCells;
 import java.io.IOException;

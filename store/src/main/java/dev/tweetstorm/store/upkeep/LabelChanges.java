@@ -1,22 +1,22 @@
 package dev.tweetstorm.store.upkeep;
 
-import java.util.TreeSet;
+import dev.tweetstorm.store.db.Dataverse;
+import dev.tweetstorm.store.layout.Checks;
 import dev.tweetstorm.store.layout.CorpusEditor;
+import dev.tweetstorm.store.layout.RecordId;
+import dev.tweetstorm.store.layout.StoredBatch;
+import dev.tweetstorm.store.layout.StoredPost;
+import dev.tweetstorm.store.model.Filter;
+import dev.tweetstorm.tweets.CheckedLabel;
+import dev.tweetstorm.tweets.Field;
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import dev.tweetstorm.store.layout.StoredBatch;
-import dev.tweetstorm.store.layout.Checks;
-import java.util.function.Consumer;
-import dev.tweetstorm.store.db.Dataverse;
-import dev.tweetstorm.tweets.Field;
-import dev.tweetstorm.tweets.CheckedLabel;
-import java.util.HashMap;
-import dev.tweetstorm.store.model.Filter;
-import java.io.IOException;
-import dev.tweetstorm.store.layout.RecordId;
 import java.util.Map;
-import dev.tweetstorm.store.layout.StoredPost;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 
 /** Some changes to people's labels, which {@link Upkeep#label} makes. A post is named by its id and its {@link CheckedPost#key}. */
 public final class LabelChanges implements Change {
@@ -63,7 +63,8 @@ public final class LabelChanges implements Change {
             holders.addAll(pass.editor.keys.holders(filter, RecordId.END));
         }
         for (List<String> some : Dataverse.inGroups(List.copyOf(holders), CorpusEditor.AT_ONCE)) {
-            pass.editor.save(pass.editor.records.load(some).stream().filter(this::change).toList());
+            pass.editor.save(
+                    pass.editor.records.load(some).stream().filter(this::change).toList());
         }
         return false;
     }

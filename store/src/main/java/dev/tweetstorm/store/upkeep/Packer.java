@@ -68,9 +68,9 @@ record Packer(Dataverse dataverse, CorpusEditor editor, Tagging tagging, boolean
         for (List<String> some : Dataverse.inGroups(ids, CorpusEditor.AT_ONCE)) {
             for (StoredBatch batch : editor.records.load(some)) {
                 if (!tagging.isAppliedTo(batch)) {
-tagging.applyTo(batch);
-}
-packing.add(batch, RecordId.stampOf(batch.id));
+                    tagging.applyTo(batch);
+                }
+                packing.add(batch, RecordId.stampOf(batch.id));
             }
             if (full.size() >= CorpusEditor.AT_ONCE) {
                 editor.save(full);

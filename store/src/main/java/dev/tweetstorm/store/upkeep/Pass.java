@@ -1,8 +1,7 @@
 package dev.tweetstorm.store.upkeep;
 
-import dev.tweetstorm.config.ModelSource;
-
 import dev.tweetstorm.config.Keys;
+import dev.tweetstorm.config.ModelSource;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.db.Leases;
@@ -18,7 +17,6 @@ import dev.tweetstorm.store.layout.WriterLease;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.store.model.TimeSpans;
-import dev.tweetstorm.tweets.TargetScorer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -40,7 +40,8 @@ public final class Rescorer extends Sweep {
     private final TargetScorer targets;
     private final DoubleSupplier secondsPerPost;
     private final LongConsumer progress;
-    private boolean takesAll; private long rescored;
+    private boolean takesAll;
+    private long rescored;
     private long changed;
     private volatile boolean stopped;
 
@@ -131,9 +132,11 @@ public final class Rescorer extends Sweep {
     }
 
     /** Makes it score the posts that have this model's scores too. */
-public void takeAll() { takesAll = true; }
+    public void takeAll() {
+        takesAll = true;
+    }
 
-/** Makes the change end after its current step. Any thread may call it. */
+    /** Makes the change end after its current step. Any thread may call it. */
     public void stop() {
         stopped = true;
     }

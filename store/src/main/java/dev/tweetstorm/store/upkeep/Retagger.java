@@ -1,7 +1,6 @@
 package dev.tweetstorm.store.upkeep;
 
 import dev.tweetstorm.config.Annotation;
-
 import dev.tweetstorm.store.layout.Batches;
 import dev.tweetstorm.store.layout.CorpusState;
 import dev.tweetstorm.store.model.Corpus;
@@ -12,7 +11,7 @@ import java.util.List;
 /** Gives all of a corpus's posts the topics that it has now. */
 final class Retagger extends Sweep {
     private final String tagging;
-private final boolean isSlow;
+    private final boolean isSlow;
 
     /** The corpus's state has this while the change is under way. Another mark there means that another process has begun to give other topics. */
     private final String mark;
@@ -20,7 +19,8 @@ private final boolean isSlow;
     Retagger(Pass pass) {
         super(Filter.of(pass.corpus.id()));
         tagging = pass.corpus.tagging();
-isSlow = pass.corpus.annotations().stream().anyMatch(each -> !each.model().startsWith(Annotation.THEMES));
+        isSlow = pass.corpus.annotations().stream()
+                .anyMatch(each -> !each.model().startsWith(Annotation.THEMES));
         mark = markOf(pass.corpus);
     }
 
@@ -38,12 +38,12 @@ isSlow = pass.corpus.annotations().stream().anyMatch(each -> !each.model().start
     }
 
     /** A transformer takes some seconds for a few records. */
-@Override
-int atOnce() {
-return isSlow ? 5 : super.atOnce();
-}
+    @Override
+    int atOnce() {
+        return isSlow ? 5 : super.atOnce();
+    }
 
-@Override
+    @Override
     void edit(Pass pass, List<String> ids) throws IOException {
         var unused = pass.retag(ids, batch -> false);
     }

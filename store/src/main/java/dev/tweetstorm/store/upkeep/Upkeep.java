@@ -1,11 +1,10 @@
 package dev.tweetstorm.store.upkeep;
 
-import dev.tweetstorm.config.ModelSource;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.tweetstorm.config.ModelSource;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.db.Lease;
 import dev.tweetstorm.store.db.Leases;
@@ -16,7 +15,6 @@ import dev.tweetstorm.store.layout.RecordId;
 import dev.tweetstorm.store.model.Corpus;
 import dev.tweetstorm.store.model.Filter;
 import dev.tweetstorm.store.model.TimeSpans;
-import dev.tweetstorm.tweets.TargetScorer;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -79,15 +77,22 @@ public final class Upkeep {
     }
 
     /** Settles a corpus, and gives its posts the annotations that they lack because a model could not be had. */
-public void annotate(String corpus) throws IOException, InterruptedException {
-inTurns(corpus, pass -> { pass.state.tagging = Retagger.markOf(pass.corpus); return false; }, true, true);
-}
+    public void annotate(String corpus) throws IOException, InterruptedException {
+        inTurns(
+                corpus,
+                pass -> {
+                    pass.state.tagging = Retagger.markOf(pass.corpus);
+                    return false;
+                },
+                true,
+                true);
+    }
 
-public void label(String corpus, LabelChanges changes) throws IOException, InterruptedException {
-inTurns(corpus, changes, true, false);
-}
+    public void label(String corpus, LabelChanges changes) throws IOException, InterruptedException {
+        inTurns(corpus, changes, true, false);
+    }
 
-public void rescore(String corpus, Rescorer rescorer) throws IOException, InterruptedException {
+    public void rescore(String corpus, Rescorer rescorer) throws IOException, InterruptedException {
         inTurns(corpus, rescorer, true, true);
     }
 

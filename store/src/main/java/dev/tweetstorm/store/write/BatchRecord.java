@@ -151,9 +151,9 @@ final class BatchRecord {
     private static long summarize(Part part, int row, boolean hasCounts, RecordSummary summary) {
         Tweets tweets = part.tweets();
         Scores scores = part.scored.scores();
-if (tweets.column(Field.CHECKED).length(row) > 0) {
-summary.noteCheck();
-}
+        if (tweets.column(Field.CHECKED).length(row) > 0) {
+            summary.noteCheck();
+        }
         return summary.add(
                 PostKey.Bytes.of(tweets.column(Field.ID), row),
                 PostKey.Bytes.of(tweets.column(Field.TEXT), row),

@@ -1,12 +1,11 @@
 package dev.tweetstorm.search;
 
-import java.util.List;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.read.Role;
 import java.util.Collection;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.StringUtils;
@@ -32,12 +31,12 @@ public final class KeptField {
     /** Returns the field's plain values in a post, of which a list gives several. */
     public Stream<JsonNode> valuesIn(Searchable post) {
         List<JsonNode> labels = valuesIn(post.get(Field.ANNOTATIONS)).toList();
-return labels.isEmpty() ? valuesIn(post.get(Field.EXTRA)) : labels.stream();
-}
+        return labels.isEmpty() ? valuesIn(post.get(Field.EXTRA)) : labels.stream();
+    }
 
-private Stream<JsonNode> valuesIn(String json) {
-return json.isEmpty() ? Stream.empty() : valuesIn(Uncheck.get(() -> JSON.readTree(json)), path);
-}
+    private Stream<JsonNode> valuesIn(String json) {
+        return json.isEmpty() ? Stream.empty() : valuesIn(Uncheck.get(() -> JSON.readTree(json)), path);
+    }
 
     private static Stream<JsonNode> valuesIn(JsonNode value, String rest) {
         if (value.isArray()) {

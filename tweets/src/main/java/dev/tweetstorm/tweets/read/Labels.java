@@ -1,22 +1,21 @@
 package dev.tweetstorm.tweets.read;
 
-import java.util.ArrayList;
-import java.util.Optional;
 import dev.tweetstorm.tweets.CheckedLabel;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import dev.tweetstorm.tweets.text.TextColumn;
-
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.faults.UserException;
+import dev.tweetstorm.tweets.text.TextColumn;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -30,16 +29,16 @@ public final class Labels {
 
     private static final Pattern IRRELEVANT = Pattern.compile("irr|irrelevant|not[ _-]?relevant|off[ _-]?topic");
 
-private final Map<String, Sentiment> meanings = new HashMap<>();
+    private final Map<String, Sentiment> meanings = new HashMap<>();
 
-/** Knows the usual words, and what the user says that labels mean. */
-public Labels(Map<String, Sentiment> given) {
-for (Sentiment sentiment : Sentiment.classes(3)) {
-meanings.put(sentiment.label(), sentiment);
-meanings.put(sentiment.label().substring(0, 3), sentiment);
-}
-given.forEach((label, sentiment) -> meanings.put(normal(label), sentiment));
-}
+    /** Knows the usual words, and what the user says that labels mean. */
+    public Labels(Map<String, Sentiment> given) {
+        for (Sentiment sentiment : Sentiment.classes(3)) {
+            meanings.put(sentiment.label(), sentiment);
+            meanings.put(sentiment.label().substring(0, 3), sentiment);
+        }
+        given.forEach((label, sentiment) -> meanings.put(normal(label), sentiment));
+    }
 
     /**
      * Numeric labels are recognized only on two unambiguous scales: 0, 2 and 4, and −1, 0 and 1.
@@ -58,7 +57,7 @@ given.forEach((label, sentiment) -> meanings.put(normal(label), sentiment));
 
     public Labels(String source, Set<String> labels, Map<String, Sentiment> given) {
         this(Map.of());
-Set<String> open = new TreeSet<>(labels.stream().map(Labels::normal).toList());
+        Set<String> open = new TreeSet<>(labels.stream().map(Labels::normal).toList());
         open.remove("");
         if (open.isEmpty()) {
             throw new UserException(source
@@ -66,7 +65,8 @@ Set<String> open = new TreeSet<>(labels.stream().map(Labels::normal).toList());
                             ? " has no tweets"
                             : " has no labels; name their column with " + Role.LABEL.flag()));
         }
-        open.removeIf(label -> meanings.containsKey(label) || IRRELEVANT.matcher(label).matches() || isMissing(label));
+        open.removeIf(label ->
+                meanings.containsKey(label) || IRRELEVANT.matcher(label).matches() || isMissing(label));
         if (open.contains("4") && SENTIMENT140.keySet().containsAll(open)) {
             meanings.putAll(SENTIMENT140);
         }
@@ -92,37 +92,42 @@ Set<String> open = new TreeSet<>(labels.stream().map(Labels::normal).toList());
     }
 
     /** Returns what a person meant by a label, if that is known. */
-public Optional<CheckedLabel> checked(String label) {
-return of(label) != Sentiment.UNKNOWN ? Optional.of(CheckedLabel.valueOf(of(label).name()))
-: Optional.of(CheckedLabel.IRRELEVANT).filter(any -> IRRELEVANT.matcher(normal(label)).matches());
-}
+    public Optional<CheckedLabel> checked(String label) {
+        return of(label) != Sentiment.UNKNOWN
+                ? Optional.of(CheckedLabel.valueOf(of(label).name()))
+                : Optional.of(CheckedLabel.IRRELEVANT)
+                        .filter(any -> IRRELEVANT.matcher(normal(label)).matches());
+    }
 
-/** Returns whether a cell says that there is no label. */
-public static boolean isMissing(String label) {
-return label.isBlank() || Records.NO_VALUE.stream().anyMatch(label.strip()::equalsIgnoreCase);
-}
+    /** Returns whether a cell says that there is no label. */
+    public static boolean isMissing(String label) {
+        return label.isBlank() || Records.NO_VALUE.stream().anyMatch(label.strip()::equalsIgnoreCase);
+    }
 
-public Map<String, Sentiment> meanings() {
-return meanings;
-}
+    public Map<String, Sentiment> meanings() {
+        return meanings;
+    }
 
-/** Returns the posts with their labels as {@link Field#CHECKED}. {@code unclear} is given each label whose meaning is not known. */
-public Tweets asChecked(Tweets tweets, Consumer<String> unclear) {
-if (tweets.column(Field.LABEL).isBlank()) {
-return tweets;
-}
-List<String> checks = new ArrayList<>();
-for (int row = 0; row < tweets.size(); row++) {
-String label = tweets.get(Field.LABEL, row);
-checks.add(checked(label).map(known -> "{\"label\":\"" + known.word() + "\",\"how\":\"" + CheckedLabel.Choice.INPUT.word() + "\"}").orElse(""));
-if (checks.get(row).isEmpty() && !isMissing(label)) {
-unclear.accept(label);
-}
-}
-return tweets.with(Field.CHECKED, TextColumn.of(checks));
-}
+    /** Returns the posts with their labels as {@link Field#CHECKED}. {@code unclear} is given each label whose meaning is not known. */
+    public Tweets asChecked(Tweets tweets, Consumer<String> unclear) {
+        if (tweets.column(Field.LABEL).isBlank()) {
+            return tweets;
+        }
+        List<String> checks = new ArrayList<>();
+        for (int row = 0; row < tweets.size(); row++) {
+            String label = tweets.get(Field.LABEL, row);
+            checks.add(checked(label)
+                    .map(known ->
+                            "{\"label\":\"" + known.word() + "\",\"how\":\"" + CheckedLabel.Choice.INPUT.word() + "\"}")
+                    .orElse(""));
+            if (checks.get(row).isEmpty() && !isMissing(label)) {
+                unclear.accept(label);
+            }
+        }
+        return tweets.with(Field.CHECKED, TextColumn.of(checks));
+    }
 
-private static String normal(String label) {
+    private static String normal(String label) {
         String text = label.strip().toLowerCase(Locale.ROOT);
         return text.endsWith(".0") || text.endsWith(",0") ? text.substring(0, text.length() - 2) : text;
     }

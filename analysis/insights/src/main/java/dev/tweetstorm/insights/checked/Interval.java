@@ -18,6 +18,9 @@ public record Interval(double value, double low, double high) {
     }
 
     Interval within(double least, double most) {
-        return new Interval(Math.max(least, Math.min(most, value)), Math.max(least, Math.min(most, low)), Math.max(least, Math.min(most, high)));
+        return new Interval(
+                Math.max(least, Math.min(most, value)),
+                Math.max(least, Math.min(most, low)),
+                Math.max(least, Math.min(most, high)));
     }
 }

@@ -1,20 +1,19 @@
 package dev.tweetstorm.insights.report;
 
-import dev.tweetstorm.insights.checked.RandomSample;
-import dev.tweetstorm.insights.summary.ThemeTable;
-import static java.util.stream.Collectors.joining;
-
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.tweetstorm.config.CalendarUnit;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.insights.Events;
 import dev.tweetstorm.insights.Figures;
 import dev.tweetstorm.insights.PostDates;
+import dev.tweetstorm.insights.checked.RandomSample;
 import dev.tweetstorm.insights.events.Event;
 import dev.tweetstorm.insights.events.Tally;
 import dev.tweetstorm.insights.summary.Summary;
 import dev.tweetstorm.insights.summary.SummaryRow;
+import dev.tweetstorm.insights.summary.ThemeTable;
 import dev.tweetstorm.insights.why.EventSource;
 import dev.tweetstorm.insights.why.Reasons;
 import dev.tweetstorm.insights.why.Why;
@@ -48,7 +47,7 @@ import org.jspecify.annotations.Nullable;
  * @param events the most important ones, that first
  * @param complaints by topic, what sets its negative posts apart, as {@code praise} has for its positive ones
  * @param themes a table for each annotation of the corpus
-* @param topPosts the topic's posts of most reach
+ * @param topPosts the topic's posts of most reach
  */
 public record Findings(
         Summary.Question question,
@@ -62,7 +61,8 @@ public record Findings(
         Map<String, Reasons> complaints,
         Map<String, Reasons> praise,
         TopPosts topPosts,
-        List<Posts.Author> authors, List<ThemeTable> themes) {
+        List<Posts.Author> authors,
+        List<ThemeTable> themes) {
     private static final int MOST_EVENTS = 12;
     private static final int MOST_EXPLAINED_TOPICS = 12;
     private static final int TERMS = 8;
@@ -77,8 +77,8 @@ public record Findings(
     public static Findings gather(Figures figures, @Nullable String topic, ZoneId zone, long from, long to)
             throws IOException {
         Events.Found found = EventSource.eventsIn(figures, topic, from, to);
-        Summary.Question question =
-                new Summary.Question(figures, zone, from, to, PostDates.of(figures), found.coverage(), RandomSample.of(figures));
+        Summary.Question question = new Summary.Question(
+                figures, zone, from, to, PostDates.of(figures), found.coverage(), RandomSample.of(figures));
         Summary summary = question.byTopic();
         String own = requireNonNullElse(topic, Topic.ALL);
         Tally total = summary.rows().stream()
@@ -128,14 +128,18 @@ public record Findings(
                         .limit(MOST_EXPLAINED_TOPICS)
                         .toList();
         List<ThemeTable> themes = ThemeTable.all(figures, own, zone, from, to);
-return new Findings(
+        return new Findings(
                 question,
                 topic,
                 String.join(" ", headline.sentences())
                         + worstDay.filter(reasons -> !reasons.terms().isEmpty())
                                 .map(reasons -> " What stood out in its negative posts: " + reasons.names(5) + ".")
-                                .orElse("") + themes.stream().flatMap(table -> table.lead().stream()).map(lead -> " " + lead).collect(joining()),
-worstDay,
+                                .orElse("")
+                        + themes.stream()
+                                .flatMap(table -> table.lead().stream())
+                                .map(lead -> " " + lead)
+                                .collect(joining()),
+                worstDay,
                 summary,
                 days,
                 events,
@@ -145,7 +149,9 @@ worstDay,
                 topic == null
                         ? new TopPosts(Posts.Order.FOLLOWERS, List.of())
                         : topPosts(figures, figures.filter(topic, from, to), total.others.reach()),
-                figures.store().posts().authors(figures.filter(own, from, to), LISTED), themes); }
+                figures.store().posts().authors(figures.filter(own, from, to), LISTED),
+                themes);
+    }
 
     private static long millis(LocalDate day, ZoneId zone) {
         return day.atStartOfDay(zone).toInstant().toEpochMilli();

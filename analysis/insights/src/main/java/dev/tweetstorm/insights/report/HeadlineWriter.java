@@ -1,20 +1,18 @@
 package dev.tweetstorm.insights.report;
 
-import dev.tweetstorm.tweets.Sentiment;
-import dev.tweetstorm.insights.checked.Interval;
-import java.util.function.UnaryOperator;
-import dev.tweetstorm.insights.checked.Estimates;
-import static java.util.stream.Collectors.toMap;
-import static java.util.Objects.requireNonNullElse;
-
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.checked.Estimates;
+import dev.tweetstorm.insights.checked.Interval;
 import dev.tweetstorm.insights.events.Coverage;
 import dev.tweetstorm.insights.events.Tally;
 import dev.tweetstorm.insights.events.Wording;
 import dev.tweetstorm.insights.summary.SummaryRow;
+import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.text.Utf8;
 import java.io.IOException;
 import java.time.LocalDate;
@@ -30,6 +28,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,8 +78,10 @@ final class HeadlineWriter {
         List<String> topics = rows.keySet().stream()
                 .filter(topic -> !topic.equals(Topic.ALL) && total(topic).posts() > 0)
                 .toList();
-        Stream.of(requireNonNullElse(own, Topic.ALL)).filter(topic -> Estimates.of(total(topic)).isChecked()).forEach(topic -> sentences.add(checkedShare(topic)));
-String subject =
+        Stream.of(requireNonNullElse(own, Topic.ALL))
+                .filter(topic -> Estimates.of(total(topic)).isChecked())
+                .forEach(topic -> sentences.add(checkedShare(topic)));
+        String subject =
                 own != null ? own : topics.size() == 1 ? topics.get(0) : topics.isEmpty() ? Topic.ALL : worstOf(topics);
         if (own != null || topics.size() < 2) {
             sentences.add((subject.equals(Topic.ALL) ? "All posts" : introduced(subject)) + " had a mood of "
@@ -93,10 +94,11 @@ String subject =
             }
         }
         Optional<LocalDate> day = worstDay(subject, days.apply(subject));
-        if (rows.values().stream().noneMatch(row -> row.estimates().isChecked()) && sentences.stream().anyMatch(sentence -> sentence.contains("±"))) {
-sentences.add("These moods are the model's, and ± allows for chance but not for its errors.");
-}
-return new Headline(sentences, subject, day);
+        if (rows.values().stream().noneMatch(row -> row.estimates().isChecked())
+                && sentences.stream().anyMatch(sentence -> sentence.contains("±"))) {
+            sentences.add("These moods are the model's, and ± allows for chance but not for its errors.");
+        }
+        return new Headline(sentences, subject, day);
     }
 
     private Tally total(String topic) {
@@ -104,21 +106,30 @@ return new Headline(sentences, subject, day);
     }
 
     private String checkedShare(String topic) {
-Estimates estimates = Estimates.of(total(topic));
-Interval negative = estimates.share(Sentiment.NEGATIVE);
-boolean isExact = estimates.labels() >= total(topic).posts();
-return (isExact ? String.format(Locale.ROOT, "%.0f%%", 100 * negative.value())
-: String.format(Locale.ROOT, "Between %.0f and %.0f%%", Math.floor(100 * negative.low()), Math.ceil(100 * negative.high())))
-+ " of the posts" + (topic.equals(Topic.ALL) ? "" : " on " + Wording.name(topic)) + " are negative, going by people's labels of "
-+ (isExact ? "them all" : Wording.count(estimates.labels(), "random post")) + ".";
-}
+        Estimates estimates = Estimates.of(total(topic));
+        Interval negative = estimates.share(Sentiment.NEGATIVE);
+        boolean isExact = estimates.labels() >= total(topic).posts();
+        return (isExact
+                        ? String.format(Locale.ROOT, "%.0f%%", 100 * negative.value())
+                        : String.format(
+                                Locale.ROOT,
+                                "Between %.0f and %.0f%%",
+                                Math.floor(100 * negative.low()),
+                                Math.ceil(100 * negative.high())))
+                + " of the posts" + (topic.equals(Topic.ALL) ? "" : " on " + Wording.name(topic))
+                + " are negative, going by people's labels of "
+                + (isExact ? "them all" : Wording.count(estimates.labels(), "random post")) + ".";
+    }
 
-/** In a report that has corrected figures, this marks those that are not. */
-private String byModel(Stream<Tally> compared) {
-return rows.values().stream().anyMatch(row -> row.estimates().isChecked()) && !compared.allMatch(each -> Estimates.of(each).isChecked()) ? ", by the model's scores" : "";
-}
+    /** In a report that has corrected figures, this marks those that are not. */
+    private String byModel(Stream<Tally> compared) {
+        return rows.values().stream().anyMatch(row -> row.estimates().isChecked())
+                        && !compared.allMatch(each -> Estimates.of(each).isChecked())
+                ? ", by the model's scores"
+                : "";
+    }
 
-private String introduced(String topic) {
+    private String introduced(String topic) {
         return "The topic " + Wording.name(topic) + " (" + queries.get(topic) + ")";
     }
 
@@ -155,9 +166,10 @@ private String introduced(String topic) {
         List<String> compared = overall.lowestFirst();
         List<long[]> shared = coverage.shared(compared, from, to);
         Function<String, Tally> counted = talliesIn(shared);
-Function<String, Tally> tally = counted.andThen(Estimates.commonBasis(compared.stream().map(counted)));
-String basis = byModel(compared.stream().map(counted));
-Ranking<String> ranking = Ranking.of(compared, tally);
+        Function<String, Tally> tally =
+                counted.andThen(Estimates.commonBasis(compared.stream().map(counted)));
+        String basis = byModel(compared.stream().map(counted));
+        Ranking<String> ranking = Ranking.of(compared, tally);
         List<String> thin = compared.stream()
                 .filter(topic -> !ranking.lowestFirst().contains(topic))
                 .toList();
@@ -171,7 +183,8 @@ Ranking<String> ranking = Ranking.of(compared, tally);
                     + (compared.size() > 1 ? " in the time that they share." : "."));
         } else if (ranking.worst().isPresent()) {
             String worst = ranking.worst().get();
-            sentences.add(introduced(worst) + " fared worst" + among + ", with a mood of " + figures(tally.apply(worst)) + basis + ".");
+            sentences.add(introduced(worst) + " fared worst" + among + ", with a mood of " + figures(tally.apply(worst))
+                    + basis + ".");
         } else {
             sentences.add("The lowest mood" + (among.isEmpty() ? "" : among + ",") + " is too close to call between "
                     + named(ranking.close(), tally) + basis + ".");
@@ -200,11 +213,12 @@ Ranking<String> ranking = Ranking.of(compared, tally);
 
     private void againstThePeriodBefore(SummaryRow row) {
         if (row.compared().isEmpty()) {
-return;
-}
-Tally now = row.compared().get().get(0);
-Tally before = row.compared().get().get(1);
-String was = " the period before, at " + figures(before) + byModel(Stream.of(row.total(), requireNonNull(row.before())));
+            return;
+        }
+        Tally now = row.compared().get().get(0);
+        Tally before = row.compared().get().get(1);
+        String was = " the period before, at " + figures(before)
+                + byModel(Stream.of(row.total(), requireNonNull(row.before())));
         sentences.add(
                 Math.min(before.posts(), now.posts()) < Ranking.LEAST_POSTS
                         ? "There are too few posts to compare it with" + was + "."
@@ -220,9 +234,10 @@ String was = " the period before, at " + figures(before) + byModel(Stream.of(row
         for (String rival : rivals) {
             List<long[]> shared = coverage.shared(List.of(own, rival), from, to);
             Function<String, Tally> tally = talliesIn(shared);
-            UnaryOperator<Tally> basis = Estimates.commonBasis(Stream.of(own, rival).map(tally));
-Tally ours = basis.apply(tally.apply(own));
-Tally theirs = basis.apply(tally.apply(rival));
+            UnaryOperator<Tally> basis =
+                    Estimates.commonBasis(Stream.of(own, rival).map(tally));
+            Tally ours = basis.apply(tally.apply(own));
+            Tally theirs = basis.apply(tally.apply(rival));
             double level = Ranking.LEVEL / (2 * rivals.size());
             boolean isThin = Math.min(ours.posts(), theirs.posts()) < Ranking.LEAST_POSTS;
             String verdict = shared.isEmpty()
@@ -243,17 +258,21 @@ Tally theirs = basis.apply(tally.apply(rival));
                                             + (isWhole(shared)
                                                     ? ""
                                                     : " against its own " + Wording.signed(ours.mood())
-                                                            + " in the time that they share") + byModel(Stream.of(own, rival).map(tally)) + ")"));
+                                                            + " in the time that they share")
+                                            + byModel(Stream.of(own, rival).map(tally)) + ")"));
         }
         byVerdict.forEach(
                 (verdict, names) -> sentences.add(verdict.replace("%s", Wording.list(names, 2 * MOST_NAMED))));
     }
 
     private Optional<LocalDate> worstDay(String subject, NavigableMap<LocalDate, Tally> days) {
-        List<Tally> ranked = days.values().stream().filter(day -> day.posts() >= Ranking.LEAST_POSTS).toList();
-UnaryOperator<Tally> basis = Estimates.commonBasis(ranked.stream());
-Map<LocalDate, Tally> onBasis = days.entrySet().stream().collect(toMap(Map.Entry::getKey, day -> basis.apply(day.getValue())));
-Function<LocalDate, Tally> tally = day -> requireNonNull(onBasis.get(day));
+        List<Tally> ranked = days.values().stream()
+                .filter(day -> day.posts() >= Ranking.LEAST_POSTS)
+                .toList();
+        UnaryOperator<Tally> basis = Estimates.commonBasis(ranked.stream());
+        Map<LocalDate, Tally> onBasis =
+                days.entrySet().stream().collect(toMap(Map.Entry::getKey, day -> basis.apply(day.getValue())));
+        Function<LocalDate, Tally> tally = day -> requireNonNull(onBasis.get(day));
         Ranking<LocalDate> ranking = Ranking.of(days.keySet(), tally);
         String whose = subject.equals(Topic.ALL) ? "For all posts, the" : "For " + Wording.name(subject) + ", the";
         String among = ranking.tooFew().isEmpty() ? "" : " of those with " + Ranking.LEAST_POSTS + " posts or more";

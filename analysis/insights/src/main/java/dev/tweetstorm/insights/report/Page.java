@@ -1,12 +1,11 @@
 package dev.tweetstorm.insights.report;
 
-import dev.tweetstorm.insights.checked.RandomSample;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.config.Topic;
+import dev.tweetstorm.insights.checked.RandomSample;
 import dev.tweetstorm.insights.events.Event;
 import dev.tweetstorm.insights.events.Tally;
 import dev.tweetstorm.insights.events.Wording;
@@ -70,7 +69,9 @@ public record Page(Findings findings) {
                         events(),
                         days(),
                         authors(),
-                        trust(), Html.each(findings.themes(), ThemeSection::of)) .markup();
+                        trust(),
+                        Html.each(findings.themes(), ThemeSection::of))
+                .markup();
     }
 
     private ZoneId zone() {
@@ -213,7 +214,8 @@ public record Page(Findings findings) {
                 "<blockquote><p>%s</p><small>%s%s%s%s</small></blockquote>",
                 Utf8.shortened(post.text(), 600),
                 post.author() == null ? Html.NONE : Html.of("<bdi>%s</bdi>, ", Utf8.shortened(post.author(), 100)),
-                figures + (post.checked() == null ? "" : "checked as " + post.checked() + ", "), post.url() == null ? when : Html.of("<a href=\"%s\" rel='noreferrer'>%s</a>", post.url(), when),
+                figures + (post.checked() == null ? "" : "checked as " + post.checked() + ", "),
+                post.url() == null ? when : Html.of("<a href=\"%s\" rel='noreferrer'>%s</a>", post.url(), when),
                 post.identical() == 1
                         ? Html.NONE
                         : Html.of(
@@ -274,8 +276,14 @@ public record Page(Findings findings) {
                         model -> Html.of(
                                 "<p>Labelled by the model <b>%s</b>. %s</p>",
                                 model,
-                                findings.question().sample().accuracyOf(model).map(Page::accuracy).orElse(measured.getProperty(model,
-                                        "Its accuracy is not known here; tweetstorm evaluate measures it on posts that have labels.")))),
+                                findings.question()
+                                        .sample()
+                                        .accuracyOf(model)
+                                        .map(Page::accuracy)
+                                        .orElse(
+                                                measured.getProperty(
+                                                        model,
+                                                        "Its accuracy is not known here; tweetstorm evaluate measures it on posts that have labels.")))),
                 findings.summary().rows().stream()
                                 .anyMatch(row -> row.total().others.targeted() > 0)
                         ? new Html(
@@ -284,11 +292,16 @@ public record Page(Findings findings) {
     }
 
     private static String accuracy(RandomSample.Accuracy accuracy) {
-return String.format(Locale.ROOT, "On %,d random posts of this corpus, its label was that of people for %.0f%% (%.0f to %.0f%%).",
-accuracy.labels(), 100 * accuracy.share().value(), 100 * accuracy.share().low(), 100 * accuracy.share().high());
-}
+        return String.format(
+                Locale.ROOT,
+                "On %,d random posts of this corpus, its label was that of people for %.0f%% (%.0f to %.0f%%).",
+                accuracy.labels(),
+                100 * accuracy.share().value(),
+                100 * accuracy.share().low(),
+                100 * accuracy.share().high());
+    }
 
-private static String resource(String name) throws IOException {
+    private static String resource(String name) throws IOException {
         return IOUtils.toString(requireNonNull(Page.class.getResource(name)), UTF_8);
     }
 

@@ -1,7 +1,5 @@
 package dev.tweetstorm.insights.report;
 
-import dev.tweetstorm.insights.summary.ThemeTable;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,6 +7,7 @@ import dev.tweetstorm.insights.events.Tally;
 import dev.tweetstorm.insights.events.Wording;
 import dev.tweetstorm.insights.summary.Summary;
 import dev.tweetstorm.insights.summary.SummaryRow;
+import dev.tweetstorm.insights.summary.ThemeTable;
 import dev.tweetstorm.insights.why.Reasons;
 import dev.tweetstorm.tweets.text.Utf8;
 import java.time.Instant;
@@ -64,7 +63,7 @@ public record Sheets(Findings findings) {
                                 .json()
                                 .put("partlyOutside", each.event().exceeds(asked.from(), asked.to())))),
                         sheet("Themes", findings.themes().stream().flatMap(ThemeTable::cells)),
-sheet("Complaints", terms(findings.complaints())),
+                        sheet("Complaints", terms(findings.complaints())),
                         sheet("Praise", terms(findings.praise())),
                         sheet("Top posts", findings.topPosts().posts().stream().map(post -> Reasons.json(
                                         post.shortened(30_000))
@@ -93,7 +92,9 @@ sheet("Complaints", terms(findings.complaints())),
                         "positive",
                         "mood",
                         "moodLow",
-                        "moodHigh", "basis", "reach",
+                        "moodHigh",
+                        "basis",
+                        "reach",
                         "unlabelled",
                         "leftOut");
     }

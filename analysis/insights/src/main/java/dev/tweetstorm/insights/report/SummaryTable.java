@@ -1,14 +1,12 @@
 package dev.tweetstorm.insights.report;
 
-import dev.tweetstorm.tweets.Sentiment;
-import dev.tweetstorm.insights.checked.Interval;
-
 import dev.tweetstorm.config.Topic;
-import dev.tweetstorm.insights.events.Tally;
+import dev.tweetstorm.insights.checked.Interval;
 import dev.tweetstorm.insights.events.Wording;
 import dev.tweetstorm.insights.summary.Summary;
 import dev.tweetstorm.insights.summary.SummaryRow;
 import dev.tweetstorm.store.model.OtherCounts;
+import dev.tweetstorm.tweets.Sentiment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,13 +23,12 @@ final class SummaryTable {
 
     private static final List<Column> COLUMNS = List.of(
             new Column("Posts", row -> true, row -> Html.of("%,d", row.posts())),
-            new Column(
-                    "Mood",
-                    row -> row.total().posts() > 0,
-                    row -> {
-Interval mood = row.estimates().mood();
-return Html.of("%s <small>%s to %s</small>", Page.mood(mood.value()), Wording.signed(mood.low()), Wording.signed(mood.high()));
-}),
+            new Column("Mood", row -> row.total().posts() > 0, row -> {
+                Interval mood = row.estimates().mood();
+                return Html.of(
+                        "%s <small>%s to %s</small>",
+                        Page.mood(mood.value()), Wording.signed(mood.low()), Wording.signed(mood.high()));
+            }),
             new Column(
                     "Share of voice",
                     row -> !row.topic().equals(Topic.ALL) && row.shareOfVoice().isPresent(),
@@ -39,8 +36,11 @@ return Html.of("%s <small>%s to %s</small>", Page.mood(mood.value()), Wording.si
             share("Negative", Sentiment.NEGATIVE),
             share("Neutral", Sentiment.NEUTRAL),
             share("Positive", Sentiment.POSITIVE),
-            new Column("Checked", row -> row.estimates().isChecked(), row -> Html.of("%,d", row.estimates().labels())),
-count("Reach", others -> others.reach().followers()),
+            new Column(
+                    "Checked",
+                    row -> row.estimates().isChecked(),
+                    row -> Html.of("%,d", row.estimates().labels())),
+            count("Reach", others -> others.reach().followers()),
             count("Likes", others -> others.reach().likes()),
             new Column(
                     "Change in posts",
@@ -61,11 +61,12 @@ count("Reach", others -> others.reach().followers()),
     private SummaryTable() {}
 
     private static Column share(String head, Sentiment label) {
-return new Column(head, row -> row.total().posts() > 0, row -> {
-Interval share = row.estimates().share(label);
-return Html.of("%s <small>%.0f to %.0f</small>", percent(share.value()), 100 * share.low(), 100 * share.high());
-});
-}
+        return new Column(head, row -> row.total().posts() > 0, row -> {
+            Interval share = row.estimates().share(label);
+            return Html.of(
+                    "%s <small>%.0f to %.0f</small>", percent(share.value()), 100 * share.low(), 100 * share.high());
+        });
+    }
 
     private static Column count(String head, ToLongFunction<OtherCounts> count) {
         return new Column(
@@ -84,7 +85,7 @@ return Html.of("%s <small>%.0f to %.0f</small>", percent(share.value()), 100 * s
                 .filter(column -> rows.stream().anyMatch(column.isKnown))
                 .toList();
         List<String> notes = new ArrayList<>(List.of("The small figures are 95% intervals."));
-notes.addAll(summary.notes());
+        notes.addAll(summary.notes());
         if (rows.stream().anyMatch(row -> row.moodChange().isPresent())) {
             notes.add("A change in mood has a * if it is more than chance.");
         }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** A field by whose values a summary groups posts. It holds for one summary. */
 public interface Grouping {
     /** Returns the fields that it reads. */
-List<Field> fields();
+    List<Field> fields();
 
     List<String> valuesIn(Searchable post);
 
@@ -28,21 +28,24 @@ List<Field> fields();
     static Grouping byAuthor() {
         Map<String, String> spellings = new HashMap<>();
         return of(
-                List.of(Field.AUTHOR), post -> Stream.of(spellings.computeIfAbsent(
+                List.of(Field.AUTHOR),
+                post -> Stream.of(spellings.computeIfAbsent(
                         Filter.author(post.get(Field.AUTHOR)), name -> post.get(Field.AUTHOR))));
     }
 
     static Grouping byKept(String name) {
         KeptField kept = new KeptField(name);
-        return of(List.of(Field.EXTRA, Field.ANNOTATIONS), post -> kept.valuesIn(post).map(Post::scalar).distinct());
+        return of(
+                List.of(Field.EXTRA, Field.ANNOTATIONS),
+                post -> kept.valuesIn(post).map(Post::scalar).distinct());
     }
 
     private static Grouping of(List<Field> fields, Function<Searchable, Stream<String>> values) {
         return new Grouping() {
             @Override
             public List<Field> fields() {
-return fields;
-}
+                return fields;
+            }
 
             @Override
             public List<String> valuesIn(Searchable post) {

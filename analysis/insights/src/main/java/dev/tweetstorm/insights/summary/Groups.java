@@ -1,15 +1,16 @@
 package dev.tweetstorm.insights.summary;
 
-import dev.tweetstorm.tweets.CheckedLabel;
-import dev.tweetstorm.insights.checked.RandomSample;
-import dev.tweetstorm.insights.events.Wording;
-
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.insights.Figures;
+import dev.tweetstorm.insights.checked.Estimates;
+import dev.tweetstorm.insights.checked.RandomSample;
 import dev.tweetstorm.insights.events.Tally;
+import dev.tweetstorm.insights.events.Wording;
 import dev.tweetstorm.search.MentionFinder;
+import dev.tweetstorm.tweets.CheckedLabel;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -102,7 +103,7 @@ final class Groups {
                     unlabelled == 1 ? "post" : "posts"));
         }
         wholePostsNote().ifPresent(all::add);
-all.addAll(basisNotes(rows));
+        all.addAll(basisNotes(rows));
         if (models.size() > 1) {
             all.add("These posts were labelled by " + models.size()
                     + " models, so a difference between them may be the models' own.");
@@ -111,29 +112,50 @@ all.addAll(basisNotes(rows));
     }
 
     private List<String> basisNotes(List<SummaryRow> rows) {
-List<SummaryRow> labelled = rows.stream().filter(row -> row.total().posts() > 0).toList();
-long checked = labelled.stream().filter(row -> row.estimates().isChecked()).count();
-String own = " the model's own, and their intervals allow for its error on topics that it has not seen. To narrow them, label a random sample: " + RandomSample.commandFor(figures.corpus());
-List<String> notes = new ArrayList<>();
-int labels = totals.values().stream().mapToInt(total -> total.sample().size()).max().orElse(0);
-if (checked > 0) {
-notes.add("The shares and moods are corrected by people's labels of " + Wording.count(labels, "random post") + ".");
-long irrelevant = total(Topic.ALL).sample().stream().filter(post -> post.label() == CheckedLabel.IRRELEVANT).count();
-if (irrelevant > 0) {
-notes.add(String.format(Locale.ROOT, "Of those, %,d were not relevant. The shares and moods are without such posts, and the numbers of posts include them.", irrelevant));
-}
-}
-if (rows.stream().anyMatch(row -> row.moodChange().isPresent() && !row.isChangeChecked() && (row.estimates().isChecked() || Estimates.of(requireNonNull(row.before())).isChecked()))) {
-notes.add("Where only one of two periods has a sample, the change in mood is that of the model's scores.");
-}
-if (checked < labelled.size()) {
-notes.add((checked > 0 ? "Where a row has too few of those, or too many posts that came after them, its figures are"
-: labels > 0 ? "The sample has too few of these posts, or too many came after it. So the shares and moods are" : "The shares and moods are") + own);
-}
-return notes;
-}
+        List<SummaryRow> labelled =
+                rows.stream().filter(row -> row.total().posts() > 0).toList();
+        long checked =
+                labelled.stream().filter(row -> row.estimates().isChecked()).count();
+        String own =
+                " the model's own, and their intervals allow for its error on topics that it has not seen. To narrow them, label a random sample: "
+                        + RandomSample.commandFor(figures.corpus());
+        List<String> notes = new ArrayList<>();
+        int labels = totals.values().stream()
+                .mapToInt(total -> total.sample().size())
+                .max()
+                .orElse(0);
+        if (checked > 0) {
+            notes.add("The shares and moods are corrected by people's labels of " + Wording.count(labels, "random post")
+                    + ".");
+            long irrelevant = total(Topic.ALL).sample().stream()
+                    .filter(post -> post.label() == CheckedLabel.IRRELEVANT)
+                    .count();
+            if (irrelevant > 0) {
+                notes.add(String.format(
+                        Locale.ROOT,
+                        "Of those, %,d were not relevant. The shares and moods are without such posts, and the numbers of posts include them.",
+                        irrelevant));
+            }
+        }
+        if (rows.stream()
+                .anyMatch(row -> row.moodChange().isPresent()
+                        && !row.isChangeChecked()
+                        && (row.estimates().isChecked()
+                                || Estimates.of(requireNonNull(row.before())).isChecked()))) {
+            notes.add("Where only one of two periods has a sample, the change in mood is that of the model's scores.");
+        }
+        if (checked < labelled.size()) {
+            notes.add((checked > 0
+                            ? "Where a row has too few of those, or too many posts that came after them, its figures are"
+                            : labels > 0
+                                    ? "The sample has too few of these posts, or too many came after it. So the shares and moods are"
+                                    : "The shares and moods are")
+                    + own);
+        }
+        return notes;
+    }
 
-/** Says so if topics that have a name count posts with their whole sentiment. A few have the same score for both by chance. */
+    /** Says so if topics that have a name count posts with their whole sentiment. A few have the same score for both by chance. */
     private Optional<String> wholePostsNote() {
         List<Topic> tracked = figures.corpus().topics();
         MentionFinder mentions = Topic.mentionsOf(tracked);

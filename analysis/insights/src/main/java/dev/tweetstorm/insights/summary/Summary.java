@@ -1,17 +1,15 @@
 package dev.tweetstorm.insights.summary;
 
-import dev.tweetstorm.insights.checked.RandomSample;
-import java.util.function.Function;
-import dev.tweetstorm.search.Searchable;
-
 import dev.tweetstorm.config.CalendarUnit;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.insights.Events;
 import dev.tweetstorm.insights.Figures;
 import dev.tweetstorm.insights.PostDates;
+import dev.tweetstorm.insights.checked.RandomSample;
 import dev.tweetstorm.insights.events.Coverage;
 import dev.tweetstorm.insights.events.Tally;
 import dev.tweetstorm.insights.events.Wording;
+import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.store.Posts;
 import dev.tweetstorm.store.model.TimeSpans;
 import java.io.IOException;
@@ -24,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +38,17 @@ public record Summary(List<SummaryRow> rows, List<String> notes, Set<String> mod
     private static final int SLACK = 50;
 
     /** Asks for a summary. An open end is the first or the last time that a post can have. */
-    public record Question(Figures figures, ZoneId zone, long from, long to, PostDates dates, Coverage coverage, RandomSample sample) {
+    public record Question(
+            Figures figures, ZoneId zone, long from, long to, PostDates dates, Coverage coverage, RandomSample sample) {
         public static Question of(Figures figures, ZoneId zone, long from, long to) throws IOException {
-            return new Question(figures, zone, from, to, PostDates.of(figures), new Events(figures).coverage(from, to), RandomSample.of(figures));
+            return new Question(
+                    figures,
+                    zone,
+                    from,
+                    to,
+                    PostDates.of(figures),
+                    new Events(figures).coverage(from, to),
+                    RandomSample.of(figures));
         }
 
         /** Returns the question with each open end moved to the corpus's first or last post that is no stray. */
@@ -51,13 +58,18 @@ public record Summary(List<SummaryRow> rows, List<String> notes, Set<String> mod
                     zone,
                     from <= TimeSpans.FIRST_TIME ? dates.startFor(to) : from,
                     to >= TimeSpans.LAST_TIME ? dates.endFor(from) : to,
-                    dates, coverage, sample); }
+                    dates,
+                    coverage,
+                    sample);
+        }
 
         /** Gives a row for all posts and one for each topic. */
         public Summary byTopic() throws IOException {
             Before before = before();
             Groups groups = new Groups(figures);
-            sample.forEach(figures, LongStream.of(before.start, from, to).distinct().toArray(),
+            sample.forEach(
+                    figures,
+                    LongStream.of(before.start, from, to).distinct().toArray(),
                     (topic, time, posts, models) -> groups.add(topic, null, time < from, posts, models));
             Stream.concat(Stream.of(Topic.ALL), figures.corpus().topicNames().stream())
                     .forEach(topic -> groups.add(topic, null, false, new Tally(), List.of()));
@@ -69,11 +81,15 @@ public record Summary(List<SummaryRow> rows, List<String> notes, Set<String> mod
             Before before = before();
             Groups groups = new Groups(figures);
             Function<Searchable, Figures.Taker> takers = post -> {
-List<String> values = grouping.valuesIn(post);
-return (topic, time, posts, models) -> groups.addToEach(topic, values, time < from, posts, models);
-};
-figures.forEachPost(before.start, to, grouping.fields(), (score, post) -> Figures.give(score, sample.markingLater(takers.apply(post))));
-sample.forEachLabel(figures, before.start, to, grouping.fields(), takers);
+                List<String> values = grouping.valuesIn(post);
+                return (topic, time, posts, models) -> groups.addToEach(topic, values, time < from, posts, models);
+            };
+            figures.forEachPost(
+                    before.start,
+                    to,
+                    grouping.fields(),
+                    (score, post) -> Figures.give(score, sample.markingLater(takers.apply(post))));
+            sample.forEachLabel(figures, before.start, to, grouping.fields(), takers);
             return summary(groups, before);
         }
 

@@ -1,16 +1,15 @@
 package dev.tweetstorm.insights.themes;
 
-import java.util.List;
+import dev.tweetstorm.insights.themes.TextVectors.Sparse;
 import java.util.Comparator;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.math.NumberUtils;
-import java.util.function.Function;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.commons.math3.util.MathArrays;
-
-import dev.tweetstorm.insights.themes.TextVectors.Sparse;
 
 /** Finds directions that some vectors gather around. Each result has length one. */
 final class Clusters {
@@ -32,7 +31,12 @@ final class Clusters {
     }
 
     private static float[][] bestOf(long seed, Function<SplittableRandom, Fit> fit) {
-        return IntStream.range(0, STARTS).parallel().mapToObj(start -> fit.apply(new SplittableRandom(seed * STARTS + start))).max(Comparator.comparingDouble(Fit::explained)).orElseThrow().directions;
+        return IntStream.range(0, STARTS)
+                .parallel()
+                .mapToObj(start -> fit.apply(new SplittableRandom(seed * STARTS + start)))
+                .max(Comparator.comparingDouble(Fit::explained))
+                .orElseThrow()
+                .directions;
     }
 
     static int nearest(Sparse vector, float[][] directions) {
@@ -50,7 +54,11 @@ final class Clusters {
             System.arraycopy(sums, 0, means, 0, count);
         }
         Stream.of(means).forEach(TextVectors::normalize);
-        return new Fit(means, vectors.stream().mapToDouble(vector -> vector.dot(means[nearest(vector, means)])).sum());
+        return new Fit(
+                means,
+                vectors.stream()
+                        .mapToDouble(vector -> vector.dot(means[nearest(vector, means)]))
+                        .sum());
     }
 
     /** Minimizes |X − W H|² by hierarchical alternating least squares (Cichocki and Phan 2009), starting from this H. */
@@ -72,7 +80,11 @@ final class Clusters {
         double[][] ofW = gram(w);
         double[][] ofH = gram(h);
         Stream.of(h).forEach(TextVectors::normalize);
-        return new Fit(h, IntStream.range(0, count).mapToDouble(k -> MathArrays.linearCombination(ofW[k], ofH[k])).sum());
+        return new Fit(
+                h,
+                IntStream.range(0, count)
+                        .mapToDouble(k -> MathArrays.linearCombination(ofW[k], ofH[k]))
+                        .sum());
     }
 
     /** Sets each row of a factor to its best non-negative value, given the other factor's products with X and with itself. */

@@ -1,14 +1,14 @@
 package dev.tweetstorm.insights.themes;
 
 import dev.tweetstorm.insights.why.Words;
-import java.util.List;
-import java.util.Set;
 import java.util.HashMap;
-import org.apache.commons.lang3.StringUtils;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.function.Function;
-import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Turns texts into TF-IDF vectors of length one. Stored themes name their terms, so a change to how those are made needs a migration.
@@ -51,7 +51,9 @@ public record TextVectors(List<String> terms, float[] idf, boolean isDetailed) {
     }
 
     static void normalize(float[] values) {
-        double length = Math.sqrt(IntStream.range(0, values.length).mapToDouble(i -> values[i] * values[i]).sum());
+        double length = Math.sqrt(IntStream.range(0, values.length)
+                .mapToDouble(i -> values[i] * values[i])
+                .sum());
         IntStream.range(0, values.length).forEach(i -> values[i] /= (float) Math.max(length, 1e-12));
     }
 
@@ -60,10 +62,18 @@ public record TextVectors(List<String> terms, float[] idf, boolean isDetailed) {
         Map<String, Integer> counts = new HashMap<>();
         texts.forEach(text -> termsOf(text, isDetailed).keySet().forEach(term -> counts.merge(term, 1, Integer::sum)));
         List<Map.Entry<String, Integer>> kept = counts.entrySet().stream()
-                .filter(each -> each.getValue() >= leastTexts && Stream.of(each.getKey().split(" ")).noneMatch(barred::contains))
-                .sorted(Map.Entry.<String, Integer>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey())).limit(MOST_TERMS).toList();
+                .filter(each -> each.getValue() >= leastTexts
+                        && Stream.of(each.getKey().split(" ")).noneMatch(barred::contains))
+                .sorted(Map.Entry.<String, Integer>comparingByValue()
+                        .reversed()
+                        .thenComparing(Map.Entry.comparingByKey()))
+                .limit(MOST_TERMS)
+                .toList();
         float[] idf = new float[kept.size()];
-        IntStream.range(0, idf.length).forEach(i -> idf[i] = (float) ((1 + Math.log((1.0 + texts.size()) / (1 + kept.get(i).getValue()))) * (kept.get(i).getKey().startsWith(IS_PART) ? PART_WEIGHT : 1)));
+        IntStream.range(0, idf.length)
+                .forEach(i -> idf[i] = (float)
+                        ((1 + Math.log((1.0 + texts.size()) / (1 + kept.get(i).getValue())))
+                                * (kept.get(i).getKey().startsWith(IS_PART) ? PART_WEIGHT : 1)));
         return new TextVectors(kept.stream().map(Map.Entry::getKey).toList(), idf, isDetailed);
     }
 
@@ -74,7 +84,8 @@ public record TextVectors(List<String> terms, float[] idf, boolean isDetailed) {
         for (String word : Words.of(text)) {
             if (word.equals(Words.BREAK)) {
                 last = "";
-            } else if (isDetailed || (!Words.isFiller(word) && Character.isLetter(word.charAt(word.charAt(0) == '#' ? 1 : 0)))) {
+            } else if (isDetailed
+                    || (!Words.isFiller(word) && Character.isLetter(word.charAt(word.charAt(0) == '#' ? 1 : 0)))) {
                 String stem = StringUtils.isNumeric(word) ? "0" : Words.stem(word);
                 counts.merge(stem, 1, Integer::sum);
                 if (!last.isEmpty()) {
@@ -94,9 +105,15 @@ public record TextVectors(List<String> terms, float[] idf, boolean isDetailed) {
         terms.forEach(term -> places.put(term, places.size()));
         return text -> {
             Map<String, Integer> counts = termsOf(text, isDetailed);
-            int[] own = counts.keySet().stream().filter(places::containsKey).mapToInt(places::get).sorted().toArray();
+            int[] own = counts.keySet().stream()
+                    .filter(places::containsKey)
+                    .mapToInt(places::get)
+                    .sorted()
+                    .toArray();
             float[] values = new float[own.length];
-            IntStream.range(0, own.length).forEach(i -> values[i] = (float) (idf[own[i]] * (1 + Math.log(counts.getOrDefault(terms.get(own[i]), 1)))));
+            IntStream.range(0, own.length)
+                    .forEach(i -> values[i] =
+                            (float) (idf[own[i]] * (1 + Math.log(counts.getOrDefault(terms.get(own[i]), 1)))));
             return new Sparse(own, values).normalized();
         };
     }

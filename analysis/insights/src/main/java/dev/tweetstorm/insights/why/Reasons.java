@@ -62,7 +62,7 @@ public record Reasons(
                                 ? null
                                 : Instant.ofEpochMilli(post.time()).toString())
                 .put("checked", post.checked())
-.put("url", post.url())
+                .put("url", post.url())
                 .put(Posts.IDENTICAL, post.identical());
     }
 

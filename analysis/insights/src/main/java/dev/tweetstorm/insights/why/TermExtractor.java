@@ -1,7 +1,5 @@
 package dev.tweetstorm.insights.why;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
@@ -14,9 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongConsumer;
-import java.util.stream.Stream;
-import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.StringUtils;
 
 /** Numbers the words of posts, and extracts their terms: n-grams of one to three words. Only one thread may use it. */
@@ -24,7 +19,6 @@ final class TermExtractor {
     private static final int LONGEST = 3;
     private static final int BITS = 21;
     private static final int MOST_WORDS = (1 << BITS) - 1;
-    
 
     /** Stop words that mean something at the start of a phrase, as in "no refund" and "on hold". */
     private static final Set<String> OPENERS = Set.of("no", "not", "on", "never", "without");
@@ -71,9 +65,7 @@ final class TermExtractor {
         roles.add(
                 isOwn || word.chars().noneMatch(Character::isLetter) || word.length() > 40
                         ? Role.BARRED
-                        : OPENERS.contains(word)
-                                ? Role.OPENER
-                                : Words.isFiller(word) ? Role.STOP_WORD : Role.CONTENT);
+                        : OPENERS.contains(word) ? Role.OPENER : Words.isFiller(word) ? Role.STOP_WORD : Role.CONTENT);
         numbers.put(word, words.size());
         words.add(word);
         return words.size() - 1;

@@ -223,7 +223,7 @@ public record Why(Figures figures, String topic, @Nullable Sentiment sentiment, 
         }
         List<String> notes = new ArrayList<>(contrast.dominance());
         notes.addAll(AnnotationShift.between(own.posts(), others.posts()));
-if (own.share() < 1) {
+        if (own.share() < 1) {
             notes.add(String.format(
                     Locale.ROOT,
                     "The terms' counts are estimates, from a sample of %,d posts.",

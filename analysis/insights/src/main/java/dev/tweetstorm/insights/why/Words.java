@@ -1,14 +1,7 @@
 package dev.tweetstorm.insights.why;
 
-import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.Strings;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.apache.commons.io.IOUtils;
-import java.util.regex.Pattern;
-import org.apache.commons.io.function.Uncheck;
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tweetstorm.search.Tokens;
@@ -16,14 +9,25 @@ import dev.tweetstorm.tweets.text.Styled;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 
 /** Splits a post into the runs of words from which terms are made. */
 public final class Words {
-private static final Set<String> FILLER = Uncheck.get(() -> IOUtils.toString(requireNonNull(Words.class.getResource("filler.txt")), UTF_8))
-.lines().filter(line -> !line.startsWith("#")).flatMap(line -> Stream.of(line.split(" "))).collect(toSet());
+    private static final Set<String> FILLER = Uncheck.get(
+                    () -> IOUtils.toString(requireNonNull(Words.class.getResource("filler.txt")), UTF_8))
+            .lines()
+            .filter(line -> !line.startsWith("#"))
+            .flatMap(line -> Stream.of(line.split(" ")))
+            .collect(toSet());
 
-private static final Pattern ENDING = Pattern.compile("(?<=...)(ing|ed|es|s|e|['’]s)$");
-private static final Pattern DOUBLED = Pattern.compile("(.)\\1$");
+    private static final Pattern ENDING = Pattern.compile("(?<=...)(ing|ed|es|s|e|['’]s)$");
+    private static final Pattern DOUBLED = Pattern.compile("(.)\\1$");
 
     /** The marker between two words that no phrase may span. */
     public static final String BREAK = "";
@@ -31,12 +35,12 @@ private static final Pattern DOUBLED = Pattern.compile("(.)\\1$");
     private Words() {}
 
     public static boolean isFiller(String word) {
-String plain = StringUtils.replaceChars(word, "'’#", "");
-return plain.length() < 2 || FILLER.contains(plain);
-}
+        String plain = StringUtils.replaceChars(word, "'’#", "");
+        return plain.length() < 2 || FILLER.contains(plain);
+    }
 
-/** Returns the words in lower case. A hashtag keeps its sign; links, mentions and punctuation become {@link #BREAK}. */
-public static List<String> of(String post) {
+    /** Returns the words in lower case. A hashtag keeps its sign; links, mentions and punctuation become {@link #BREAK}. */
+    public static List<String> of(String post) {
         String text = Styled.plain(String.join(".", Tokens.betweenLinks(post))).toLowerCase(Locale.ROOT);
         List<String> words = new ArrayList<>();
         for (int at = 0; at < text.length(); ) {
@@ -71,6 +75,7 @@ public static List<String> of(String post) {
 
     /** Returns a stem that is equal for the common English forms of one word, and for its hashtag. */
     public static String stem(String word) {
-return DOUBLED.matcher(ENDING.matcher(Strings.CS.removeStart(word, "#")).replaceFirst("")).replaceFirst("$1");
-}
+        return DOUBLED.matcher(ENDING.matcher(Strings.CS.removeStart(word, "#")).replaceFirst(""))
+                .replaceFirst("$1");
+    }
 }

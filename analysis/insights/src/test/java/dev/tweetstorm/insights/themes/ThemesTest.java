@@ -1,16 +1,17 @@
 package dev.tweetstorm.insights.themes;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tweetstorm.search.Searchable;
-import java.util.Random;
+import dev.tweetstorm.tweets.Field;
 import java.io.IOException;
 import java.util.List;
-import org.junit.jupiter.api.Test;
+import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.Map;
-import dev.tweetstorm.tweets.Field;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
 
 /** The posts are model-written. */
 class ThemesTest {
@@ -23,20 +24,36 @@ class ThemesTest {
     private static List<ThemeTrainer.Example> posts(int count, long seed) {
         Random random = new Random(seed);
         List<String> names = WORDS.keySet().stream().sorted().toList();
-        return IntStream.range(0, count).mapToObj(i -> {
-            List<String> own = WORDS.get(names.get(i % 4));
-            return new ThemeTrainer.Example("%s why is my %s the %s so %s w%d".formatted(random.nextBoolean() ? "Zorvia" : "Quillo",
-                    own.get(random.nextInt(5)), own.get(random.nextInt(5)), own.get(random.nextInt(5)), random.nextInt(300)), names.get(i % 4));
-        }).toList();
+        return IntStream.range(0, count)
+                .mapToObj(i -> {
+                    List<String> own = WORDS.get(names.get(i % 4));
+                    return new ThemeTrainer.Example(
+                            "%s why is my %s the %s so %s w%d"
+                                    .formatted(
+                                            random.nextBoolean() ? "Zorvia" : "Quillo",
+                                            own.get(random.nextInt(5)),
+                                            own.get(random.nextInt(5)),
+                                            own.get(random.nextInt(5)),
+                                            random.nextInt(300)),
+                            names.get(i % 4));
+                })
+                .toList();
     }
 
     private static List<String> labels(Themes themes, Stream<String> texts) throws IOException {
-        return Themes.parse(themes.definition()).labeller(none -> List.of()).label(texts.map(text -> new Searchable.Unscored(field -> field == Field.TEXT ? text : "")).toList());
+        return Themes.parse(themes.definition())
+                .labeller(none -> List.of())
+                .label(texts.map(text -> new Searchable.Unscored(field -> field == Field.TEXT ? text : ""))
+                        .toList());
     }
 
     private static Themes found() {
         Stream<String> flood = Stream.generate(() -> "win a free cruise today").limit(2_000);
-        return new ThemeFinder(Stream.concat(posts(400, 1).stream().map(ThemeTrainer.Example::text), flood).toList(), List.of("zorvia", "@Quillo")).byWords(4, 1);
+        return new ThemeFinder(
+                        Stream.concat(posts(400, 1).stream().map(ThemeTrainer.Example::text), flood)
+                                .toList(),
+                        List.of("zorvia", "@Quillo"))
+                .byWords(4, 1);
     }
 
     @Test
@@ -45,7 +62,8 @@ class ThemesTest {
         List<ThemeTrainer.Example> later = posts(200, 2);
         List<String> labels = labels(themes, later.stream().map(ThemeTrainer.Example::text));
         for (int i = 0; i < later.size(); i++) {
-            assertThat(labels.get(i).split("-")).isSubsetOf(WORDS.get(later.get(i).label()));
+            assertThat(labels.get(i).split("-"))
+                    .isSubsetOf(WORDS.get(later.get(i).label()));
         }
         assertThat(found().definition()).isEqualTo(themes.definition());
         assertThat(labels(themes, Stream.of("Zorvia", "😡"))).containsOnly(Themes.OTHER);
@@ -56,18 +74,26 @@ class ThemesTest {
         Themes themes = found();
         List<String> texts = List.of("my bag", "the runway", "a meal", "a stale meal and no wifi");
         List<String> before = labels(themes, texts.stream());
-        Themes changed = themes.renamed(before.get(0), "trip").renamed(before.get(1), "trip").renamed(before.get(2), Themes.OTHER).with(new Themes.Rule("net", "wifi,internet"));
+        Themes changed = themes.renamed(before.get(0), "trip")
+                .renamed(before.get(1), "trip")
+                .renamed(before.get(2), Themes.OTHER)
+                .with(new Themes.Rule("net", "wifi,internet"));
         assertThat(labels(changed, texts.stream())).containsExactly("trip", "trip", Themes.OTHER, "net");
         assertThatThrownBy(() -> changed.renamed("tirp", "x")).hasMessageContaining("trip");
-        assertThatThrownBy(() -> changed.with(new Themes.Rule("sad", "sentiment:negative"))).hasMessageContaining("only words");
+        assertThatThrownBy(() -> changed.with(new Themes.Rule("sad", "sentiment:negative")))
+                .hasMessageContaining("only words");
     }
 
     @Test
     void learnsAnyLabelsAndDoesNotOverstateHowWell() throws IOException {
         List<ThemeTrainer.Example> later = posts(100, 2);
-        assertThat(labels(ThemeTrainer.train(posts(200, 1)), later.stream().map(ThemeTrainer.Example::text))).isEqualTo(later.stream().map(ThemeTrainer.Example::label).toList());
+        assertThat(labels(ThemeTrainer.train(posts(200, 1)), later.stream().map(ThemeTrainer.Example::text)))
+                .isEqualTo(later.stream().map(ThemeTrainer.Example::label).toList());
         Random random = new Random(1);
-        List<ThemeTrainer.Example> noise = posts(200, 1).stream().map(post -> new ThemeTrainer.Example(post.text(), "l" + random.nextInt(4))).flatMap(post -> Stream.of(post, post)).toList();
+        List<ThemeTrainer.Example> noise = posts(200, 1).stream()
+                .map(post -> new ThemeTrainer.Example(post.text(), "l" + random.nextInt(4)))
+                .flatMap(post -> Stream.of(post, post))
+                .toList();
         assertThat(ThemeTrainer.accuracy(noise)).isBetween(0.15, 0.35);
     }
 }

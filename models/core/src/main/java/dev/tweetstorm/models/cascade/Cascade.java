@@ -67,10 +67,12 @@ public record Cascade(Model first, Model second, double share) implements Model 
     }
 
     /** The doubtful pairs of a post and a target are escalated as the posts are, unless the second model would judge the whole post. */
-@Override
-public Optional<Model> targetModel() {
-return second.targetModel().<Model>map(better -> new Cascade(first.forMarkedTexts(), better, share)).or(first::targetModel);
-}
+    @Override
+    public Optional<Model> targetModel() {
+        return second.targetModel()
+                .<Model>map(better -> new Cascade(first.forMarkedTexts(), better, share))
+                .or(first::targetModel);
+    }
 
     @Override
     public Features encode(Tweets tweets) {

@@ -1,10 +1,9 @@
 package dev.tweetstorm.models.load;
 
-import dev.tweetstorm.models.TextModel;
-
 import static java.util.stream.Collectors.toMap;
 
 import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.TextModel;
 import dev.tweetstorm.tweets.ModelSpec;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,11 +29,11 @@ public interface ModelFamily {
     }
 
     /** Opens a model of this family whatever its labels mean, or as a sentence encoder. The result is empty if the name is not of this family. */
-default Optional<TextModel> openForTexts(String name, boolean asEncoder, Listener listener) throws IOException {
-return Optional.empty();
-}
+    default Optional<TextModel> openForTexts(String name, boolean asEncoder, Listener listener) throws IOException {
+        return Optional.empty();
+    }
 
-/** Returns whether this file or folder holds a model of this family. */
+    /** Returns whether this file or folder holds a model of this family. */
     boolean owns(Path path) throws IOException;
 
     /** Checks and opens a model. It keeps working if its files are then removed, or another is moved into its place. */

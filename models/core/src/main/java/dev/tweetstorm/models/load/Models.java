@@ -1,10 +1,9 @@
 package dev.tweetstorm.models.load;
 
-import dev.tweetstorm.models.TextModel;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.TextModel;
 import dev.tweetstorm.models.cascade.Cascade;
 import dev.tweetstorm.models.lstm.LstmModel;
 import dev.tweetstorm.models.lstm.ModelFile;
@@ -30,7 +29,7 @@ public final class Models {
     public static final String ARCHIVE = ".tweetstorm-model";
 
     private static final long CLASSIFIER_MEMORY = 64 << 20;
-private static final Set<String> BUNDLED = Set.of("default", "thesis");
+    private static final Set<String> BUNDLED = Set.of("default", "thesis");
     private static final List<ModelFamily> FAMILIES =
             ServiceLoader.load(ModelFamily.class, Models.class.getClassLoader()).stream()
                     .map(ServiceLoader.Provider::get)
@@ -148,30 +147,33 @@ private static final Set<String> BUNDLED = Set.of("default", "thesis");
     }
 
     /** Loads any classifier of texts. The caller closes it. */
-public static TextModel classifier(String name, ModelFamily.Listener listener) {
-return forTexts(name, false, listener).orElseGet(() -> TextModel.of(load(ModelSpec.of(name, CLASSIFIER_MEMORY), listener)));
-}
+    public static TextModel classifier(String name, ModelFamily.Listener listener) {
+        return forTexts(name, false, listener)
+                .orElseGet(() -> TextModel.of(load(ModelSpec.of(name, CLASSIFIER_MEMORY), listener)));
+    }
 
-/** Loads a sentence encoder. The caller closes it. */
-public static TextModel encoder(String name, ModelFamily.Listener listener) {
-return forTexts(name, true, listener).orElseThrow(() -> new UsageException("an encoder is hf:OWNER/NAME or a folder with a config.json, and '" + name + "' is neither"));
-}
+    /** Loads a sentence encoder. The caller closes it. */
+    public static TextModel encoder(String name, ModelFamily.Listener listener) {
+        return forTexts(name, true, listener)
+                .orElseThrow(() -> new UsageException(
+                        "an encoder is hf:OWNER/NAME or a folder with a config.json, and '" + name + "' is neither"));
+    }
 
-private static Optional<TextModel> forTexts(String name, boolean asEncoder, ModelFamily.Listener listener) {
-try {
-for (ModelFamily family : FAMILIES) {
-Optional<TextModel> model = family.openForTexts(name, asEncoder, listener);
-if (model.isPresent()) {
-return model;
-}
-}
-return Optional.empty();
-} catch (IOException e) {
-throw UserException.cannot("read model " + name, e);
-}
-}
+    private static Optional<TextModel> forTexts(String name, boolean asEncoder, ModelFamily.Listener listener) {
+        try {
+            for (ModelFamily family : FAMILIES) {
+                Optional<TextModel> model = family.openForTexts(name, asEncoder, listener);
+                if (model.isPresent()) {
+                    return model;
+                }
+            }
+            return Optional.empty();
+        } catch (IOException e) {
+            throw UserException.cannot("read model " + name, e);
+        }
+    }
 
-public static boolean isBundled(String nameOrPath) {
+    public static boolean isBundled(String nameOrPath) {
         return BUNDLED.contains(nameOrPath);
     }
 

@@ -1,15 +1,15 @@
 package dev.tweetstorm.models.train;
 
-import java.util.List;
 import dev.tweetstorm.models.Engine;
 import dev.tweetstorm.models.lstm.LstmModel;
-import java.util.stream.Stream;
-import java.util.function.IntFunction;
-import java.util.SplittableRandom;
 import dev.tweetstorm.models.text.TokenIds;
-import java.util.stream.IntStream;
-import java.util.Arrays;
 import dev.tweetstorm.tweets.Tweets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Holds a model to its earlier verdicts while it learns from corrections, which alone would teach it that it is always wrong.
@@ -36,16 +36,29 @@ public record Anchor(double weight, List<Tweets> posts) {
     IntFunction<Minibatch> minibatches(LstmModel before, Corpus corpus, SplittableRandom random) {
         Engine engine = before.openOnCpu().engine();
         TokenIds own = TokenIds.join(posts.stream().map(before::encode).toList());
-        int[] usable = IntStream.range(0, own.size()).filter(row -> own.judgeable(row) && own.length(row) <= corpus.maxLength).toArray();
+        int[] usable = IntStream.range(0, own.size())
+                .filter(row -> own.judgeable(row) && own.length(row) <= corpus.maxLength)
+                .toArray();
         return size -> {
-            Minibatch minibatch = Minibatch.of(Stream.generate(() -> {
-                if (usable.length > 0) {
-                    int row = usable[random.nextInt(usable.length)];
-                    return Arrays.copyOfRange(own.ids(), own.offsets()[row], own.offsets()[row + 1]);
-                }
-                return random.nextDouble() < PARTS ? part(corpus, random) : words(before.vocabulary().size(), corpus.maxLength, random);
-            }).limit(size).toList(), corpus.classes);
-            System.arraycopy(engine.probabilities(List.of(minibatch.tokens())).get(0), 0, minibatch.classes(), 0, minibatch.classes().length);
+            Minibatch minibatch = Minibatch.of(
+                    Stream.generate(() -> {
+                                if (usable.length > 0) {
+                                    int row = usable[random.nextInt(usable.length)];
+                                    return Arrays.copyOfRange(own.ids(), own.offsets()[row], own.offsets()[row + 1]);
+                                }
+                                return random.nextDouble() < PARTS
+                                        ? part(corpus, random)
+                                        : words(before.vocabulary().size(), corpus.maxLength, random);
+                            })
+                            .limit(size)
+                            .toList(),
+                    corpus.classes);
+            System.arraycopy(
+                    engine.probabilities(List.of(minibatch.tokens())).get(0),
+                    0,
+                    minibatch.classes(),
+                    0,
+                    minibatch.classes().length);
             return minibatch;
         };
     }
@@ -53,11 +66,14 @@ public record Anchor(double weight, List<Tweets> posts) {
     private static int[] part(Corpus corpus, SplittableRandom random) {
         int[] post = corpus.tweet(corpus.full[random.nextInt(corpus.full.length)]);
         int from = random.nextInt(post.length);
-        return Arrays.copyOfRange(post, from, Math.min(post.length, from + 1 + random.nextInt(Math.min(LONGEST_PART, corpus.maxLength))));
+        return Arrays.copyOfRange(
+                post, from, Math.min(post.length, from + 1 + random.nextInt(Math.min(LONGEST_PART, corpus.maxLength))));
     }
 
     /** Ids are ranks, so by Zipf's law their logarithms are spread evenly. */
     private static int[] words(int vocabulary, int maxLength, SplittableRandom random) {
-        return random.doubles(1 + random.nextInt(Math.min(maxLength, 3 * LONGEST_PART))).mapToInt(each -> (int) Math.pow(Math.min(COMMON_WORDS, vocabulary), each)).toArray();
+        return random.doubles(1 + random.nextInt(Math.min(maxLength, 3 * LONGEST_PART)))
+                .mapToInt(each -> (int) Math.pow(Math.min(COMMON_WORDS, vocabulary), each))
+                .toArray();
     }
 }

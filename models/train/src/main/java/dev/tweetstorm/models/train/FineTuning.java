@@ -1,8 +1,5 @@
 package dev.tweetstorm.models.train;
 
-import dev.tweetstorm.tweets.Sentiment;
-import java.util.function.IntFunction;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.models.lstm.LstmModel;
@@ -12,6 +9,7 @@ import dev.tweetstorm.models.text.ModelCard;
 import dev.tweetstorm.models.text.TokenIds;
 import dev.tweetstorm.models.text.TokenRules;
 import dev.tweetstorm.models.text.Vocabulary;
+import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.faults.UsageException;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +17,7 @@ import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -44,7 +43,7 @@ public final class FineTuning {
     private static final Network.Rates WORDS_ONLY = new Network.Rates(0, 0.2f, 10);
 
     private final Network.Rates rates;
-private final Anchor anchor;
+    private final Anchor anchor;
     private final LstmModel base;
     private final ModelCard card;
     private final Vocabulary vocabulary;
@@ -54,15 +53,16 @@ private final Anchor anchor;
     /** If {@code languages} is empty, the base model's are kept. */
     public FineTuning(LstmModel base, String name, List<String> languages, List<Labelled> files) {
         this(base, name, languages, files, Anchor.NONE);
-}
+    }
 
-/** With any other anchor than none, the model keeps its classes. */
-public FineTuning(LstmModel base, String name, List<String> languages, List<Labelled> files, Anchor anchor) {
-this(base, base.card().tokenizer(), RATES, name, languages, files, anchor);
-}
+    /** With any other anchor than none, the model keeps its classes. */
+    public FineTuning(LstmModel base, String name, List<String> languages, List<Labelled> files, Anchor anchor) {
+        this(base, base.card().tokenizer(), RATES, name, languages, files, anchor);
+    }
 
     /** Tunes a model's network for targets on marked texts. If it has none, that starts as a copy of its other network. */
-    public static FineTuning ofTargets(LstmModel base, String name, List<String> languages, List<Labelled> files, Anchor anchor) {
+    public static FineTuning ofTargets(
+            LstmModel base, String name, List<String> languages, List<Labelled> files, Anchor anchor) {
         if (base.card().tokenizer() == TokenRules.THESIS) {
             throw new UsageException("model " + base.id()
                     + " has the thesis's tokenizer, which cannot read targets; use --from default");
@@ -72,7 +72,8 @@ this(base, base.card().tokenizer(), RATES, name, languages, files, anchor);
     }
 
     /** Tunes only the words of a network for targets, on labels that are of whole posts or too few to show to whom a word applies. */
-    public static FineTuning ofWords(LstmModel targets, String name, List<String> languages, List<Labelled> files, Anchor anchor) {
+    public static FineTuning ofWords(
+            LstmModel targets, String name, List<String> languages, List<Labelled> files, Anchor anchor) {
         return new FineTuning(targets, TokenRules.TARGETS, WORDS_ONLY, name, languages, files, anchor);
     }
 
@@ -82,15 +83,20 @@ this(base, base.card().tokenizer(), RATES, name, languages, files, anchor);
             Network.Rates rates,
             String name,
             List<String> languages,
-            List<Labelled> files, Anchor anchor) {
-this.rates = rates;
-this.anchor = anchor;
+            List<Labelled> files,
+            Anchor anchor) {
+        this.rates = rates;
+        this.anchor = anchor;
         this.base = base;
         this.files = files;
         ModelCard old = base.card();
         card = new ModelCard(
                 name,
-                anchor.equals(Anchor.NONE) ? Corpus.classesOf(files) : Sentiment.classes(Math.max(old.labels().size(), files.stream().anyMatch(file -> file.labels().contains(Sentiment.NEUTRAL)) ? 3 : 2)),
+                anchor.equals(Anchor.NONE)
+                        ? Corpus.classesOf(files)
+                        : Sentiment.classes(Math.max(
+                                old.labels().size(),
+                                files.stream().anyMatch(file -> file.labels().contains(Sentiment.NEUTRAL)) ? 3 : 2)),
                 languages.isEmpty() ? old.languages() : languages,
                 rules,
                 old.maxLength(),
@@ -159,13 +165,18 @@ this.anchor = anchor;
         SplittableRandom random = new SplittableRandom(seed);
         Augmentation augmentation = new Augmentation(training, random);
         LstmWeights start = start();
-IntFunction<Minibatch> anchors = anchor.weight() == 0 ? null : anchor.minibatches(new LstmModel("before", card, vocabulary, start), training, random);
-Network network = new Network(start, card.tokenizer().fallbacks(vocabulary), card.maxLength(), rates);
+        IntFunction<Minibatch> anchors = anchor.weight() == 0
+                ? null
+                : anchor.minibatches(new LstmModel("before", card, vocabulary, start), training, random);
+        Network network = new Network(start, card.tokenizer().fallbacks(vocabulary), card.maxLength(), rates);
         long tweets = (long) epochs * Math.max(SHORTEST_EPOCH, training.size());
         AtomicLong done = new AtomicLong();
         network.fit(
                 tweets,
-                size -> anchors == null ? minibatch(size, training, augmentation) : Minibatch.join(List.of(minibatch(size, training, augmentation), anchors.apply((int) Math.ceil(size * anchor.weight())))),
+                size -> anchors == null
+                        ? minibatch(size, training, augmentation)
+                        : Minibatch.join(List.of(minibatch(size, training, augmentation), anchors.apply((int)
+                                Math.ceil(size * anchor.weight())))),
                 random,
                 size -> progress.accept(Math.min(1, (double) done.addAndGet(size) / tweets)));
         return network.weights();

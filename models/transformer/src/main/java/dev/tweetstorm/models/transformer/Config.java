@@ -48,20 +48,21 @@ record Config(String origin, JsonNode json) {
     }
 
     void requireClassifier() {
-String kind = json.path("architectures").path(0).asText("ForSequenceClassification");
-if (!kind.endsWith("ForSequenceClassification")) {
-throw refusal("is a " + kind + ", and not a classifier of texts" + (json.has("id2label") ? ". Its labels are " + LabelMap.listed(labels()) : ""));
-}
-if (json.path("problem_type").asText().equals("regression")) {
-throw refusal("predicts numbers, and not the classes of texts");
-}
-}
+        String kind = json.path("architectures").path(0).asText("ForSequenceClassification");
+        if (!kind.endsWith("ForSequenceClassification")) {
+            throw refusal("is a " + kind + ", and not a classifier of texts"
+                    + (json.has("id2label") ? ". Its labels are " + LabelMap.listed(labels()) : ""));
+        }
+        if (json.path("problem_type").asText().equals("regression")) {
+            throw refusal("predicts numbers, and not the classes of texts");
+        }
+    }
 
-boolean isMultiLabel() {
-return json.path("problem_type").asText().equals("multi_label_classification");
-}
+    boolean isMultiLabel() {
+        return json.path("problem_type").asText().equals("multi_label_classification");
+    }
 
-boolean isRoberta() {
+    boolean isRoberta() {
         return List.of("roberta", "xlm-roberta", "camembert").contains(type());
     }
 

@@ -67,9 +67,9 @@ final class EncoderGraph {
             states = layer((distilled ? "transformer.layer." : "encoder.layer.") + layer + ".", states, wanted);
         }
         if (asEncoder) {
-return graph.op("Flatten", byPost(states));
-}
-String pooled = linear.inFloats(
+            return graph.op("Flatten", byPost(states));
+        }
+        String pooled = linear.inFloats(
                 distilled ? "pre_classifier" : config.isRoberta() ? "classifier.dense" : "pooler.dense", states);
         return linear.inFloats(
                 config.isRoberta() ? "classifier.out_proj" : "classifier",

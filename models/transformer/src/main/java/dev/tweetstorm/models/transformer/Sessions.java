@@ -49,7 +49,8 @@ record Sessions(OrtSession cpu, Optional<OrtSession> gpu, EngineUnavailableExcep
         return OrtEnvironment.getAvailableProviders().contains(OrtProvider.CUDA);
     }
 
-    static Sessions open(Path folder, ModelFiles files, Config config, boolean int8, boolean asEncoder) throws IOException {
+    static Sessions open(Path folder, ModelFiles files, Config config, boolean int8, boolean asEncoder)
+            throws IOException {
         Path work = Files.createTempDirectory(Scratch.folder(), "onnx");
         try {
             List<Path> weights = files.weights().stream().map(folder::resolve).toList();

@@ -1,13 +1,13 @@
 package dev.tweetstorm.models.transformer;
 
-import java.util.List;
 import ai.onnxruntime.OrtException;
-import java.util.stream.Stream;
 import dev.tweetstorm.models.Softmax;
-import java.util.ArrayList;
 import dev.tweetstorm.models.TextModel;
 import dev.tweetstorm.models.text.TokenIds;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A transformer as a classifier with any labels, or as a sentence encoder that takes the mean of its tokens' states. It runs on the CPU. */
 record TextTransformer(Config config, boolean isEncoder, Subwords subwords, Sessions sessions) implements TextModel {
@@ -30,7 +30,8 @@ record TextTransformer(Config config, boolean isEncoder, Subwords subwords, Sess
     /** A long text gets the mean of its pieces, by their lengths. */
     @Override
     public List<float[]> outputs(List<String> texts) {
-        TokenIds posts = TokenIds.of(texts.stream().map(text -> subwords.ids(text, "")).toList());
+        TokenIds posts =
+                TokenIds.of(texts.stream().map(text -> subwords.ids(text, "")).toList());
         IntStream.Builder offsets = IntStream.builder().add(0);
         List<Integer> owners = new ArrayList<>();
         for (int row = 0; row < posts.size(); row++) {
@@ -41,11 +42,14 @@ record TextTransformer(Config config, boolean isEncoder, Subwords subwords, Sess
         }
         TokenIds pieces = new TokenIds(posts.ids(), offsets.build().toArray());
         float[][] ofPieces = new float[pieces.size()][];
-        Batch.of(pieces, sessions.cpu().getInputNames().contains("attention_mask") ? BATCH_TOKENS : 1).parallelStream().forEach(batch -> run(batch, ofPieces));
-        List<float[]> all = Stream.generate(() -> new float[width()]).limit(texts.size()).toList();
+        Batch.of(pieces, sessions.cpu().getInputNames().contains("attention_mask") ? BATCH_TOKENS : 1).parallelStream()
+                .forEach(batch -> run(batch, ofPieces));
+        List<float[]> all =
+                Stream.generate(() -> new float[width()]).limit(texts.size()).toList();
         for (int piece = 0; piece < ofPieces.length; piece++) {
             for (int k = 0; k < ofPieces[piece].length; k++) {
-                all.get(owners.get(piece))[k] += ofPieces[piece][k] * pieces.length(piece) / posts.length(owners.get(piece));
+                all.get(owners.get(piece))[k] +=
+                        ofPieces[piece][k] * pieces.length(piece) / posts.length(owners.get(piece));
             }
         }
         return all;
@@ -61,7 +65,8 @@ record TextTransformer(Config config, boolean isEncoder, Subwords subwords, Sess
         int width = width();
         int perPiece = width * (isEncoder ? batch.posts().length(batch.rows()[0]) : 1);
         if (values.length != perPiece * batch.rows().length) {
-            throw config.refusal("does not give " + (isEncoder ? "a state for each token, as an encoder does" : "a number for each label"));
+            throw config.refusal("does not give "
+                    + (isEncoder ? "a state for each token, as an encoder does" : "a number for each label"));
         }
         for (int i = 0; i < batch.rows().length; i++) {
             int tokens = isEncoder ? batch.posts().length(batch.rows()[i]) : 1;

@@ -1,11 +1,9 @@
 package dev.tweetstorm.models.transformer;
 
-import java.util.function.Consumer;
-import dev.tweetstorm.models.TextModel;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tweetstorm.models.Model;
+import dev.tweetstorm.models.TextModel;
 import dev.tweetstorm.models.hub.HubSettings;
 import dev.tweetstorm.models.hub.Repository;
 import dev.tweetstorm.models.hub.Snapshot;
@@ -23,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.apache.commons.io.function.IOSupplier;
 
 /** Opens folders that have a config.json, and fetches those that are named on the hub. */
@@ -36,16 +35,17 @@ public final class TransformerFamily implements ModelFamily {
 
     /** Checks the configuration first, so that an unusable model is refused before its weights are downloaded. */
     static Path fetch(ModelSpec spec, HubSettings settings, Listener listener) throws IOException {
-return fetch(spec, settings, listener, config -> {
-var unused = LabelMap.of(config, spec.labels());
-});
-}
+        return fetch(spec, settings, listener, config -> {
+            var unused = LabelMap.of(config, spec.labels());
+        });
+    }
 
-private static Path fetch(ModelSpec spec, HubSettings settings, Listener listener, Consumer<Config> check) throws IOException {
+    private static Path fetch(ModelSpec spec, HubSettings settings, Listener listener, Consumer<Config> check)
+            throws IOException {
         Snapshot snapshot = new Snapshot(Repository.named(spec.name()), Config.FILE, settings, listener);
         Config config = Config.read(spec.name(), snapshot.get(Config.FILE));
         check.accept(config);
-ModelFiles files = ModelFiles.choose(
+        ModelFiles files = ModelFiles.choose(
                 config, spec.int8(), snapshot.isOffline() ? "its cached copy" : "it", snapshot::has, snapshot::get);
         for (String file : files.all()) {
             snapshot.get(file);
@@ -55,26 +55,32 @@ ModelFiles files = ModelFiles.choose(
     }
 
     @Override
-public Optional<TextModel> openForTexts(String name, boolean asEncoder, Listener listener) throws IOException {
-ModelSpec spec = ModelSpec.of(name, 0);
-Consumer<Config> check = asEncoder ? config -> {} : Config::requireClassifier;
-Path folder = name.startsWith(ModelSpec.HUB) ? fetch(spec, HubSettings.of(System.getenv()), listener, check) : Path.of(name);
-if (!owns(folder)) {
-return Optional.empty();
-}
-Config config = Config.read(name, folder.resolve(Config.FILE));
-check.accept(config);
-Options options = Options.of(spec, folder, config);
-Subwords subwords = new Subwords(folder, config, options.mask());
-try {
-return Optional.of(new TextTransformer(config, asEncoder, subwords, Sessions.open(folder, filesIn(folder, config, options), config, false, asEncoder)));
-} catch (IOException | RuntimeException e) {
-subwords.close();
-throw e;
-}
-}
+    public Optional<TextModel> openForTexts(String name, boolean asEncoder, Listener listener) throws IOException {
+        ModelSpec spec = ModelSpec.of(name, 0);
+        Consumer<Config> check = asEncoder ? config -> {} : Config::requireClassifier;
+        Path folder = name.startsWith(ModelSpec.HUB)
+                ? fetch(spec, HubSettings.of(System.getenv()), listener, check)
+                : Path.of(name);
+        if (!owns(folder)) {
+            return Optional.empty();
+        }
+        Config config = Config.read(name, folder.resolve(Config.FILE));
+        check.accept(config);
+        Options options = Options.of(spec, folder, config);
+        Subwords subwords = new Subwords(folder, config, options.mask());
+        try {
+            return Optional.of(new TextTransformer(
+                    config,
+                    asEncoder,
+                    subwords,
+                    Sessions.open(folder, filesIn(folder, config, options), config, false, asEncoder)));
+        } catch (IOException | RuntimeException e) {
+            subwords.close();
+            throw e;
+        }
+    }
 
-@Override
+    @Override
     public boolean owns(Path path) {
         return Files.isRegularFile(path.resolve(Config.FILE));
     }

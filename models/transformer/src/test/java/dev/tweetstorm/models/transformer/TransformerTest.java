@@ -126,7 +126,9 @@ class TransformerTest {
         EncoderGraph.write(
                 config,
                 new Tensors(config, List.of(folder.resolve("model.safetensors"))),
-                false, false, Files.createDirectory(folder.resolve("onnx")));
+                false,
+                false,
+                Files.createDirectory(folder.resolve("onnx")));
         Files.writeString(folder.resolve("model.safetensors"), "not read");
         try (Model model = load(folder, false, stars)) {
             PathUtils.cleanDirectory(folder);
