@@ -1,5 +1,7 @@
 package dev.tweetstorm.config;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.read.ReadOptions.DateOrder;
@@ -174,6 +176,10 @@ public final class Keys {
 
     public static String flagOf(Setting<?> setting) {
         return "--" + setting.key().substring(setting.key().indexOf('.') + 1);
+    }
+
+    public static Setting<String> column(Role role) {
+        return requireNonNull(COLUMNS.get(role));
     }
 
     private static Map<Role, Setting<String>> columns() {

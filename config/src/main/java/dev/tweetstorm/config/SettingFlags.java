@@ -171,7 +171,7 @@ public final class SettingFlags {
             }
         }
         // Each of these flags is declared where it is used.
-        for (Setting<?> setting : List.of(Keys.DATA_DIR, Keys.NIMBUS, Keys.RETENTION, Keys.COLUMNS.get(Role.TARGET))) {
+        for (Setting<?> setting : List.of(Keys.DATA_DIR, Keys.NIMBUS, Keys.RETENTION, Keys.column(Role.TARGET))) {
             take(command.findOption(Keys.flagOf(setting)), setting, values);
         }
         Map<String, String> tracked = new HashMap<>();

@@ -10,7 +10,7 @@ public final class TargetNotes {
     private TargetNotes() {}
 
     public static boolean hasTargetColumn(Settings settings) {
-        return !settings.get(Keys.COLUMNS.get(Role.TARGET)).isEmpty();
+        return !settings.get(Keys.column(Role.TARGET)).isEmpty();
     }
 
     /** Returns the part of a model that judges the input's labelled rows. */

@@ -61,7 +61,7 @@ record LabelFile(List<Row> rows, int skipped) {
 
     /** The labels' column is never guessed, as an export has the model's own under the name sentiment. */
     static LabelFile read(TweetFile file, Settings settings, Map<String, Sentiment> meanings) {
-        Setting<String> column = Keys.COLUMNS.get(Role.LABEL);
+        Setting<String> column = Keys.column(Role.LABEL);
         Settings reading = (settings.isSet(column) ? settings : settings.with(column, LABEL))
                 .with(Keys.KEEP_IF_PRESENT, KEY + ",topic");
         try {
@@ -69,8 +69,7 @@ record LabelFile(List<Row> rows, int skipped) {
         } catch (UserException noText) {
             // Ids and labels are enough, but every reader wants a text.
             reading = reading.with(
-                    Keys.COLUMNS.get(Role.TEXT),
-                    StringUtils.defaultIfEmpty(settings.get(Keys.COLUMNS.get(Role.ID)), "id"));
+                    Keys.column(Role.TEXT), StringUtils.defaultIfEmpty(settings.get(Keys.column(Role.ID)), "id"));
             requireReadable(file, reading, noText);
         }
         List<Tweets> parts = new ArrayList<>();

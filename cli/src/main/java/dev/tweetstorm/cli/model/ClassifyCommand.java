@@ -178,7 +178,7 @@ public final class ClassifyCommand implements Runnable {
             throw new UsageException("is:copy needs the stored posts, so it works in run and not in classify");
         }
         TopicChecks.requireKept(topics, settings, Terminal::say);
-        return hasTargets ? settings.with(Keys.KEEP_IF_PRESENT, settings.get(Keys.COLUMNS.get(Role.TARGET))) : settings;
+        return hasTargets ? settings.with(Keys.KEEP_IF_PRESENT, settings.get(Keys.column(Role.TARGET))) : settings;
     }
 
     private List<String> columns(Settings settings, Model model) {

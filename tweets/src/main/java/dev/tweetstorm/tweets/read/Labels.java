@@ -18,6 +18,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Says which sentiment each label in a set of tweets stands for. */
 public final class Labels {
@@ -29,14 +30,16 @@ public final class Labels {
 
     private static final Pattern IRRELEVANT = Pattern.compile("irr|irrelevant|not[ _-]?relevant|off[ _-]?topic");
 
-    private final Map<String, Sentiment> meanings = new HashMap<>();
+    private static final Map<String, Sentiment> USUAL = Sentiment.classes(3).stream()
+            .flatMap(each -> Stream.of(
+                    Map.entry(each.label(), each), Map.entry(each.label().substring(0, 3), each)))
+            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+
+    private final Map<String, Sentiment> meanings = new HashMap<>(USUAL);
 
     /** Knows the usual words, and what the user says that labels mean. */
     public Labels(Map<String, Sentiment> given) {
-        for (Sentiment sentiment : Sentiment.classes(3)) {
-            meanings.put(sentiment.label(), sentiment);
-            meanings.put(sentiment.label().substring(0, 3), sentiment);
-        }
+
         given.forEach((label, sentiment) -> meanings.put(normal(label), sentiment));
     }
 
@@ -56,7 +59,7 @@ public final class Labels {
     }
 
     public Labels(String source, Set<String> labels, Map<String, Sentiment> given) {
-        this(Map.of());
+        this(given);
         Set<String> open = new TreeSet<>(labels.stream().map(Labels::normal).toList());
         open.remove("");
         if (open.isEmpty()) {
@@ -65,15 +68,14 @@ public final class Labels {
                             ? " has no tweets"
                             : " has no labels; name their column with " + Role.LABEL.flag()));
         }
-        open.removeIf(label ->
-                meanings.containsKey(label) || IRRELEVANT.matcher(label).matches() || isMissing(label));
+        open.removeIf(
+                label -> USUAL.containsKey(label) || IRRELEVANT.matcher(label).matches() || isMissing(label));
         if (open.contains("4") && SENTIMENT140.keySet().containsAll(open)) {
-            meanings.putAll(SENTIMENT140);
+            SENTIMENT140.forEach(meanings::putIfAbsent);
         }
         if (open.contains("-1") && SIGNED.keySet().containsAll(open)) {
-            meanings.putAll(SIGNED);
+            SIGNED.forEach(meanings::putIfAbsent);
         }
-        given.forEach((label, sentiment) -> meanings.put(normal(label), sentiment));
         open.removeAll(meanings.keySet());
         if (!open.isEmpty()) {
             throw new UserException(source + ": cannot tell what the labels "

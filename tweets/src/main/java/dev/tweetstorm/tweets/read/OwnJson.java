@@ -29,7 +29,7 @@ public final class OwnJson {
             // A letter that was mended by hand may hold anything.
             boolean fits = field == Field.TOPICS
                     ? value.toString().matches("\\[\"[\\w-]++\"(,\"[\\w-]++\")*+]")
-                    : field == Field.EXTRA || field == Field.CHECKED
+                    : (field == Field.EXTRA || field == Field.CHECKED)
                             ? value.isObject()
                             : Field.COUNTS.contains(field)
                                     ? value.isIntegralNumber()

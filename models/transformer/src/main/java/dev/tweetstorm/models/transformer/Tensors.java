@@ -116,7 +116,7 @@ final class Tensors {
         int width = widthOf(tensor.type());
         try (InputStream in = tensor.data().get()) {
             in.skipNBytes(tensor.start());
-            for (long left = (long) tensor.size() * width; left > 0; ) {
+            for (long left = ((long) tensor.size()) * width; left > 0; ) {
                 byte[] some = new byte[(int) Math.min(left, 1 << 20)];
                 IOUtils.readFully(in, some);
                 left -= some.length;
