@@ -91,7 +91,7 @@ class Examples:
             if language == "en" and random.random() < 0.25:
                 text = random.choice([f"{random.choice(plain)}. {text}", f"{text} {random.choice(plain)}"])
             written.append((text, VERDICTS[kind]))
-        return [(0.8, list(zip(real, whole(real))), 0), (0.12, list(zip(parts, whole(parts))), 0), (0.08, written, 0.02)]
+        return [(0.78, list(zip(real, whole(real))), 0), (0.11, list(zip(parts, whole(parts))), 0), (0.11, written, 0.02)]
 
     def plain(self, whole):
         """Returns sentences with no opinion."""
@@ -111,16 +111,16 @@ class Examples:
         taught["tweets"] = [(text, 0.6 * each + 0.4 * tone) for (text, each), tone in zip(taught["tweets"], tones)]
         addressed = self.addressed(whole)
         return [
-            (0.05, labelled["news"], 0.12),
-            (0.06, labelled["reviews"], 0.12),
-            (0.06, labelled["semeval"], 0.12),
-            (0.01, labelled["dong"], 0.12),
-            (0.15, taught["news"], 0.1),
-            (0.15, taught["reviews"], 0.1),
-            (0.10, taught["tweets"], 0.1),
-            (0.22, addressed, 0),
-            (0.06, self.spliced(labelled["semeval"] + labelled["dong"] + taught["tweets"]), 0.05),
-            (0.14, self.written(self.plain(whole)), 0.03),
+            (0.03, labelled["news"], 0.12),
+            (0.03, labelled["reviews"], 0.12),
+            (0.08, labelled["semeval"], 0.25),
+            (0.01, labelled["dong"], 0.25),
+            (0.08, taught["news"], 0.1),
+            (0.06, taught["reviews"], 0.1),
+            (0.27, taught["tweets"], 0.25),
+            (0.26, addressed, 0),
+            (0.05, self.spliced(labelled["semeval"] + labelled["dong"] + taught["tweets"]), 0.05),
+            (0.13, self.written(self.plain(whole)), 0.03),
         ]
 
     def addressed(self, whole):

@@ -19,7 +19,7 @@ from target_data import FILES, macro, split
 
 JAR = os.environ.get("TWEETSTORM_JAR", Path(__file__).parent / "../../../cli/target/tweetstorm.jar")
 INPUTS, HIDDEN, LENGTH, FEATURES = 32, 48, 72, 96
-POST_STEPS, TARGET_STEPS, BATCH = 5_000, 30_000, 256
+POST_STEPS, TARGET_STEPS, BATCH = 7_000, 6_000, 256
 
 
 def token_ids(base, texts):
@@ -76,9 +76,10 @@ class Network(torch.nn.Module):
     def tensors(self):
         """The embedding is rounded to steps of 1/64 in bfloat16, which changes few labels and makes the file a third as large in the jar."""
         table = (self.vectors(torch.arange(len(self.first))) * 64).round() / 64 + 0.0
-        return {"embedding.weight": table.to(torch.bfloat16)} | {
-            name: tensor for name, tensor in self.state_dict().items() if name.startswith(("lstm.", "output."))
-        }
+        own = {name: tensor for name, tensor in self.state_dict().items() if name.startswith(("lstm.", "output."))}
+        # Tweetstorm writes the two biases as one, so the model keeps its id when it is converted.
+        biases = {"lstm.bias_ih_l0": own["lstm.bias_ih_l0"] + own["lstm.bias_hh_l0"], "lstm.bias_hh_l0": torch.zeros_like(own["lstm.bias_hh_l0"])}
+        return {"embedding.weight": table.to(torch.bfloat16)} | own | biases
 
 
 def padded(posts):
@@ -154,7 +155,7 @@ def main(folder, base, teacher_labels, out):
             pairs = [(ids, target) for ids, (_, target) in zip(token_ids(base, [text for text, _ in rows]), rows) if 0 < len(ids) <= most]
             yield share, [ids for ids, _ in pairs], np.array([target for _, target in pairs], np.float32), dropout
 
-    fit(posts, list(encoded(examples.of_posts(whole), length)), POST_STEPS, 0.001, 0.1, print)
+    fit(posts, list(encoded(examples.of_posts(whole), length)), POST_STEPS, 0.0015, 0.15, print)
 
     tests = {}
     for name in FILES:
@@ -168,7 +169,7 @@ def main(folder, base, teacher_labels, out):
     tensors = posts.tensors()
     targets = Network({name: tensor.float() for name, tensor in tensors.items()}, INPUTS, HIDDEN, features)
     targets.first[-1, weights["embedding.weight"].shape[1] :] = torch.randn(INPUTS - weights["embedding.weight"].shape[1])
-    fit(targets, list(encoded(examples.of_targets(whole), LENGTH)), TARGET_STEPS, 0.004, 0.15, report)
+    fit(targets, list(encoded(examples.of_targets(whole), LENGTH)), TARGET_STEPS, 0.003, 0.04, report)
 
     tensors |= {"targets." + name: tensor for name, tensor in targets.tensors().items()}
     del card["sha256"]

@@ -69,7 +69,7 @@ public record ModelCard(
         TokenRun tokens = new TokenRun(tokenizer, vocabulary);
         for (int row = 0; row < rows; row++) {
             int start = offsets[row];
-            int limit = start + (tokenizer == TokenRules.THESIS ? maxLength : texts.length(row));
+            int limit = start + (tokenizer == TokenRules.THESIS ? maxLength : Math.max(maxLength, texts.length(row)));
             ids = limit > ids.length ? Arrays.copyOf(ids, Math.max(limit, 2 * ids.length)) : ids;
             tokens.reset(texts, row);
             String language = source.languageOf(row, tokens);

@@ -106,7 +106,7 @@ class SocialWordsTest {
         int[] ids = CARD.encode(own, tweets).ids();
         assertThat(Arrays.stream(ids).mapToObj(id -> own.words().get(id - 1)))
                 .containsExactlyElementsOf(
-                        words("x " + text).stream().limit(CARD.maxLength()).toList());
+                        words("x " + text));
     }
 
     @Property(seed = "2", tries = 3000)
