@@ -138,6 +138,22 @@ class TargetsIT {
     }
 
     @Test
+    void aTableHasColumnsForEachTopic() {
+        List<List<String>> table = ok(TRACK, "classify", "posts.csv", "--format", "csv")
+                .out()
+                .lines()
+                .map(row -> List.of(row.split(",", -1)))
+                .toList();
+        // The list of topics holds commas, so the column is counted from the end.
+        int fromEnd = table.get(0).size() - table.get(0).indexOf("towards.zorvia.sentiment");
+        assertThat(table.stream()
+                        .filter(row -> row.get(1).contains("Zorvia"))
+                        .map(row -> row.get(row.size() - fromEnd)))
+                .hasSize(320)
+                .containsOnly("negative");
+    }
+
+    @Test
     void storedPostsFollowNewTopicsAndAnotherModel() throws IOException {
         user.ok("run", "posts.csv", "--track", "zorvia=Quillo");
         user.ok("topics", "add", "zorvia=Zorvia", "quillo=Quillo", "en=lang:en");
@@ -150,6 +166,15 @@ class TargetsIT {
         assertThat(Files.readString(folder.resolve("r.html"))).contains("moods are of whole posts");
 
         user.ok("rescore", "--model", "default");
+        assertThat(Stream.of(List.<String>of(), List.of("--all")).map(flags -> ok(flags, "rescore", "--json")
+                        .json()
+                        .get(0)
+                        .path("rescored")
+                        .asInt()))
+                .containsExactly(0, 400);
+        assertThat(user.run("query", "SELECT t.towards.zorvia.scor FROM Tweets t")
+                        .err())
+                .contains("scor", "score");
         assertStoredAsClassified(TRACK);
     }
 

@@ -75,15 +75,21 @@ public final class ModelCommand {
                     flags.json
                             ? info.toString()
                             : info.propertyStream()
-                                    .map(field -> line(field.getKey(), field.getValue()))
+                                    .flatMap(field -> lines(field.getKey(), field.getValue()))
                                     .collect(joining("\n")));
             return 0;
         }
 
-        private static String line(String name, JsonNode value) {
+        private static Stream<String> lines(String name, JsonNode value) {
+            if (value.isObject()) {
+                return Stream.concat(
+                        Stream.of(name),
+                        value.propertyStream().flatMap(field -> lines("  " + field.getKey(), field.getValue())));
+            }
             String text =
                     value.isArray() ? value.valueStream().map(JsonNode::asText).collect(joining(", ")) : value.asText();
-            return Terminal.format("%-12s%s", name, Terminal.oneLine(text)).stripTrailing();
+            return Stream.of(
+                    Terminal.format("%-11s %s", name, Terminal.oneLine(text)).stripTrailing());
         }
     }
 

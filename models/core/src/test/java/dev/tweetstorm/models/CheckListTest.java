@@ -1,8 +1,8 @@
 package dev.tweetstorm.models;
 
-import static dev.tweetstorm.tweets.Sentiment.POSITIVE;
-import static dev.tweetstorm.tweets.Sentiment.NEUTRAL;
 import static dev.tweetstorm.tweets.Sentiment.NEGATIVE;
+import static dev.tweetstorm.tweets.Sentiment.NEUTRAL;
+import static dev.tweetstorm.tweets.Sentiment.POSITIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tweetstorm.models.load.Models;
@@ -85,51 +85,61 @@ class CheckListTest {
     static Stream<Arguments> wholePosts() {
         return Stream.of(
                 Arguments.of(
-                        "negated praise", List.of(NEGATIVE),
+                        "negated praise",
+                        List.of(NEGATIVE),
                         all(
                                 THING + " turned out not to be " + GOOD,
                                 "Sadly " + THING + " just isn't " + GOOD + " anymore",
                                 "I wouldn't say " + THING + " was " + GOOD)),
                 Arguments.of(
-                        "negated complaint", List.of(POSITIVE, NEUTRAL),
+                        "negated complaint",
+                        List.of(POSITIVE, NEUTRAL),
                         all(
                                 THING + " turned out not " + BAD + " at all",
                                 "you know what, " + THING + " wasn't " + BAD,
                                 "Two weeks in and no {concerns|faults|snags|complaints|problems} about " + THING)),
                 Arguments.of(
-                        "but, ending well", List.of(POSITIVE),
+                        "but, ending well",
+                        List.of(POSITIVE),
                         all(
                                 "People call " + THING + " " + BAD + ", but I found it " + GOOD,
                                 "A " + BAD + " start but a " + GOOD + " finish")),
                 Arguments.of(
-                        "but, ending badly", List.of(NEGATIVE),
+                        "but, ending badly",
+                        List.of(NEGATIVE),
                         all(
                                 "People call " + THING + " " + GOOD + ", but I found it " + BAD,
                                 "A " + GOOD + " start but a " + BAD + " finish")),
                 Arguments.of(
-                        "rising markets", List.of(POSITIVE),
+                        "rising markets",
+                        List.of(POSITIVE),
                         all(
                                 "{Traders are|I remain|Analysts turn} {bullish|very bullish} {about copper|into earnings|here}",
                                 "{Copper|$QLLO|The Nikkei} {rallied|soared|surges|is mooning|beat estimates} {again|after the bell}")),
                 Arguments.of(
-                        "falling markets", List.of(NEGATIVE),
+                        "falling markets",
+                        List.of(NEGATIVE),
                         all(
                                 "{Traders are|I remain|Analysts turn} {bearish|very bearish} {about copper|into earnings|here}",
                                 "{Copper|$QLLO|The Nikkei} {plunged|tumbled|slumps|is tanking|missed estimates} {again|after the bell}")),
                 Arguments.of(
-                        "approving slang", List.of(POSITIVE),
+                        "approving slang",
+                        List.of(POSITIVE),
                         all("{bro|ok|fr} " + THING
                                 + " {slaps|was bussin|is goated|was fire|went so hard|is lowkey elite|was a W}")),
                 Arguments.of(
-                        "scornful slang", List.of(NEGATIVE),
+                        "scornful slang",
+                        List.of(NEGATIVE),
                         all("{bro|ok|fr} " + THING
                                 + " {was mid|is so cringe|flopped hard|is pure slop|was an L|is kinda sus|fell off}")),
                 Arguments.of(
-                        "praise after plain text", List.of(POSITIVE),
+                        "praise after plain text",
+                        List.of(POSITIVE),
                         all("{|" + PLAIN + "|" + PLAIN.repeat(9) + "}" + PLAIN
                                 + "{wonderful, I love it|What a brilliant result!}")),
                 Arguments.of(
-                        "complaint after plain text", List.of(NEGATIVE),
+                        "complaint after plain text",
+                        List.of(NEGATIVE),
                         all("{|" + PLAIN + "|" + PLAIN.repeat(9) + "}" + PLAIN
                                 + "{terrible, I hate it|What an awful mess!}")));
     }
@@ -138,10 +148,7 @@ class CheckListTest {
     @MethodSource("wholePosts")
     void givesTheLabel(String name, List<Sentiment> accepted, List<String> texts) {
         Scores scores = scores(POSTS, texts);
-        assertThat(rate(
-                        name,
-                        texts,
-                        row -> accepted.contains(scores.sentiment(row))))
+        assertThat(rate(name, texts, row -> accepted.contains(scores.sentiment(row))))
                 .isGreaterThan(0.5);
     }
 

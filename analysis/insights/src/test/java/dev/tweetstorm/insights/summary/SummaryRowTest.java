@@ -1,9 +1,9 @@
 package dev.tweetstorm.insights.summary;
 
-import dev.tweetstorm.insights.checked.Interval;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tweetstorm.insights.checked.Interval;
 import dev.tweetstorm.insights.events.Tally;
 import dev.tweetstorm.tweets.Sentiment;
 import java.util.Random;
@@ -43,9 +43,11 @@ class SummaryRowTest {
     void aShareHasWilsonsIntervalWidenedByTheModelsError() {
         // Newcombe (1998) gives this interval for 81 of 263.
         Interval byChance = Interval.ofShare(81.0 / 263, 263);
-        assertThat(Stream.of(byChance.low(), byChance.high()).map(end -> Math.round(10_000 * end))).containsExactly(2_553L, 3_662L);
+        assertThat(Stream.of(byChance.low(), byChance.high()).map(end -> Math.round(10_000 * end)))
+                .containsExactly(2_553L, 3_662L);
         JsonNode row = new SummaryRow("t", null, Tally.of(81, 0, 182, 0, 0), 526, null, false).json();
-        assertThat(Stream.of("negative", "shareOfVoice").map(name -> Math.round(10_000 * row.path(name).asDouble())))
+        assertThat(Stream.of("negative", "shareOfVoice")
+                        .map(name -> Math.round(10_000 * row.path(name).asDouble())))
                 .containsExactly(3_080L, 5_000L);
         assertThat(row.path("negativeLow").asDouble()).isLessThan(0.308 - 0.14);
         assertThat(row.path("negativeHigh").asDouble()).isGreaterThan(0.308 + 0.14);

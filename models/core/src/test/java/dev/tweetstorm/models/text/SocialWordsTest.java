@@ -105,8 +105,7 @@ class SocialWordsTest {
         Vocabulary own = new Vocabulary(TokenRules.SOCIAL.count(List.of(tweets), 1));
         int[] ids = CARD.encode(own, tweets).ids();
         assertThat(Arrays.stream(ids).mapToObj(id -> own.words().get(id - 1)))
-                .containsExactlyElementsOf(
-                        words("x " + text));
+                .containsExactlyElementsOf(words("x " + text));
     }
 
     @Property(seed = "2", tries = 3000)

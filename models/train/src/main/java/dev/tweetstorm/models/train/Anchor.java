@@ -15,16 +15,16 @@ import java.util.stream.Stream;
  * Holds a model to its earlier verdicts while it learns from corrections, which alone would teach it that it is always wrong.
  *
  * @param weight how many texts with the model's own verdict it sees for each labelled one
- * @param posts some from the same source as the labels. Without any, it uses parts of the labelled posts and random words
+ * @param posts some from the same source as the labels. Without any, it uses texts that are spliced from the labelled posts, and random words
  */
 public record Anchor(double weight, List<Tweets> posts) {
     public static final Anchor NONE = new Anchor(0, List.of());
 
-    /** A model is right about this many times for each time that it needs a correction. */
-    private static final double FOR_EACH_CORRECTION = Double.parseDouble(System.getProperty("aw", "4"));
+    /** With fewer, the class that most corrections take away from loses recall. With more, the model learns less. */
+    private static final double FOR_EACH_CORRECTION = 8;
 
-    private static final double PARTS = Double.parseDouble(System.getProperty("ap", "0.5"));
-    private static final int LONGEST_PART = 6;
+    private static final double SPLICED_SHARE = 0.9;
+    private static final int LONGEST_PART = 15;
     private static final int COMMON_WORDS = 20_000;
 
     /** @param share that of the labels which are corrections */
@@ -46,8 +46,8 @@ public record Anchor(double weight, List<Tweets> posts) {
                                     int row = usable[random.nextInt(usable.length)];
                                     return Arrays.copyOfRange(own.ids(), own.offsets()[row], own.offsets()[row + 1]);
                                 }
-                                return random.nextDouble() < PARTS
-                                        ? part(corpus, random)
+                                return random.nextDouble() < SPLICED_SHARE
+                                        ? spliced(corpus, random)
                                         : words(before.vocabulary().size(), corpus.maxLength, random);
                             })
                             .limit(size)
@@ -63,16 +63,26 @@ public record Anchor(double weight, List<Tweets> posts) {
         };
     }
 
-    private static int[] part(Corpus corpus, SplittableRandom random) {
-        int[] post = corpus.tweet(corpus.full[random.nextInt(corpus.full.length)]);
-        int from = random.nextInt(post.length);
-        return Arrays.copyOfRange(
-                post, from, Math.min(post.length, from + 1 + random.nextInt(Math.min(LONGEST_PART, corpus.maxLength))));
+    /** Joins parts of posts to the length of one, so that the model cannot tell these texts from the labelled ones by their length or words. */
+    private static int[] spliced(Corpus corpus, SplittableRandom random) {
+        int[] text = new int[Math.min(corpus.maxLength, anyPost(corpus, random).length)];
+        for (int at = 0; at < text.length; ) {
+            int[] post = anyPost(corpus, random);
+            int from = random.nextInt(post.length);
+            int length = Math.min(1 + random.nextInt(LONGEST_PART), Math.min(post.length - from, text.length - at));
+            System.arraycopy(post, from, text, at, length);
+            at += length;
+        }
+        return text;
+    }
+
+    private static int[] anyPost(Corpus corpus, SplittableRandom random) {
+        return corpus.tweet(corpus.full[random.nextInt(corpus.full.length)]);
     }
 
     /** Ids are ranks, so by Zipf's law their logarithms are spread evenly. */
     private static int[] words(int vocabulary, int maxLength, SplittableRandom random) {
-        return random.doubles(1 + random.nextInt(Math.min(maxLength, 3 * LONGEST_PART)))
+        return random.doubles(1 + random.nextInt(Math.min(maxLength, LONGEST_PART)))
                 .mapToInt(each -> (int) Math.pow(Math.min(COMMON_WORDS, vocabulary), each))
                 .toArray();
     }

@@ -8,9 +8,12 @@ import dev.tweetstorm.models.Model;
 import dev.tweetstorm.models.Scorer;
 import dev.tweetstorm.models.load.Models;
 import dev.tweetstorm.models.lstm.LstmModel;
+import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.read.ReadOptions;
+import dev.tweetstorm.tweets.read.files.TweetFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -160,7 +163,50 @@ class TrainingTest {
         LstmModel base = Models.lstm("default");
         assertThat(new FineTuning(base, "m", List.of(), List.of(noise)).bestEpochs(1))
                 .isLessThan(4);
-        assertThat(new FineTuning(base, "m", List.of(), List.of(sound)).bestEpochs(1)).isGreaterThanOrEqualTo(4);
+        assertThat(new FineTuning(base, "m", List.of(), List.of(sound)).bestEpochs(1))
+                .isGreaterThanOrEqualTo(4);
+    }
+
+    @Test
+    void correctionsAloneRaiseTheAccuracyAndLeaveEachClassFourFifthsOfItsRecall() {
+        List<String> texts = new ArrayList<>();
+        List<Sentiment> labels = new ArrayList<>();
+        TweetFile.expand(List.of(Samples.publicData("goemotions-train.csv.gz").toString()))
+                .get(0)
+                .read(ReadOptions.DEFAULTS.withLabels(), notice -> {}, chunk -> IntStream.range(0, chunk.size())
+                        .forEach(row -> {
+                            texts.add(chunk.tweets().get(Field.TEXT, row));
+                            labels.add(Sentiment.labelled(chunk.tweets().get(Field.LABEL, row))
+                                    .orElseThrow());
+                        }));
+        LstmModel base = Models.lstm("default");
+        Scores verdicts = Scorer.open(base, "scalar")
+                .score(labelled(texts.subList(0, 1_000), labels.subList(0, 1_000))
+                        .tweets()
+                        .get(0));
+        List<Integer> wrong = IntStream.range(0, 1_000)
+                .filter(row -> verdicts.sentiment(row) != labels.get(row))
+                .limit(300)
+                .boxed()
+                .toList();
+        Labelled corrections = labelled(
+                wrong.stream().map(texts::get).toList(),
+                wrong.stream().map(labels::get).toList());
+        FineTuning tuning =
+                new FineTuning(base, "m", List.of(), List.of(corrections), Anchor.forCorrections(1, List.of()));
+        LstmModel tuned = tuning.train(tuning.bestEpochs(1), 1, done -> {});
+
+        Labelled others = labelled(texts.subList(1_000, 2_000), labels.subList(1_000, 2_000));
+        assertThat(accuracy(tuned, others)).isGreaterThan(accuracy(base, others));
+        for (Sentiment label : Sentiment.classes(3)) {
+            List<String> own = IntStream.range(1_000, texts.size())
+                    .filter(row -> labels.get(row) == label)
+                    .limit(1_000)
+                    .mapToObj(texts::get)
+                    .toList();
+            Labelled oneClass = labelled(own, Collections.nCopies(own.size(), label));
+            assertThat(accuracy(tuned, oneClass)).as(label.label()).isGreaterThan(0.8 * accuracy(base, oneClass));
+        }
     }
 
     @Test
