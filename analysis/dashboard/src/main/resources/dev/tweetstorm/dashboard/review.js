@@ -32,7 +32,7 @@ function show() {
 function showFigures({ negativeLow, negativeHigh, checked, posts }) {
   if (negativeLow === null) return write('estimate', 'There are no scored posts');
   const subject = `${whole(posts)} posts${params.topic === 'all' ? '' : ` on “${params.topic}”`}`;
-  write('estimate', `Between ${Math.floor(100 * negativeLow)} and ${Math.ceil(100 * negativeHigh)}% of the ${subject} are negative`);
+  write('estimate', `Between ${Math.round(100 * negativeLow)} and ${Math.round(100 * negativeHigh)}% of the ${subject} are negative`);
   Object.assign(byId('interval').style, { marginLeft: `${100 * negativeLow}%`, width: `${100 * (negativeHigh - negativeLow)}%` });
   write('basis', `${checked ? `This 95% interval rests on ${whole(checked)} labels` : 'This is the model’s figure with its usual error, until there are ten labels'}. About 200 give five points either way.`);
 }

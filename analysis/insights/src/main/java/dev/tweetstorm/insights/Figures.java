@@ -1,5 +1,7 @@
 package dev.tweetstorm.insights;
 
+import dev.tweetstorm.search.Query;
+import java.util.Objects;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.config.Keys;
@@ -62,6 +64,11 @@ public record Figures(Store store, Corpus corpus, @Nullable String query) {
 
     public boolean hasTrends() {
         return corpus.filter() != Keys.Filter.OFF && query == null;
+    }
+
+    /** Returns whether the query or the standing exclusion goes by the model's verdict. */
+    public boolean choosesByVerdict() {
+        return Stream.of(query, corpus.exclude()).filter(Objects::nonNull).anyMatch(text -> Query.parse(text, Query.Dialect.SEARCH).uses(Query.Key.SENTIMENT));
     }
 
     /** Returns a filter for the posts that count in a topic's figures. */

@@ -25,6 +25,9 @@ public final class Tally {
     /** At most this many more were stored after the sample, though their time is covered. */
     public long backfilled;
 
+    /** This says that the posts were chosen by the model's verdict, so its usual error does not hold for them. */
+    public boolean isChosenByVerdict;
+
     private List<Sampled> sample = List.of();
 
     /** This replaces the model's mood if it is set. */
@@ -104,7 +107,7 @@ public final class Tally {
             sample = sample.isEmpty() ? new ArrayList<>() : sample;
             sample.addAll(other.sample);
         }
-        unsampled += other.unsampled;
+        unsampled += other.unsampled; isChosenByVerdict |= other.isChosenByVerdict;
         backfilled = Math.max(backfilled, other.backfilled);
         others = others.plus(other.others);
         negative += other.negative;

@@ -114,8 +114,8 @@ final class HeadlineWriter {
                         : String.format(
                                 Locale.ROOT,
                                 "Between %.0f and %.0f%%",
-                                Math.floor(100 * negative.low()),
-                                Math.ceil(100 * negative.high())))
+                                100 * negative.low(),
+                                100 * negative.high()))
                 + " of the posts" + (topic.equals(Topic.ALL) ? "" : " on " + Wording.name(topic))
                 + " are negative, going by people's labels of "
                 + (isExact ? "them all" : Wording.count(estimates.labels(), "random post")) + ".";

@@ -80,7 +80,9 @@ final class Groups {
         Map<Key, Long> voices = new HashMap<>();
         now.forEach((key, posts) -> voices.merge(
                 new Key("", key.group), key.topic.equals(Topic.ALL) ? 0 : posts.withUnlabelled(), Long::sum));
-        List<SummaryRow> rows = new ArrayList<>();
+        boolean isChosenByVerdict = figures.choosesByVerdict();
+now.values().forEach(posts -> posts.isChosenByVerdict = isChosenByVerdict);
+List<SummaryRow> rows = new ArrayList<>();
         now.forEach((key, posts) -> rows.add(new SummaryRow(
                 key.topic,
                 key.group,
@@ -116,9 +118,8 @@ final class Groups {
                 rows.stream().filter(row -> row.total().posts() > 0).toList();
         long checked =
                 labelled.stream().filter(row -> row.estimates().isChecked()).count();
-        String own =
-                " the model's own, and their intervals allow for its error on topics that it has not seen. To narrow them, label a random sample: "
-                        + RandomSample.commandFor(figures.corpus());
+        String own = " the model's own, and their intervals " + (figures.choosesByVerdict() ? "take in every value, as the posts were chosen by its verdict" : "allow for its error on topics that it has not seen")
+ + ". To narrow them, label a random sample: " + RandomSample.commandFor(figures.corpus());
         List<String> notes = new ArrayList<>();
         int labels = totals.values().stream()
                 .mapToInt(total -> total.sample().size())

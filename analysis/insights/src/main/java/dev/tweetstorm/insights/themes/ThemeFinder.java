@@ -1,5 +1,6 @@
 package dev.tweetstorm.insights.themes;
 
+import org.apache.commons.lang3.ArrayUtils;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
@@ -28,6 +29,9 @@ public final class ThemeFinder {
 
     /** A second word goes into a name if it weighs at least this much beside the first. */
     private static final double SECOND_WORD = 0.45;
+
+    /** Posts with nothing in common gather in a group too. It is a theme only if this share of them has one of its two main terms. */
+    private static final double LEAST_TYPICAL = 1 / 3.0;
 
     private final List<String> texts;
     private final TextVectors words;
@@ -69,7 +73,7 @@ public final class ThemeFinder {
                 words.terms().size(),
                 possible(count),
                 seed);
-        return new Themes(List.of(), named(directions, vectors), words, "");
+        return new Themes(List.of(), named(directions, vectors, LEAST_TYPICAL), words, "");
     }
 
     public Themes byEncoder(int count, long seed, String encoder, Function<List<String>, List<float[]>> encode) {
@@ -78,17 +82,17 @@ public final class ThemeFinder {
                 encode.apply(Themes.forEncoder(texts)).stream().map(Sparse::of).toList();
         return new Themes(
                 List.of(),
-                named(Clusters.byMeans(encoded, encoded.get(0).values().length, possible, seed), encoded),
+                named(Clusters.byMeans(encoded, encoded.get(0).values().length, possible, seed), encoded, 0),
                 Themes.NONE.words(),
                 encoder);
     }
 
-    private List<Themes.Group> named(float[][] directions, List<Sparse> grouped) {
+    private List<Themes.Group> named(float[][] directions, List<Sparse> grouped, double leastTypical) {
         float[][] sums = new float[directions.length][words.terms().size()];
         float[] all = new float[words.terms().size()];
-        int[] sizes = new int[directions.length];
+        int[] sizes = new int[directions.length]; int[] groupOf = grouped.stream().mapToInt(vector -> Clusters.nearest(vector, directions)).toArray();
         for (int i = 0; i < texts.size(); i++) {
-            int group = Clusters.nearest(grouped.get(i), directions);
+            int group = groupOf[i];
             vectors.get(i).addTo(sums[group], 1);
             vectors.get(i).addTo(all, 1);
             sizes[group] += grouped.get(i).places().length == 0 ? 0 : 1;
@@ -107,7 +111,11 @@ public final class ThemeFinder {
                             .sorted(Comparator.comparingDouble(term -> -weight.applyAsDouble(term)))
                             .limit(20)
                             .toList();
-                    groups.add(new Themes.Group(nameOf(best, weight, spellings, taken), directions[k], 0));
+                    long typical = IntStream.range(0, texts.size())
+ .filter(i -> groupOf[i] == k && best.stream().limit(2).anyMatch(term -> ArrayUtils.contains(vectors.get(i).places(), term)))
+ .count();
+ 
+ groups.add(new Themes.Group(typical < leastTypical * sizes[k] ? Themes.OTHER : nameOf(best, weight, spellings, taken), directions[k], 0));
                 });
         return groups;
     }

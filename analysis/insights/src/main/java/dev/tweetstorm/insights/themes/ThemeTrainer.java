@@ -1,5 +1,8 @@
 package dev.tweetstorm.insights.themes;
 
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.commons.lang3.ArrayUtils;
+import java.util.Random;
 import dev.tweetstorm.insights.themes.TextVectors.Sparse;
 import dev.tweetstorm.search.Tokens;
 import dev.tweetstorm.tweets.faults.UserException;
@@ -18,12 +21,13 @@ public final class ThemeTrainer {
     private static final int LEAST_EXAMPLES = 20;
     private static final int FOLDS = 5;
     private static final int STEPS = 200;
+ private static final int MOST_IN_STEP = 2_000;
 
     /** The loss is the examples' cross-entropy, plus the squared weights times half of this. */
-    private static final double PENALTY = 0.2;
+    private static final float PENALTY = 0.2f;
 
-    private static final double MOMENTUM = 0.9;
-    private static final double RATE = 6;
+    private static final float MOMENTUM = 0.9f;
+    private static final float RATE = 6;
 
     public record Example(String text, String label) {}
 
@@ -47,39 +51,72 @@ public final class ThemeTrainer {
                 .mapToInt(example -> labels.indexOf(example.label))
                 .toArray();
         int bias = words.terms().size();
-        float[][] weights = new float[labels.size()][bias + 1];
-        float[][] velocity = new float[labels.size()][bias + 1];
-        for (int step = 0; step < STEPS; step++) {
-            float[][] gradient = new float[labels.size()][bias + 1];
-            for (int i = 0; i < truth.length; i++) {
-                Sparse vector = vectors.get(i);
-                double[] odds = MathArrays.normalizeArray(
-                        Stream.of(weights)
-                                .mapToDouble(own -> Math.exp(vector.dot(own) + own[bias]))
-                                .toArray(),
-                        1);
-                for (int k = 0; k < odds.length; k++) {
-                    vector.addTo(gradient[k], odds[k] - (k == truth[i] ? 1 : 0));
-                    // Every example has the bias, so it needs a smaller step than a word.
-                    gradient[k][bias] += (float) (0.1 * (odds[k] - (k == truth[i] ? 1 : 0)));
-                }
-            }
-            for (int k = 0; k < weights.length; k++) {
-                for (int at = 0; at <= bias; at++) {
-                    velocity[k][at] = (float) (MOMENTUM * velocity[k][at]
-                            - RATE * (gradient[k][at] + (at == bias ? 0 : PENALTY * weights[k][at])) / truth.length);
-                    weights[k][at] += velocity[k][at];
-                }
-            }
-        }
+        float[][] weights = fit(vectors, truth, bias, labels.size());
         return new Themes(
                 List.of(),
                 IntStream.range(0, labels.size())
-                        .mapToObj(
-                                k -> new Themes.Group(labels.get(k), Arrays.copyOf(weights[k], bias), weights[k][bias]))
+                        .mapToObj(k -> {
+                            float[] own = new float[bias];
+                            IntStream.range(0, bias).forEach(term -> own[term] = weights[term][k]);
+                            return new Themes.Group(labels.get(k), own, weights[bias][k]);
+                        })
                         .toList(),
                 words,
                 "");
+    }
+
+    /** Returns each term's weight for each label, and after those the biases. It descends the gradient with momentum. */
+    private static float[][] fit(List<Sparse> vectors, int[] truth, int bias, int labels) {
+        float[][] weights = new float[bias + 1][labels];
+        float[][] velocity = new float[bias + 1][labels];
+        float[][] gradient = new float[bias + 1][labels];
+        int[] order = IntStream.range(0, truth.length).toArray();
+        ArrayUtils.shuffle(order, new Random(1));
+        int batch = Math.min(truth.length, MOST_IN_STEP);
+        for (int step = 0; step < STEPS; step++) {
+            for (int place = step * batch; place < (step + 1) * batch; place++) {
+                int example = order[place % order.length];
+                Sparse vector = vectors.get(example);
+                float[] error = weights[bias].clone();
+                for (int i = 0; i < vector.places().length; i++) {
+                    add(error, vector.values()[i], weights[vector.places()[i]]);
+                }
+                softmax(error);
+                error[truth[example]] -= 1;
+                for (int i = 0; i < vector.places().length; i++) {
+                    add(gradient[vector.places()[i]], vector.values()[i], error);
+                }
+                // Every example has the bias, so it needs a smaller step than a word.
+                add(gradient[bias], 0.1f, error);
+            }
+            for (int term = 0; term <= bias; term++) {
+                float decay = term == bias ? 0 : PENALTY / truth.length;
+                for (int k = 0; k < labels; k++) {
+                    velocity[term][k] = MOMENTUM * velocity[term][k] - RATE * (gradient[term][k] / batch + decay * weights[term][k]);
+                    weights[term][k] += velocity[term][k];
+                    gradient[term][k] = 0;
+                }
+            }
+        }
+        return weights;
+    }
+
+    private static void add(float[] sum, float times, float[] values) {
+        for (int k = 0; k < sum.length; k++) {
+            sum[k] += times * values[k];
+        }
+    }
+
+    private static void softmax(float[] values) {
+        float most = NumberUtils.max(values);
+        float total = 0;
+        for (int k = 0; k < values.length; k++) {
+            values[k] = (float) Math.exp(values[k] - most);
+            total += values[k];
+        }
+        for (int k = 0; k < values.length; k++) {
+            values[k] /= total;
+        }
     }
 
     /** Returns the share of the examples that themes which were trained on the others get right. Copies of a text are held out together. */

@@ -20,8 +20,6 @@ final class TermExtractor {
     private static final int BITS = 21;
     private static final int MOST_WORDS = (1 << BITS) - 1;
 
-    /** Stop words that mean something at the start of a phrase, as in "no refund" and "on hold". */
-    private static final Set<String> OPENERS = Set.of("no", "not", "on", "never", "without");
 
     private enum Role {
         CONTENT,
@@ -65,7 +63,7 @@ final class TermExtractor {
         roles.add(
                 isOwn || word.chars().noneMatch(Character::isLetter) || word.length() > 40
                         ? Role.BARRED
-                        : OPENERS.contains(word) ? Role.OPENER : Words.isFiller(word) ? Role.STOP_WORD : Role.CONTENT);
+                        : Words.isOpener(word) ? Role.OPENER : Words.isFiller(word) ? Role.STOP_WORD : Role.CONTENT);
         numbers.put(word, words.size());
         words.add(word);
         return words.size() - 1;

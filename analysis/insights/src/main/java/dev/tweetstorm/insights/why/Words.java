@@ -26,7 +26,8 @@ public final class Words {
             .flatMap(line -> Stream.of(line.split(" ")))
             .collect(toSet());
 
-    private static final Pattern ENDING = Pattern.compile("(?<=...)(ing|ed|es|s|e|['’]s)$");
+    private static final Set<String> OPENERS = Set.of("no", "not", "on", "never", "without");
+ private static final Pattern ENDING = Pattern.compile("(?<=...)(ing|ed|es|s|e|['’]s)$");
     private static final Pattern DOUBLED = Pattern.compile("(.)\\1$");
 
     /** The marker between two words that no phrase may span. */
@@ -37,6 +38,11 @@ public final class Words {
     public static boolean isFiller(String word) {
         String plain = StringUtils.replaceChars(word, "'’#", "");
         return plain.length() < 2 || FILLER.contains(plain);
+    }
+
+    /** Returns whether a word means something only at the start of a phrase, as in "no refund" and "on hold". */
+    public static boolean isOpener(String word) {
+        return OPENERS.contains(word);
     }
 
     /** Returns the words in lower case. A hashtag keeps its sign; links, mentions and punctuation become {@link #BREAK}. */

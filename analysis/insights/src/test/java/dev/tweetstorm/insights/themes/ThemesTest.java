@@ -1,5 +1,6 @@
 package dev.tweetstorm.insights.themes;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -67,6 +68,15 @@ class ThemesTest {
         }
         assertThat(found().definition()).isEqualTo(themes.definition());
         assertThat(labels(themes, Stream.of("Zorvia", "😡"))).containsOnly(Themes.OTHER);
+    }
+
+    @Test
+    void postsWithNothingInCommonAreNoThemeAndNeitherIsANegation() throws IOException {
+        Random random = new Random(1);
+        List<String> stray = Stream.generate(() -> "not " + random.ints(8, 0, 60).mapToObj(word -> "w" + word + "x").collect(joining(" "))).limit(400).toList();
+        Themes themes = new ThemeFinder(Stream.concat(posts(400, 1).stream().map(ThemeTrainer.Example::text), stray.stream()).toList(), List.of("zorvia", "quillo")).byWords(5, 1);
+        assertThat(labels(themes, stray.stream())).containsOnly(Themes.OTHER);
+        assertThat(themes.names()).hasSize(5);
     }
 
     @Test
