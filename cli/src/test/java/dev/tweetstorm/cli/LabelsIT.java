@@ -96,7 +96,11 @@ class LabelsIT {
         user.ok("run", write("posts.csv", 0, POSTS, i -> false), "--track", "zorvia");
         assertThat(summary().path("basis").asText()).isEqualTo("model");
         assertThat(summary().path("negative").asDouble()).isLessThan(0.45);
-assertThat(summary("--filter", "sentiment:positive").path("negativeHigh").asDouble()).as("among posts that the model has chosen").isEqualTo(1);
+        assertThat(summary("--filter", "sentiment:positive")
+                        .path("negativeHigh")
+                        .asDouble())
+                .as("among posts that the model has chosen")
+                .isEqualTo(1);
         user.ok("report", "--out", "r.html");
         assertThat(Files.readString(folder.resolve("r.html"))).contains("tweetstorm labels sample --size 200");
 

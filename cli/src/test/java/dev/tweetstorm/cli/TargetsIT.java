@@ -80,7 +80,7 @@ class TargetsIT {
                 towards(ok(flags, "classify", "posts.csv").json());
         Map<String, Map<String, Verdict>> stored = towards(user.db().query("SELECT id, towards FROM Tweets"));
         assertThat(user.ok("corpora").json().get(0).path("posts").asInt()).isEqualTo(expected.size());
-assertThat(stored).hasSameSizeAs(expected).allSatisfy((id, verdicts) -> {
+        assertThat(stored).hasSameSizeAs(expected).allSatisfy((id, verdicts) -> {
             assertThat(verdicts).containsOnlyKeys(expected.get(id).keySet());
             verdicts.forEach((topic, verdict) -> assertThat(verdict.score())
                     .isCloseTo(expected.get(id).get(topic).score(), within(10)));

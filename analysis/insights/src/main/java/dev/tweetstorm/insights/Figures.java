@@ -1,12 +1,11 @@
 package dev.tweetstorm.insights;
 
-import dev.tweetstorm.search.Query;
-import java.util.Objects;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.insights.events.Tally;
+import dev.tweetstorm.search.Query;
 import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.store.TrendRows;
@@ -25,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -68,7 +68,9 @@ public record Figures(Store store, Corpus corpus, @Nullable String query) {
 
     /** Returns whether the query or the standing exclusion goes by the model's verdict. */
     public boolean choosesByVerdict() {
-        return Stream.of(query, corpus.exclude()).filter(Objects::nonNull).anyMatch(text -> Query.parse(text, Query.Dialect.SEARCH).uses(Query.Key.SENTIMENT));
+        return Stream.of(query, corpus.exclude())
+                .filter(Objects::nonNull)
+                .anyMatch(text -> Query.parse(text, Query.Dialect.SEARCH).uses(Query.Key.SENTIMENT));
     }
 
     /** Returns a filter for the posts that count in a topic's figures. */

@@ -121,7 +121,8 @@ public final class RecordSummary {
         IntSummaryStatistics range = new IntSummaryStatistics();
         Set<String> models = new LinkedHashSet<>();
         Set<String> topics = new HashSet<>();
-        long last = from; int posts = 0;
+        long last = from;
+        int posts = 0;
         for (int i = 0; i < scores.size(); i++) {
             PostScore post = scores.get(i);
             if (post.time() >= from && post.time() < before) {
@@ -129,7 +130,8 @@ public final class RecordSummary {
                         texts.get(i).array(), texts.get(i).from(), texts.get(i).to()));
                 topics.addAll(post.topics());
                 models.add(post.model());
-                posts++; range.accept(post.score());
+                posts++;
+                range.accept(post.score());
                 post.towards().values().forEach(verdict -> range.accept(verdict.score()));
                 last = Math.max(last, post.time());
             }

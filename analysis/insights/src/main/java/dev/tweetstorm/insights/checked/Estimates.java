@@ -52,7 +52,13 @@ public record Estimates(List<Interval> shares, Interval mood, int labels, Tally 
     private static Estimates ofModel(Tally all) {
         double posts = (double) Math.max(1, all.posts());
         if (all.isChosenByVerdict) {
-            return new Estimates(Sentiment.classes(3).stream().map(label -> new Interval((double) all.count(label) / posts, 0, 1)).toList(), new Interval(all.mood(), -1, 1), 0, all);
+            return new Estimates(
+                    Sentiment.classes(3).stream()
+                            .map(label -> new Interval((double) all.count(label) / posts, 0, 1))
+                            .toList(),
+                    new Interval(all.mood(), -1, 1),
+                    0,
+                    all);
         }
         return new Estimates(
                 Sentiment.classes(3).stream()

@@ -107,7 +107,8 @@ public final class Tally {
             sample = sample.isEmpty() ? new ArrayList<>() : sample;
             sample.addAll(other.sample);
         }
-        unsampled += other.unsampled; isChosenByVerdict |= other.isChosenByVerdict;
+        unsampled += other.unsampled;
+        isChosenByVerdict |= other.isChosenByVerdict;
         backfilled = Math.max(backfilled, other.backfilled);
         others = others.plus(other.others);
         negative += other.negative;

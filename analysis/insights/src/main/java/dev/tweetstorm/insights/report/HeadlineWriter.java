@@ -112,10 +112,7 @@ final class HeadlineWriter {
         return (isExact
                         ? String.format(Locale.ROOT, "%.0f%%", 100 * negative.value())
                         : String.format(
-                                Locale.ROOT,
-                                "Between %.0f and %.0f%%",
-                                100 * negative.low(),
-                                100 * negative.high()))
+                                Locale.ROOT, "Between %.0f and %.0f%%", 100 * negative.low(), 100 * negative.high()))
                 + " of the posts" + (topic.equals(Topic.ALL) ? "" : " on " + Wording.name(topic))
                 + " are negative, going by people's labels of "
                 + (isExact ? "them all" : Wording.count(estimates.labels(), "random post")) + ".";

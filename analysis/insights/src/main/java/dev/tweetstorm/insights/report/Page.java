@@ -230,7 +230,7 @@ public record Page(Findings findings) {
         return all == null
                 ? Html.NONE
                 : Html.of(
-                        "<h2>Day by day</h2><p class='soft'>The line is the mood. The bars are, from the bottom, the <i class='negative'></i> negative,"
+                        "<h2>Day by day</h2><p class='soft'>These figures are the model's own. The line is the mood. The bars are, from the bottom, the <i class='negative'></i> negative,"
                                 + " <i class='neutral'></i> neutral and <i class='positive'></i> positive posts. %s</p>%s",
                         asked.dates()
                                 .straysNote(asked.from(), asked.to(), charted.from(), charted.to())

@@ -81,8 +81,8 @@ final class Groups {
         now.forEach((key, posts) -> voices.merge(
                 new Key("", key.group), key.topic.equals(Topic.ALL) ? 0 : posts.withUnlabelled(), Long::sum));
         boolean isChosenByVerdict = figures.choosesByVerdict();
-now.values().forEach(posts -> posts.isChosenByVerdict = isChosenByVerdict);
-List<SummaryRow> rows = new ArrayList<>();
+        now.values().forEach(posts -> posts.isChosenByVerdict = isChosenByVerdict);
+        List<SummaryRow> rows = new ArrayList<>();
         now.forEach((key, posts) -> rows.add(new SummaryRow(
                 key.topic,
                 key.group,
@@ -118,8 +118,11 @@ List<SummaryRow> rows = new ArrayList<>();
                 rows.stream().filter(row -> row.total().posts() > 0).toList();
         long checked =
                 labelled.stream().filter(row -> row.estimates().isChecked()).count();
-        String own = " the model's own, and their intervals " + (figures.choosesByVerdict() ? "take in every value, as the posts were chosen by its verdict" : "allow for its error on topics that it has not seen")
- + ". To narrow them, label a random sample: " + RandomSample.commandFor(figures.corpus());
+        String own = " the model's own, and their intervals "
+                + (figures.choosesByVerdict()
+                        ? "take in every value, as the posts were chosen by its verdict"
+                        : "allow for its error on topics that it has not seen")
+                + ". To narrow them, label a random sample: " + RandomSample.commandFor(figures.corpus());
         List<String> notes = new ArrayList<>();
         int labels = totals.values().stream()
                 .mapToInt(total -> total.sample().size())
@@ -127,7 +130,7 @@ List<SummaryRow> rows = new ArrayList<>();
                 .orElse(0);
         if (checked > 0) {
             notes.add("The shares and moods are corrected by people's labels of " + Wording.count(labels, "random post")
-                    + ".");
+                    + ". A corrected mood is the share positive less the share negative.");
             long irrelevant = total(Topic.ALL).sample().stream()
                     .filter(post -> post.label() == CheckedLabel.IRRELEVANT)
                     .count();

@@ -85,8 +85,9 @@ public record TextVectors(List<String> terms, float[] idf, boolean isDetailed) {
             if (word.equals(Words.BREAK)) {
                 last = "";
             } else if (!isDetailed && Words.isOpener(word)) {
- last = Words.stem(word);
- } else if (isDetailed || (!Words.isFiller(word) && Character.isLetter(word.charAt(word.charAt(0) == '#' ? 1 : 0)))) {
+                last = Words.stem(word);
+            } else if (isDetailed
+                    || (!Words.isFiller(word) && Character.isLetter(word.charAt(word.charAt(0) == '#' ? 1 : 0)))) {
                 String stem = StringUtils.isNumeric(word) ? "0" : Words.stem(word);
                 counts.merge(stem, 1, Integer::sum);
                 if (!last.isEmpty()) {

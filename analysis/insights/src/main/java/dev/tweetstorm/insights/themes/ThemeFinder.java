@@ -1,6 +1,5 @@
 package dev.tweetstorm.insights.themes;
 
-import org.apache.commons.lang3.ArrayUtils;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
@@ -21,6 +20,7 @@ import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** Groups texts into themes, and names each by the words that set it apart. The same texts and seed give the same themes. */
 public final class ThemeFinder {
@@ -90,7 +90,10 @@ public final class ThemeFinder {
     private List<Themes.Group> named(float[][] directions, List<Sparse> grouped, double leastTypical) {
         float[][] sums = new float[directions.length][words.terms().size()];
         float[] all = new float[words.terms().size()];
-        int[] sizes = new int[directions.length]; int[] groupOf = grouped.stream().mapToInt(vector -> Clusters.nearest(vector, directions)).toArray();
+        int[] sizes = new int[directions.length];
+        int[] groupOf = grouped.stream()
+                .mapToInt(vector -> Clusters.nearest(vector, directions))
+                .toArray();
         for (int i = 0; i < texts.size(); i++) {
             int group = groupOf[i];
             vectors.get(i).addTo(sums[group], 1);
@@ -112,10 +115,17 @@ public final class ThemeFinder {
                             .limit(20)
                             .toList();
                     long typical = IntStream.range(0, texts.size())
- .filter(i -> groupOf[i] == k && best.stream().limit(2).anyMatch(term -> ArrayUtils.contains(vectors.get(i).places(), term)))
- .count();
- 
- groups.add(new Themes.Group(typical < leastTypical * sizes[k] ? Themes.OTHER : nameOf(best, weight, spellings, taken), directions[k], 0));
+                            .filter(i -> groupOf[i] == k
+                                    && best.stream()
+                                            .limit(2)
+                                            .anyMatch(term -> ArrayUtils.contains(
+                                                    vectors.get(i).places(), term)))
+                            .count();
+
+                    groups.add(new Themes.Group(
+                            typical < leastTypical * sizes[k] ? Themes.OTHER : nameOf(best, weight, spellings, taken),
+                            directions[k],
+                            0));
                 });
         return groups;
     }

@@ -1,19 +1,16 @@
 package dev.tweetstorm.insights.themes;
 
-import org.apache.commons.lang3.math.NumberUtils;
-import org.apache.commons.lang3.ArrayUtils;
-import java.util.Random;
 import dev.tweetstorm.insights.themes.TextVectors.Sparse;
 import dev.tweetstorm.search.Tokens;
 import dev.tweetstorm.tweets.faults.UserException;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.commons.math3.util.MathArrays;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /** Learns any labels from examples, by softmax regression on the words, pairs and parts of words of their texts. */
 public final class ThemeTrainer {
@@ -21,7 +18,7 @@ public final class ThemeTrainer {
     private static final int LEAST_EXAMPLES = 20;
     private static final int FOLDS = 5;
     private static final int STEPS = 200;
- private static final int MOST_IN_STEP = 2_000;
+    private static final int MOST_IN_STEP = 2_000;
 
     /** The loss is the examples' cross-entropy, plus the squared weights times half of this. */
     private static final float PENALTY = 0.2f;
@@ -92,7 +89,8 @@ public final class ThemeTrainer {
             for (int term = 0; term <= bias; term++) {
                 float decay = term == bias ? 0 : PENALTY / truth.length;
                 for (int k = 0; k < labels; k++) {
-                    velocity[term][k] = MOMENTUM * velocity[term][k] - RATE * (gradient[term][k] / batch + decay * weights[term][k]);
+                    velocity[term][k] = MOMENTUM * velocity[term][k]
+                            - RATE * (gradient[term][k] / batch + decay * weights[term][k]);
                     weights[term][k] += velocity[term][k];
                     gradient[term][k] = 0;
                 }

@@ -20,7 +20,6 @@ final class TermExtractor {
     private static final int BITS = 21;
     private static final int MOST_WORDS = (1 << BITS) - 1;
 
-
     private enum Role {
         CONTENT,
         OPENER,

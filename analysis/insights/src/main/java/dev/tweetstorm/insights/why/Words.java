@@ -27,7 +27,7 @@ public final class Words {
             .collect(toSet());
 
     private static final Set<String> OPENERS = Set.of("no", "not", "on", "never", "without");
- private static final Pattern ENDING = Pattern.compile("(?<=...)(ing|ed|es|s|e|['’]s)$");
+    private static final Pattern ENDING = Pattern.compile("(?<=...)(ing|ed|es|s|e|['’]s)$");
     private static final Pattern DOUBLED = Pattern.compile("(.)\\1$");
 
     /** The marker between two words that no phrase may span. */

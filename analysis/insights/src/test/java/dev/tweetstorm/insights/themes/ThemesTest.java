@@ -73,8 +73,17 @@ class ThemesTest {
     @Test
     void postsWithNothingInCommonAreNoThemeAndNeitherIsANegation() throws IOException {
         Random random = new Random(1);
-        List<String> stray = Stream.generate(() -> "not " + random.ints(8, 0, 60).mapToObj(word -> "w" + word + "x").collect(joining(" "))).limit(400).toList();
-        Themes themes = new ThemeFinder(Stream.concat(posts(400, 1).stream().map(ThemeTrainer.Example::text), stray.stream()).toList(), List.of("zorvia", "quillo")).byWords(5, 1);
+        List<String> stray = Stream.generate(() -> "not "
+                        + random.ints(8, 0, 60)
+                                .mapToObj(word -> "w" + word + "x")
+                                .collect(joining(" ")))
+                .limit(400)
+                .toList();
+        Themes themes = new ThemeFinder(
+                        Stream.concat(posts(400, 1).stream().map(ThemeTrainer.Example::text), stray.stream())
+                                .toList(),
+                        List.of("zorvia", "quillo"))
+                .byWords(5, 1);
         assertThat(labels(themes, stray.stream())).containsOnly(Themes.OTHER);
         assertThat(themes.names()).hasSize(5);
     }
