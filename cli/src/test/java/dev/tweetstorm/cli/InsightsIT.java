@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -36,8 +37,9 @@ class InsightsIT {
         User user = new User(folder);
         String week = Week.write(folder).toString();
         user.ok("run", week, "--track", "redline", "--track", "blueline");
-        List<JsonNode> red = Launch.run(folder, "classify", week).json().stream()
+        List<JsonNode> red = Launch.run(folder, "classify", week, "--track", "redline").json().stream()
                 .filter(post -> post.path("text").asText().contains("redline"))
+                .<JsonNode>map(post -> ((ObjectNode) post).setAll((ObjectNode) post.at("/towards/redline")))
                 .toList();
 
         assertThat(user.launch("report", "--out", "r.html", "--zone", Week.ZONE.getId())

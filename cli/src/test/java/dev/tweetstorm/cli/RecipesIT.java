@@ -94,7 +94,14 @@ class RecipesIT {
         folder = temporary;
         user = new User(folder);
         writePosts();
-        posts = user.ok("classify", "tweets.csv").json();
+        posts = user.ok(
+                        "classify",
+                        "tweets.csv",
+                        "--track",
+                        "zorvia=zorvia*",
+                        "--track",
+                        "quillo=(quillo OR @quillo_help) NOT \"quillo river\"")
+                .json();
         recipes = Files.readString(Path.of("../docs/recipes.md"));
         for (String line : blocks(recipes, "sh").flatMap(String::lines).toList()) {
             printed.add(user.ok(Stream.of(new StringTokenizer(line, ' ', '\'').getTokenArray())
@@ -121,21 +128,28 @@ class RecipesIT {
         return posts.stream().filter(which).count();
     }
 
-    private double mood(Predicate<JsonNode> which) {
+    private static JsonNode verdict(JsonNode post, String topic) {
+        return topic.equals("all") ? post : post.path("towards").path(topic);
+    }
+
+    private double mood(String topic, Predicate<JsonNode> which) {
         return posts.stream()
                 .filter(which)
-                .mapToDouble(post -> post.path("score").asDouble())
+                .mapToDouble(post -> verdict(post, topic).path("score").asDouble())
                 .average()
                 .orElseThrow();
     }
 
     private void assertRow(JsonNode row, Predicate<JsonNode> which) {
+        String topic = row.path("topic").asText();
         assertThat(row.path("posts").asLong()).isEqualTo(count(which));
-        assertThat(row.path("mood").asDouble()).isCloseTo(mood(which), within(1e-4));
+        assertThat(row.path("mood").asDouble()).isCloseTo(mood(topic, which), within(1e-4));
         assertThat(row.path("negative").asDouble())
                 .isCloseTo(
-                        (double) count(which.and(
-                                        post -> post.path("sentiment").asText().equals("negative")))
+                        (double) count(which.and(post -> verdict(post, topic)
+                                        .path("sentiment")
+                                        .asText()
+                                        .equals("negative")))
                                 / (double) count(which),
                         within(1e-4));
         assertThat(row.path("reach").asLong())
@@ -190,7 +204,8 @@ class RecipesIT {
             assertThat(row.path("postsBefore").asLong()).isEqualTo(count(before));
             assertThat(row.path("postsChange").asDouble())
                     .isCloseTo((double) count(now) / (double) count(before) - 1, within(1e-4));
-            assertThat(row.path("moodChange").asDouble()).isCloseTo(mood(now) - mood(before), within(1e-4));
+            assertThat(row.path("moodChange").asDouble())
+                    .isCloseTo(mood("zorvia", now) - mood("zorvia", before), within(1e-4));
         }
         assertThat(rows("weeks").subList(0, 1))
                 .allMatch(partly -> partly.path("postsChange").isNull());
@@ -231,8 +246,9 @@ class RecipesIT {
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         JsonNode moods = new JsonMapper().readTree(notebook.getInputStream());
-        assertThat(moods.path("quillo").asDouble()).isCloseTo(mood(QUILLO), within(1e-6));
-        assertThat(moods.path("zorvia").asDouble()).isCloseTo(mood(ZORVIA.and(OWN)), within(1e-6));
+        assertThat(moods.path("towards.quillo.score").asDouble()).isCloseTo(mood("quillo", QUILLO), within(1e-6));
+        assertThat(moods.path("towards.zorvia.score").asDouble())
+                .isCloseTo(mood("zorvia", ZORVIA.and(OWN)), within(1e-6));
     }
 
     @Test

@@ -167,11 +167,12 @@ class TargetsIT {
         assertThat(Files.readString(folder.resolve("r.html"))).contains("moods are of whole posts");
 
         user.ok("rescore", "--model", "default");
-        assertThat(Stream.of(List.<String>of(), List.of("--all")).map(flags -> ok(flags, "rescore", "--json")
-                        .json()
-                        .get(0)
-                        .path("rescored")
-                        .asInt()))
+        assertThat(Stream.of(List.<String>of(), List.of("--all"))
+                        .map(flags -> ok(flags, "rescore", "--model", "default", "--json")
+                                .json()
+                                .get(0)
+                                .path("rescored")
+                                .asInt()))
                 .containsExactly(0, 400);
         assertThat(user.run("query", "SELECT t.towards.zorvia.scor FROM Tweets t")
                         .err())
