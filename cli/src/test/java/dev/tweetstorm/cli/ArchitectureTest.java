@@ -43,7 +43,7 @@ class ArchitectureTest {
         "store, tweets search config access asterixdb.client asterixdb.intake",
         "overload, tweets search config access",
         "pipeline, tweets config metrics",
-        "spouts, tweets search config metrics pipeline overload",
+        "spouts, tweets search config metrics pipeline overload access",
         "bolts, tweets config metrics pipeline models",
         "upkeep, tweets config pipeline store",
         "trends, tweets config metrics pipeline store access upkeep",

@@ -11,6 +11,7 @@ enum Flag {
     CORPUS(Keys.CORPUS, "NAME", "A label for what this run stores."),
     NAME(Keys.NAME, "NAME", "Each name keeps its own position in a stream."),
     TO(Keys.TO, "URL", "Also publish each scored post to kafka://HOST:PORT/TOPIC."),
+    TOMBSTONES(Keys.TOMBSTONES, "", "With --to, publish a tombstone for each post that its author deletes."),
     ONLY_TRACKED(Keys.ONLY_TRACKED, "", "Store only the posts that have a tracked topic."),
     ENGINE(
             Keys.ENGINE,
@@ -51,8 +52,9 @@ enum Flag {
             "A further label for each post from any classifier, as in emotion=hf:OWNER/NAME; may be repeated."),
     ALERT(Keys.ALERT, "URL", "A webhook, such as Slack's, to which each event of a stream is posted."),
     FROM_OFFSET(Keys.FROM_OFFSET, "earliest|latest|TIME", "Read Kafka from there, and not from the stored position."),
-    KEYWORDS(Keys.KEYWORDS, "QUERY", "Take only the Bluesky posts that match, as in coffee,#tea."),
-    LANGUAGES(Keys.LANGUAGES, "CODES", "Take only Bluesky posts in one of these, as in en,de.");
+    KEYWORDS(Keys.KEYWORDS, "QUERY", "Take only the Bluesky or Mastodon posts that match, as in coffee,#tea."),
+    LANGUAGES(Keys.LANGUAGES, "CODES", "Take only such posts in one of these languages, as in en,de."),
+    MAX_POSTS(Keys.MAX_POSTS, "N", "The most posts to take from X, which charges for each. Earlier runs count too.");
 
     final String typed = "--" + name().toLowerCase(Locale.ROOT).replace('_', '-');
 

@@ -68,11 +68,20 @@ public final class Keys {
             "",
             Parsers.matching("|https?://\\S+", "an address such as http://localhost:8081"));
 
-    public static final Setting<List<String>> KEYWORDS = add("jetstream.keywords", "", Parsers::blueskyQuery);
+    public static final Setting<List<String>> KEYWORDS = add("jetstream.keywords", "", Parsers::sourceQuery);
     public static final Setting<List<String>> LANGUAGES = add("jetstream.languages", "", Parsers::list);
     public static final Setting<Duration> IDLE_TIMEOUT = add("jetstream.idle-timeout", "75s", Parsers::duration);
     public static final Setting<List<String>> JETSTREAM_HOSTS = add("jetstream.hosts", "", Parsers::list);
     public static final Setting<Boolean> DELETES = add("jetstream.deletes", "true", Parsers::flag);
+
+    public static final Setting<Optional<Integer>> MAX_POSTS =
+            add("x.max-posts", "", Parsers.orEmpty(Parsers.integer(1, 999_999_999)));
+    public static final Setting<Optional<Path>> X_TOKEN_FILE = add("x.token-file", "", Parsers.orEmpty(Parsers::path));
+    public static final Setting<Duration> X_SEARCH_DELAY = add("x.search-delay", "30s", Parsers::duration);
+    public static final Setting<String> X_URL = add(
+            "x.url",
+            "https://api.x.com",
+            Parsers.matching("https?://[^\\s@?#]+", "an address such as https://api.x.com"));
 
     public static final Setting<String> TO = add(
             "output.to",
@@ -80,6 +89,7 @@ public final class Keys {
             Parsers.matching(
                     "|kafka://[^\\s@]+", "a topic such as kafka://localhost:9092/scored, with no password in it"));
     public static final Setting<Boolean> STORE = add("output.store", "true", Parsers::flag);
+    public static final Setting<Boolean> TOMBSTONES = add("output.tombstones", "false", Parsers::flag);
     public static final Setting<String> DEAD_LETTERS =
             add("output.dead-letters", "", Parsers.matching("[\\w.-]*", "a topic's name"));
 

@@ -126,20 +126,6 @@ public final class Parsers {
         return alternatives;
     }
 
-    /** Bluesky's stream has no handles, so one would never match. */
-    static List<String> blueskyQuery(String text) {
-        List<String> alternatives = sourceQuery(text);
-        require(
-                alternatives.isEmpty()
-                        || Query.parse(text, Query.Dialect.TOPIC)
-                                .terms()
-                                .noneMatch(term -> term instanceof Query.Attribute author
-                                        && author.key() == Query.Key.FROM
-                                        && !author.value().startsWith("did:")),
-                "a query in which from: has the account's DID, as in from:did:plc:abc");
-        return alternatives;
-    }
-
     private static Optional<String> objectionAtSource(Query term) {
         if (term instanceof Query.Comparison field && field.count() == null) {
             return Optional.of(Operators.noField(field.name(), List.of()));

@@ -52,8 +52,7 @@ class TaggerTest {
     void aSourceCannotAskForWhatIsFoundLater() {
         assertThatThrownBy(() -> Settings.DEFAULTS.with(Keys.KEYWORDS, "tea sentiment:negative"))
                 .hasMessageContaining("not known yet");
-        assertThatThrownBy(() -> Settings.DEFAULTS.with(Keys.KEYWORDS, "tea -from:ann.example"))
-                .hasMessageContaining("DID");
+
         assertThat(Settings.DEFAULTS.with(Keys.KEYWORDS, "coffee, #tea").get(Keys.KEYWORDS))
                 .containsExactly("coffee", "#tea");
     }

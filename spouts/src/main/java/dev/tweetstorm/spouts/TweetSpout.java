@@ -90,7 +90,7 @@ public final class TweetSpout extends BaseRichSpout {
         balancer = new LoadBalancer(task.targets(Utils.DEFAULT_STREAM_ID));
         storage = storageFactory.apply(task.settings);
         intake = sources.hasPriorityClasses()
-                ? new ClassedIntake(task, speed, storage)
+                ? new ClassedIntake(task, speed, storage, sources::isNamed)
                 : new Intake(Limits.of(task.settings).pendingBytes(), speed, task);
         spool = new Spool(task.settings, run.id());
         threads = new SourceThreads(List.of(), List.of(), intake);

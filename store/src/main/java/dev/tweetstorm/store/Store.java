@@ -167,16 +167,23 @@ public final class Store implements SourceStorage {
     }
 
     @Override
-    public void recordDeletions(List<String> ids, List<String> authors, boolean spooled) throws IOException {
-        Filter posts = Filter.of(corpus);
-        posts.ids = ids;
-        Filter accounts = Filter.of(corpus);
-        accounts.authors = authors.stream().map(Filter::author).toList();
-        for (Filter filter : List.of(posts, accounts)) {
+    public void recordDeletions(List<Removal> removals, boolean spooled) throws IOException {
+        for (Removal.Kind kind : Removal.Kind.values()) {
+            List<Removal> own =
+                    removals.stream().filter(each -> each.kind() == kind).toList();
+            List<String> names = own.stream().map(Removal::name).toList();
+            Filter filter = Filter.of(corpus);
+            filter.ids = kind == Removal.Kind.AUTHOR ? List.of() : names;
+            filter.authors = kind == Removal.Kind.AUTHOR
+                    ? names.stream().map(Filter::author).toList()
+                    : List.of();
+            filter.versions = kind == Removal.Kind.VERSION
+                    ? own.stream().map(Removal::version).toList()
+                    : List.of();
+            // A deletion with a limit is not remembered. Without a spool no late copy can arrive, and the memory would
+            // not tell an edit's versions apart.
+            filter.storedBefore = spooled && kind != Removal.Kind.VERSION ? null : Long.valueOf(TimeSpans.LAST_TIME);
             if (filter.namesPosts()) {
-                // Without a spool no late copy can arrive, so the deletion gets a limit, with which it is not
-                // remembered.
-                filter.storedBefore = spooled ? null : Long.valueOf(TimeSpans.LAST_TIME);
                 new Deletions(dataverse).save(List.of(Deletions.Deletion.now(filter, true)));
             }
         }

@@ -8,10 +8,12 @@ import dev.tweetstorm.pipeline.Task;
 import dev.tweetstorm.publish.BothSinks;
 import dev.tweetstorm.publish.KafkaSink;
 import dev.tweetstorm.publish.OutputTopics;
+import dev.tweetstorm.publish.Tombstones;
 import dev.tweetstorm.spouts.Sources;
 import dev.tweetstorm.store.Store;
 import dev.tweetstorm.tweets.Sink;
 import dev.tweetstorm.tweets.SourceStorage;
+import dev.tweetstorm.tweets.faults.UsageException;
 import dev.tweetstorm.upkeep.UpkeepBolt;
 import java.util.Collections;
 import java.util.List;
@@ -25,13 +27,15 @@ public record Output(SinkBolt.Factory sink, Task.StorageFactory storage, Iterabl
     public static Output of(Settings settings) {
         if (!settings.get(Keys.STORE)) {
             return new Output(
-                    (own, run, retry, notices) -> new KafkaSink(own, retry), own -> SourceStorage.NONE, List.of());
+                    (own, run, retry, notices) -> new KafkaSink(own, retry),
+                    own -> Tombstones.around(SourceStorage.NONE, own),
+                    List.of());
         }
         SinkBolt.Factory both = (own, run, retry, notices) ->
                 new BothSinks(new KafkaSink(own, retry), Store.sink(own, run, retry, notices), retry, notices);
         return new Output(
                 settings.get(Keys.TO).isEmpty() ? Store::sink : both,
-                Store::new,
+                own -> Tombstones.around(new Store(own), own),
                 Stream.<SideFeature>concat(
                                 Stream.of((topology, storm, run) ->
                                         UpkeepBolt.attach(topology, storm, run, StoredModels::new)),
@@ -45,6 +49,8 @@ public record Output(SinkBolt.Factory sink, Task.StorageFactory storage, Iterabl
         sources.check(onCluster, notices);
         if (!sources.settings().get(Keys.TO).isEmpty()) {
             new OutputTopics(sources.settings()).check(sources.names());
+        } else if (sources.settings().get(Keys.TOMBSTONES)) {
+            throw new UsageException("--tombstones needs --to");
         }
     }
 

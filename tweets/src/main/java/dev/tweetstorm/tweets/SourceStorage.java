@@ -1,6 +1,7 @@
 package dev.tweetstorm.tweets;
 
 import dev.tweetstorm.tweets.faults.UsageException;
+import dev.tweetstorm.tweets.text.Digest;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +15,32 @@ public interface SourceStorage extends AutoCloseable {
     /** A count of tweets that a class shed in an interval. The time is in milliseconds since the epoch. */
     record ShedCount(
             String id, String corpus, String priorityClass, long startsAt, long seconds, long dropped, long deferred) {}
+
+    /**
+     * Stored posts that a network no longer has.
+     *
+     * @param name the author, or the post's id
+     * @param version for one text of an edited post, what {@link #versionOf} gives. It is empty otherwise
+     */
+    record Removal(Kind kind, String name, String version) {
+        public enum Kind {
+            POST,
+            AUTHOR,
+            VERSION
+        }
+
+        public static Removal ofPost(String id) {
+            return new Removal(Kind.POST, id, "");
+        }
+
+        public static Removal ofAuthor(String author) {
+            return new Removal(Kind.AUTHOR, author, "");
+        }
+
+        public static String versionOf(String id, String text) {
+            return new Digest().add(id).add(text).finish().substring(0, 16);
+        }
+    }
 
     /** Returns whether {@link #scan} gives this name's records as they are stored here, with their kept fields under {@code extra}. */
     default boolean holdsOwnPosts(String dataset) {
@@ -29,8 +56,8 @@ public interface SourceStorage extends AutoCloseable {
         throw new UsageException("there is no database to read " + dataset + " from");
     }
 
-    /** Durably queues the deletion of these posts and authors. {@code spooled} means that some may be in a spool. */
-    default void recordDeletions(List<String> ids, List<String> authors, boolean spooled) throws IOException {}
+    /** Durably queues these deletions. {@code spooled} means that some of their posts may be in a spool. */
+    default void recordDeletions(List<Removal> removals, boolean spooled) throws IOException {}
 
     /** Returns the name and then the query of each of the corpus's current topics, if the corpus has saved settings. */
     default Optional<List<String>> topics() throws IOException {

@@ -15,7 +15,7 @@ public final class RunCommand implements Callable<Integer> {
             arity = "1..*",
             paramLabel = "SOURCE",
             description =
-                    "A file, a folder, - for standard input, kafka://HOST:PORT/TOPIC, socket://HOST:PORT, jetstream (or its wss:// address), or dataset:NAME.")
+                    "A file, a folder, - for standard input, kafka://HOST:PORT/TOPIC, socket://HOST:PORT, jetstream (or its wss:// address), x:, x:search, mastodon://HOST, or dataset:NAME.")
     List<String> names;
 
     @Mixin

@@ -23,6 +23,7 @@ public final class DataFolder {
         LOGS,
         UDF,
         SPOOL,
+        POSITIONS,
 
         RUNNING,
         DEPLOYED,

@@ -13,6 +13,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -27,8 +28,11 @@ public final class Router {
     private final List<Languages> languages;
     private final List<Set<String>> authors;
     private final int rest;
+    private final BiPredicate<String, String> isNamed;
 
-    public Router(List<PriorityClass> classes) {
+    /** @param isNamed says whether a chunk's origin, which comes first, is the source that a class names */
+    public Router(List<PriorityClass> classes, BiPredicate<String, String> isNamed) {
+        this.isNamed = isNamed;
         this.classes = classes;
         List<Query> queries = classes.stream()
                 .map(each -> each.keywords().isEmpty()
@@ -51,24 +55,13 @@ public final class Router {
         return author.substring(author.startsWith("@") ? 1 : 0).toLowerCase(Locale.ROOT);
     }
 
-    /** Returns whether a chunk of this origin comes from the source or Kafka topic that the user named. */
-    static boolean isFrom(String origin, String named) {
-        if (origin.startsWith("kafka:")) {
-            String topic = origin.substring("kafka:".length(), origin.lastIndexOf('/'));
-            return named.equals(topic) || (named.startsWith("kafka://") && named.endsWith("/" + topic));
-        }
-        return origin.startsWith("ws")
-                ? named.equals("jetstream") || named.startsWith(origin)
-                : origin.startsWith(named + " from ");
-    }
-
     /** Returns the chunk's rows, by class. */
     public int[][] split(Chunk chunk) {
         int[] candidates = IntStream.range(0, classes.size())
                 .filter(k -> k != rest)
                 .filter(k -> classes.get(k).sources().isEmpty()
                         || classes.get(k).sources().stream()
-                                .anyMatch(named -> isFrom(chunk.origin().source(), named)))
+                                .anyMatch(named -> isNamed.test(chunk.origin().source(), named)))
                 .toArray();
         int[] chosen = new int[chunk.size()];
         int[] counts = new int[classes.size()];

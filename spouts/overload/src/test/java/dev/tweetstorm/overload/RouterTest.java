@@ -20,8 +20,6 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class RouterTest {
     private static List<PriorityClass> classes(String... assignments) {
@@ -58,21 +56,8 @@ class RouterTest {
         builder.flush();
 
         assertThat(classes).extracting(PriorityClass::name).containsExactly("fire", "bulk", "news");
-        assertThat(new Router(classes).split(chunks.get(0))).isDeepEqualTo(new int[][] {{0, 3}, {2, 4}, {1}});
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "kafka:vip/3,vip,true",
-        "kafka:vip/3,kafka://h:1/vip,true",
-        "kafka:vips/3,vip,false",
-        "socket://h:90 from x,socket://h:90,true",
-        "socket://h:900 from x,socket://h:90,false",
-        "wss://h/subscribe,jetstream,true",
-        "kafka:a/0,jetstream,false"
-    })
-    void sourcesAreNamedAsOnTheCommandLineOrByTopic(String origin, String named, boolean matches) {
-        assertThat(Router.isFrom(origin, named)).isEqualTo(matches);
+        assertThat(new Router(classes, String::equals).split(chunks.get(0)))
+                .isDeepEqualTo(new int[][] {{0, 3}, {2, 4}, {1}});
     }
 
     @Test

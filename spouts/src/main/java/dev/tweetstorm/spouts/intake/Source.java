@@ -39,6 +39,11 @@ public interface Source extends Serializable {
         return List.of();
     }
 
+    /** Returns whether a chunk of this origin is one of its own, and a priority class means it by this name. */
+    default boolean isNamed(String origin, String named) {
+        return false;
+    }
+
     /** Returns entries for the spout's configuration, which everyone who can open Storm UI sees. */
     default Map<String, Object> forStormUi() {
         return Map.of();

@@ -2,12 +2,13 @@ package dev.tweetstorm.spouts.jetstream;
 
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.search.Query;
 import dev.tweetstorm.spouts.intake.Source;
 import dev.tweetstorm.spouts.intake.SourceReader;
+import dev.tweetstorm.spouts.live.LiveReader;
 import dev.tweetstorm.tweets.faults.UsageException;
 import dev.tweetstorm.tweets.read.networks.JetstreamEvent;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 
@@ -20,6 +21,15 @@ public record JetstreamSource(String url, Settings settings) implements Source {
 
     public JetstreamSource {
         hosts(url, settings).forEach(JetstreamSource::subscription);
+        // The stream has no handles, so one would never match.
+        if (settings.get(Keys.KEYWORDS).stream()
+                .flatMap(each -> Query.parse(each, Query.Dialect.TOPIC).terms())
+                .anyMatch(term -> term instanceof Query.Attribute author
+                        && author.key() == Query.Key.FROM
+                        && !author.value().startsWith("did:"))) {
+            throw new UsageException(
+                    "for Bluesky, from: in --keywords takes the account's DID, as in from:did:plc:abc");
+        }
     }
 
     private static List<String> hosts(String url, Settings settings) {
@@ -48,12 +58,13 @@ public record JetstreamSource(String url, Settings settings) implements Source {
                         .build();
     }
 
+    private LiveReader.Identity identity() {
+        return LiveReader.Identity.of(NAME, url.equals(NAME) ? PUBLIC.get(0) : url, settings);
+    }
+
     @Override
-    public void check(boolean onCluster, Consumer<String> notices) {
-        if (!settings.get(Keys.STORE)) {
-            notices.accept(
-                    "With output.store off, Bluesky's position is not kept, so each start reads from the present");
-        }
+    public boolean isNamed(String origin, String named) {
+        return origin.equals(identity().name()) && (named.equals(NAME) || named.startsWith(origin));
     }
 
     @Override
@@ -63,10 +74,13 @@ public record JetstreamSource(String url, Settings settings) implements Source {
 
     @Override
     public SourceReader open(Context context) {
-        return new JetstreamReader(
-                url.equals(NAME) ? PUBLIC.get(0) : url,
-                hosts(url, settings).stream().map(JetstreamSource::subscription).toList(),
-                settings,
+        return new LiveReader(
+                identity(),
+                new JetstreamProtocol(
+                        hosts(url, settings).stream()
+                                .map(JetstreamSource::subscription)
+                                .toList(),
+                        settings),
                 context.storage());
     }
 }

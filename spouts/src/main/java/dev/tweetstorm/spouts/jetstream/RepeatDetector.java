@@ -1,24 +1,15 @@
 package dev.tweetstorm.spouts.jetstream;
 
+import dev.tweetstorm.spouts.live.Recent;
 import dev.tweetstorm.tweets.read.networks.JetstreamEvent;
-import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Detects events that a stream repeats after it resumes or when an account is resynced. Only one thread may use it. */
 final class RepeatDetector {
     private static final int CACHE_SIZE = 20_000;
 
-    private final Map<String, String> events = recent();
-    private final Map<String, String> resyncs = recent();
-
-    private static Map<String, String> recent() {
-        return new LinkedHashMap<>() {
-            @Override
-            protected boolean removeEldestEntry(Map.Entry<String, String> eldest) {
-                return size() > CACHE_SIZE;
-            }
-        };
-    }
+    private final Map<String, String> events = new Recent<>(CACHE_SIZE);
+    private final Map<String, String> resyncs = new Recent<>(CACHE_SIZE);
 
     void noteAnyResync(JetstreamEvent event) {
         if (event.isResync()) {

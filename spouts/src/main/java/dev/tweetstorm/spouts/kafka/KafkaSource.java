@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Some topics of one Kafka cluster. {@code start} is null until it is planned. */
@@ -39,6 +40,13 @@ public record KafkaSource(
     @Override
     public boolean isPartitioned() {
         return true;
+    }
+
+    @Override
+    public boolean isNamed(String origin, String named) {
+        String topic = StringUtils.substringBetween(origin, "kafka:", "/");
+        return origin.startsWith("kafka:")
+                && (named.equals(topic) || (named.startsWith(KafkaAddress.SCHEME) && named.endsWith("/" + topic)));
     }
 
     @Override

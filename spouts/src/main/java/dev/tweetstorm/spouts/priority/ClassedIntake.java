@@ -22,6 +22,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -54,12 +55,12 @@ public final class ClassedIntake extends Intake {
     private long deferredBytes;
     private long bytesUnderWay;
 
-    public ClassedIntake(Task task, ModelSpeed speed, SourceStorage storage) {
+    public ClassedIntake(Task task, ModelSpeed speed, SourceStorage storage, BiPredicate<String, String> isNamed) {
         // The queues may hold as many bytes as are in flight. They hold no token ids or requests, so the heap has room.
         super(Limits.of(task.settings).pendingBytes() * 2, speed, task);
         Settings settings = task.settings;
         classes = PriorityClass.all(settings);
-        router = new Router(classes);
+        router = new Router(classes, isNamed);
         governor = new Governor<>(classes, settings.get(Keys.POLICY), settings.get(Keys.FEEDBACK), now());
         meters = classes.stream().map(each -> ClassMeters.of(each, task.meters)).toList();
         shedCounts = new ShedCounter(settings, storage);

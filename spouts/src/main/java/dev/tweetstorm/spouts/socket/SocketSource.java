@@ -104,4 +104,9 @@ public record SocketSource(String url, Settings settings) implements Source {
             throw new CompletionException(e.getCause());
         }
     }
+
+    @Override
+    public boolean isNamed(String origin, String named) {
+        return named.equals(url) && origin.startsWith(url + " from ");
+    }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.spouts.live.PostFilter;
 import dev.tweetstorm.tweets.read.networks.JetstreamEvent;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,16 +29,20 @@ class PostFilterTest {
         "tea lang:es,tea,false"
     })
     void keywordsAreWholeWordsInAnyCase(String keyword, String text, boolean taken) {
-        assertThat(new PostFilter(List.of("other", keyword), List.of()).takes(post(text)))
+        assertThat(takes(new PostFilter(List.of("other", keyword), List.of()), post(text)))
                 .isEqualTo(taken);
     }
 
     @Test
     void aLanguageTakesItsRegionsAndNoLongerCode() {
         PostFilter filter = new PostFilter(List.of(), List.of("fi", "EN"));
-        assertThat(filter.takes(post("x", "de", "en-GB"))).isTrue();
-        assertThat(filter.takes(post("x", "fil"))).isFalse();
-        assertThat(filter.takes(post("x"))).isFalse();
+        assertThat(takes(filter, post("x", "de", "en-GB"))).isTrue();
+        assertThat(takes(filter, post("x", "fil"))).isFalse();
+        assertThat(takes(filter, post("x"))).isFalse();
+    }
+
+    private static boolean takes(PostFilter filter, JetstreamEvent event) {
+        return filter.takes(event.posts().get(0)::get, event.languages());
     }
 
     private static JetstreamEvent post(String text, String... languages) {

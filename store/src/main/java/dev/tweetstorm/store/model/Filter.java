@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.tweetstorm.config.Topic;
 import dev.tweetstorm.search.Query;
+import dev.tweetstorm.tweets.SourceStorage;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,6 +17,9 @@ public final class Filter {
 
     public @Nullable String corpus;
     public List<String> ids = List.of();
+
+    /** Of the posts with those ids, a deletion then takes only these versions of their texts. */
+    public List<String> versions = List.of();
 
     /** The names are as {@link #author} gives them. */
     public List<String> authors = List.of();
@@ -86,6 +90,10 @@ public final class Filter {
     /** Returns whether the filter can take some of a record's posts and leave others. */
     public boolean namesPosts() {
         return !ids.isEmpty() || !authors.isEmpty();
+    }
+
+    public boolean takesVersion(String id, String text) {
+        return versions.isEmpty() || versions.contains(SourceStorage.Removal.versionOf(id, text));
     }
 
     /** Tests a post by the conditions that a deletion can have, but for its query. */

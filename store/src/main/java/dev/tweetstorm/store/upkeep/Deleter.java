@@ -53,9 +53,10 @@ final class Deleter implements Change {
                     editor.records.load(some, filter.namesPosts() ? TimeSpans.FIRST_TIME : before).stream()
                             .filter(batch -> batch.posts.isEmpty()
                                     || batch.posts.removeIf(post -> filter.takes(
-                                            post.get(Field.ID),
-                                            StringUtils.defaultIfEmpty(post.get(Field.AUTHOR), null),
-                                            post.storedAt())))
+                                                    post.get(Field.ID),
+                                                    StringUtils.defaultIfEmpty(post.get(Field.AUTHOR), null),
+                                                    post.storedAt())
+                                            && filter.takesVersion(post.get(Field.ID), post.get(Field.TEXT))))
                             .toList();
             if (!changed.isEmpty() && !hasDeleted && !filter.namesPosts()) {
                 pass.store.corpora().forgetFilePositions(pass.corpus.id());

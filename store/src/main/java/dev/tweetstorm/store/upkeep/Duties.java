@@ -18,6 +18,8 @@ final class Duties {
     private static final long LONGEST_REST_MILLIS = 15_000;
     private static final int DELETIONS_AT_ONCE = 5_000;
 
+    private static final int EDITS_AT_ONCE = 100;
+
     private long deletionsDueAt;
     private @Nullable Retagger retagger;
 
@@ -69,6 +71,7 @@ final class Duties {
         for (boolean byId : List.of(true, false)) {
             for (List<String> names : Dataverse.inGroups(
                     own.stream()
+                            .filter(each -> each.filter().versions.isEmpty())
                             .flatMap(each -> (byId ? each.filter().ids : each.filter().authors).stream())
                             .toList(),
                     DELETIONS_AT_ONCE)) {
@@ -76,16 +79,32 @@ final class Duties {
                 filter.ids = byId ? names : List.of();
                 filter.authors = byId ? List.of() : names;
                 pass.store.deadLetters().delete(filter);
-                Deleter deleter = new Deleter(filter);
-                for (boolean isLeft = true; isLeft; ) {
-                    isLeft = deleter.step(pass);
-                }
+                deleteAll(filter, pass);
             }
+        }
+        for (List<Filter> edits : Dataverse.inGroups(
+                own.stream()
+                        .map(Deletions.Deletion::filter)
+                        .filter(each -> !each.versions.isEmpty())
+                        .toList(),
+                EDITS_AT_ONCE)) {
+            Filter filter = Filter.of(pass.corpus.id());
+            filter.ids = edits.stream().flatMap(each -> each.ids.stream()).toList();
+            filter.versions =
+                    edits.stream().flatMap(each -> each.versions.stream()).toList();
+            deleteAll(filter, pass);
         }
         deletions.end(own);
         deletionsDueAt = start
                 + Math.min(
                         LONGEST_REST_MILLIS,
                         Math.max(LEAST_REST_MILLIS, REST_FACTOR * (System.currentTimeMillis() - start)));
+    }
+
+    private static void deleteAll(Filter filter, Pass pass) throws IOException {
+        Deleter deleter = new Deleter(filter);
+        for (boolean isLeft = true; isLeft; ) {
+            isLeft = deleter.step(pass);
+        }
     }
 }

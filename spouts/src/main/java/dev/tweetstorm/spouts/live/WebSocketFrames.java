@@ -1,9 +1,8 @@
-package dev.tweetstorm.spouts.jetstream;
+package dev.tweetstorm.spouts.live;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.tweets.ChunkBuilder;
-import dev.tweetstorm.tweets.text.Utf8;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -11,7 +10,6 @@ import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -20,21 +18,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** One WebSocket connection, whose messages are taken one at a time. The server is held back when they are not. */
-final class TextFrames implements WebSocket.Listener, AutoCloseable {
+/** The text messages of a WebSocket connection. */
+public final class WebSocketFrames implements WebSocket.Listener, Frames {
     private static final int READ_AHEAD = 16;
-
-    /** The server answered with this status instead of opening the connection. */
-    static final class Refused extends IOException {
-        final int status;
-
-        Refused(int status, @Nullable Object reason) {
-            super(("it answers HTTP " + status + " "
-                            + Utf8.shortened(Objects.toString(reason, "").replaceAll("[\\s\\p{Cc}]+", " "), 300))
-                    .strip());
-            this.status = status;
-        }
-    }
 
     /** The messages received, followed by the IOException that ended the connection. */
     private final BlockingQueue<Object> received = new LinkedBlockingQueue<>();
@@ -43,7 +29,7 @@ final class TextFrames implements WebSocket.Listener, AutoCloseable {
     private final WebSocket socket;
     private final AtomicBoolean pinged = new AtomicBoolean();
 
-    TextFrames(HttpClient http, URI address, Duration timeout) throws IOException, InterruptedException {
+    public WebSocketFrames(HttpClient http, URI address, Duration timeout) throws IOException, InterruptedException {
         try {
             socket = http.newWebSocketBuilder()
                     .connectTimeout(timeout)
@@ -54,14 +40,14 @@ final class TextFrames implements WebSocket.Listener, AutoCloseable {
             throw cause instanceof WebSocketHandshakeException refusal
                     ? new Refused(
                             refusal.getResponse().statusCode(),
-                            refusal.getResponse().body())
+                            refusal.getResponse().body(),
+                            Duration.ZERO)
                     : new IOException(requireNonNullElse(cause.getMessage(), "no connection"), cause);
         }
     }
 
-    /** Returns the next message, cut just past the size limit of a record, or null if none comes in this time. */
-    @Nullable
-    String poll(Duration timeout) throws IOException, InterruptedException {
+    @Override
+    public @Nullable String poll(Duration timeout) throws IOException, InterruptedException {
         Object next = received.poll(timeout.toNanos(), TimeUnit.NANOSECONDS);
         if (next instanceof IOException ended) {
             throw ended;
@@ -72,8 +58,8 @@ final class TextFrames implements WebSocket.Listener, AutoCloseable {
         return (String) next;
     }
 
-    /** Returns whether the server has pinged since the last call, which shows that an idle connection is alive. */
-    boolean wasPinged() {
+    @Override
+    public boolean wasPinged() {
         return pinged.getAndSet(false);
     }
 
