@@ -291,7 +291,7 @@ class AnalystIT {
             delimiter = '|',
             value = {
                 "search --topic a --topic b|only once",
-                "run a.csv --label-column x|--label-column",
+                "classify a.csv --label-column x|--label-column",
                 "run a.jsonl --keep stars|no post has the field 'stars'",
                 "run a.jsonl --int8|needs a transformer",
                 "run a.jsonl --escalate-share 0.1|needs --escalate",

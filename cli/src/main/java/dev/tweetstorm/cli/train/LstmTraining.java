@@ -52,13 +52,13 @@ record LstmTraining(TrainCommand options, Settings settings, TrainingReport repo
         LabelledTweets training = data.part(share, options.seed, true);
         TrainingReport.start(training.count());
         double corrections = base == null ? 0 : Corrections.shareIn(training, trained(base), settings.get(Keys.ENGINE));
-        // A model also disagrees with a fair sample in a jargon that it lacks, so a low share holds it only a little.
+
         LstmModel model = options.preset == Preset.THESIS
                 ? thesis(training)
                 : sparse(
                         base,
                         training.files(),
-                        corrections == 0 ? Anchor.NONE : Anchor.forCorrections(corrections * corrections, List.of()));
+                        corrections == 0 ? Anchor.NONE : Anchor.forCorrections(corrections, List.of()));
         ModelFile.write(model, options.out);
         if (base != null && corrections > Corrections.MOSTLY) {
             report.printForCorrections(trained(base), trained(model), data.part(share, options.seed, false));

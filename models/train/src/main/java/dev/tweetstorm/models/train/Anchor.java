@@ -27,9 +27,9 @@ public record Anchor(double weight, List<Tweets> posts) {
     private static final int LONGEST_PART = 15;
     private static final int COMMON_WORDS = 20_000;
 
-    /** @param share that of the labels which are corrections */
+    /** @param share that of the labels which are corrections. The other labels hold the model too, and must be able to teach it, so its square counts */
     public static Anchor forCorrections(double share, List<Tweets> posts) {
-        return new Anchor(FOR_EACH_CORRECTION * share, posts);
+        return new Anchor(FOR_EACH_CORRECTION * share * share, posts);
     }
 
     /** Returns a maker of minibatches of a given size, which {@code before} labels. */
