@@ -79,7 +79,7 @@ class DashboardIT {
     private List<Double> scoresOf(List<String> texts) {
         return texts.stream()
                 .map(text -> user.db()
-                        .query("SELECT VALUE t.score FROM Tweets t WHERE t.text = '" + text + "' LIMIT 1")
+                        .query("SELECT VALUE t.towards.redline.score FROM Tweets t WHERE t.text = '" + text + "' LIMIT 1")
                         .get(0)
                         .asDouble())
                 .toList();
@@ -121,7 +121,7 @@ class DashboardIT {
             List<Double> worst = user
                     .db()
                     .query(
-                            "SELECT VALUE min(t.score) FROM Tweets t WHERE 'redline' IN t.topics GROUP BY t.text ORDER BY min(t.score) LIMIT 16")
+                            "SELECT VALUE min(t.towards.redline.score) FROM Tweets t WHERE 'redline' IN t.topics GROUP BY t.text ORDER BY min(t.towards.redline.score) LIMIT 16")
                     .stream()
                     .map(JsonNode::asDouble)
                     .toList();
