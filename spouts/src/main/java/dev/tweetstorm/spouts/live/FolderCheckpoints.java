@@ -7,7 +7,6 @@ import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.tweets.Checkpoints;
 import dev.tweetstorm.tweets.faults.UserException;
-import dev.tweetstorm.tweets.text.Digest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,13 +15,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Keeps the positions of a run that has no database, each as a file in the data folder. Runs that publish to different topics have their own. */
+/** Keeps the positions of a run that has no database, each as a file in the data folder.  */
 record FolderCheckpoints(Settings settings) implements Checkpoints {
     private static final JsonMapper JSON = new JsonMapper();
 
     private Path fileOf(String id) {
         return DataFolder.open(settings.get(Keys.DATA_DIR), DataFolder.Part.POSITIONS)
-                .resolve(new Digest().add(settings.get(Keys.TO)).add(id).finish() + ".json");
+                .resolve(id + ".json");
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.tweetstorm.spouts.live;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tweetstorm.tweets.faults.Retry;
@@ -40,8 +39,19 @@ public final class HttpApi {
             .readTimeout(TIMEOUT)
             .build();
 
+    /** The feed has a shorter limit on a stream's silence. */
+    private final OkHttpClient streaming =
+            http.newBuilder().readTimeout(Duration.ofMinutes(1)).build();
+
     private final Token token;
     private long clockAhead;
+
+    /** The server has begun to send what was asked for, and it could not be read. */
+    public static final class BrokenAnswer extends IOException {
+        BrokenAnswer(IOException cause) {
+            super("its answer is cut short or is not JSON", cause);
+        }
+    }
 
     public HttpApi(Token token) {
         this.token = token;
@@ -68,27 +78,27 @@ public final class HttpApi {
     }
 
     public Frames lines(HttpUrl url) throws IOException {
-        Answer answer = send(new Request.Builder().url(url), MOST_REDIRECTS);
+        Answer answer = send(streaming, new Request.Builder().url(url), MOST_REDIRECTS);
         return new HttpLines(answer.call, answer.response);
     }
 
     private JsonNode json(Request.Builder request) throws IOException {
-        try (Response response = send(request, MOST_REDIRECTS).response) {
+        try (Response response = send(http, request, MOST_REDIRECTS).response) {
             try {
                 return JSON.readTree(response.peekBody(MOST_BYTES).bytes());
-            } catch (JsonProcessingException e) {
-                throw new IOException("its answer is not JSON", e);
+            } catch (IOException e) {
+                throw new BrokenAnswer(e);
             }
         }
     }
 
     private record Answer(Call call, Response response) {}
 
-    private Answer send(Request.Builder request, int redirects) throws IOException {
+    private Answer send(OkHttpClient client, Request.Builder request, int redirects) throws IOException {
         if (token.isPresent()) {
             request.header("Authorization", token.header());
         }
-        Call call = http.newCall(request.header("User-Agent", "Tweetstorm").build());
+        Call call = client.newCall(request.header("User-Agent", "Tweetstorm").build());
         Response response = call.execute();
         Optional.ofNullable(response.headers().getInstant("Date"))
                 .ifPresent(date -> clockAhead = date.toEpochMilli() - System.currentTimeMillis());
@@ -100,7 +110,7 @@ public final class HttpApi {
             HttpUrl to =
                     response.isRedirect() ? from.resolve(requireNonNullElse(response.header("Location"), "")) : null;
             if (to != null && redirects > 0 && isSafe(to) && ("." + to.host()).endsWith("." + from.host())) {
-                return send(request.url(to), redirects - 1);
+                return send(client, request.url(to), redirects - 1);
             }
             throw new Refused(
                     response.code(),

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The lines of a response that does not end. A thread of its own reads them, so that a poll can time out. */
 final class HttpLines implements Frames {
-    private static final int READ_AHEAD = 256;
+    private static final int READ_AHEAD = 16;
 
     /** This holds the lines, followed by the IOException that ended the response. */
     private final BlockingQueue<Object> received = new ArrayBlockingQueue<>(READ_AHEAD);
@@ -31,8 +31,7 @@ final class HttpLines implements Frames {
     private void read(Response response) {
         try (response) {
             BufferedSource body = response.body().source();
-            // The feed decides how long a silence may be.
-            body.timeout().clearTimeout();
+
             try {
                 while (true) {
                     received.put(lineOf(body));

@@ -24,11 +24,14 @@ public final class LiveReader implements SourceReader {
      * @param id that of its position
      */
     public record Identity(String kind, String name, String id) {
-        /** Returns the identity of a source whose position holds for this address, and for the run's name, corpus and filters. */
+        /** Returns the identity of a source whose position holds for this address, and for the run's name, corpus and filters, and with no database for its topic. */
         public static Identity of(String kind, String address, Settings settings) {
             Digest id = new Digest().add(address);
             Stream.of(Keys.NAME, Keys.CORPUS, Keys.KEYWORDS, Keys.LANGUAGES)
                     .forEach(key -> id.add(settings.get(key).toString()));
+            if (!settings.get(Keys.STORE)) {
+                id.add(settings.get(Keys.TO));
+            }
             return new Identity(kind, address.replaceFirst("\\?.*", "").replaceFirst("(?<=//)[^/]*@", ""), id.finish());
         }
     }

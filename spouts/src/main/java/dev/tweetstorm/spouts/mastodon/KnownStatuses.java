@@ -40,7 +40,6 @@ final class KnownStatuses {
     private long first;
 
     private long last;
-    private long present;
 
     KnownStatuses(Feed feed, String sourceId) {
         this.feed = feed;
@@ -80,26 +79,32 @@ final class KnownStatuses {
         return Optional.ofNullable(in(minuteOf(id)).get(id));
     }
 
-    /** @param now the server's time, in milliseconds */
-    void put(long id, Status status, long now) {
+    private static long present() {
+        return System.currentTimeMillis() / 60_000;
+    }
+
+    void put(long id, Status status) {
         long minute = minuteOf(id);
-        present = now / 60_000;
-        if (minute >= present - KEPT_MINUTES && minute <= present + 1) {
+
+        if (Math.abs(minute - present()) <= KEPT_MINUTES) {
             Map<Long, Status> statuses = in(minute);
             statuses.put(id, status);
             changed.put(minute, statuses);
-            first = first == 0 ? minute : Math.min(first, minute);
+            first = first == 0 || first > last ? minute : Math.min(first, minute);
             last = Math.max(last, minute);
         }
     }
 
     void save() throws IOException {
-        if (changed.isEmpty()) {
-            return;
-        }
-        for (int i = 0; i < EXPIRED_AT_ONCE && first < present - KEPT_MINUTES; i++) {
+        long firstBefore = first;
+        while (first < Math.min(firstBefore + EXPIRED_AT_ONCE, present() - KEPT_MINUTES)
+                && first > 0
+                && first <= last) {
             feed.checkpoints.remove(idOf(first));
             first++;
+        }
+        if (changed.isEmpty() && first == firstBefore) {
+            return;
         }
         List<Checkpoints.Saved> entries =
                 new ArrayList<>(List.of(new Checkpoints.Saved(idOf(0), "mastodon-ids", "", new Cursor(first, last))));

@@ -36,7 +36,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a server's events, and after a break pages through its timeline. The mark of its position is the server's id of the latest status. */
+/** Follows a server's events, and after a break pages through its timeline. Its position is the server's id of the latest status, or 0, and its mark the id up to which all is read. */
 final class MastodonProtocol implements Protocol {
     private static final JsonMapper JSON = new JsonMapper();
 
@@ -115,16 +115,25 @@ final class MastodonProtocol implements Protocol {
                         .addQueryParameter("min_id", Long.toString(after))
                         .build());
             } catch (IOException fault) {
+                // The stream stays open during the wait, and holds the deletes and edits.
+                if (fault instanceof Refused refused && refused.status == 429) {
+                    feed.pause(Refused.atLeast(Duration.ofSeconds(1), fault));
+                    continue;
+                }
                 if (!Refused.isLasting(fault)) {
                     throw fault;
                 }
                 feed.reportGap(timeOf(feed.position()), api.now(), "its timeline is refused: " + fault.getMessage());
-                reach(feed, api.now() << TIME_SHIFT);
+                feed.reach(new Cursor(0, api.now() << TIME_SHIFT));
                 return;
             }
             List<JsonNode> statuses = page.valueStream()
                     .sorted(Comparator.comparingLong(MastodonProtocol::idOf))
                     .toList();
+            // A server that has turned its timelines off answers with an empty one.
+            if (statuses.isEmpty() && feed.position().position() > after) {
+                feed.reportGap(timeOf(feed.position()), api.now(), "its timeline lacks the last post that was read");
+            }
             if (statuses.isEmpty() || idOf(statuses.get(statuses.size() - 1)) <= after) {
                 return;
             }
@@ -138,13 +147,12 @@ final class MastodonProtocol implements Protocol {
         return status.path("id").asLong();
     }
 
-    private void reach(Feed feed, long id) {
-        feed.reach(new Cursor(0, Math.max(feed.position().mark(), id)));
-    }
-
     /** Takes a line of server-sent events. The server writes each event's data on one. */
     private void take(String line, Feed feed) {
-        feed.markHealthy();
+        // A server that closes each connection at once still sends its greeting.
+        if (line.startsWith("data:") || line.equals(":thump")) {
+            feed.markHealthy();
+        }
         String value = StringUtils.substringAfter(line, ":").strip();
         if (line.startsWith("event:")) {
             event = value;
@@ -194,10 +202,11 @@ final class MastodonProtocol implements Protocol {
                                 : new SourceStorage.Removal(SourceStorage.Removal.Kind.VERSION, uri, earlier)));
         if (!uri.isEmpty()) {
             wanted.ifPresent(any -> versions.add(version));
-            known.put(id, new KnownStatuses.Status(uri, editedAt, versions), api.now());
+            known.put(id, new KnownStatuses.Status(uri, editedAt, versions));
         }
         if (!isEdit) {
-            reach(feed, Math.min(id, (api.now() + 2_000) << TIME_SHIFT));
+            long latest = Math.max(feed.position().position(), Math.min(id, (api.now() + 2_000) << TIME_SHIFT));
+            feed.reach(new Cursor(latest, Math.max(latest, feed.position().mark())));
         }
     }
 

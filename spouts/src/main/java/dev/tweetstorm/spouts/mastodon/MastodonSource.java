@@ -54,7 +54,12 @@ public record MastodonSource(String address, Settings settings) implements Sourc
 
     /** Each server has a variable of its own, so that no server gets another's token. */
     String variable() {
-        return "MASTODON_TOKEN_" + parse(address).host().replaceAll("\\W", "_").toUpperCase(Locale.ROOT);
+        return "MASTODON_TOKEN_"
+                + parse(address)
+                        .host()
+                        .replace("-", "__")
+                        .replaceAll("\\W", "_")
+                        .toUpperCase(Locale.ROOT);
     }
 
     Token token() {

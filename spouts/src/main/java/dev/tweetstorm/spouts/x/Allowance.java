@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /**
  * Counts the posts that X has sent, over all runs of one name and corpus. It saves a higher count before they are asked for, so a crash can count up to
- * a page too many, and never too few.
+ * a page too many, and none that was read too few.
  */
 final class Allowance {
     static final int PAGE = 100;

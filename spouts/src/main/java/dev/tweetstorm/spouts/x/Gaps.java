@@ -24,6 +24,9 @@ final class Gaps {
     private static final long FIRST_WINDOW = 60_000;
     private static final long LONGEST_WINDOW = Duration.ofDays(1).toMillis();
 
+    /** A position cannot say how far each of several queries has come, so a restart repeats their window. */
+    private static final long LONGEST_OF_SEVERAL = Duration.ofHours(1).toMillis();
+
     private record Gap(long from, long to) {}
 
     private final Deque<Gap> open = new ArrayDeque<>();
@@ -114,14 +117,14 @@ final class Gaps {
             pages = 0;
         }
         if (!queries.isEmpty()) {
-            search(gap.from, wanted.size() == 1);
+            search(gap.from, wanted.size() == 1 && queries.size() == 1);
         }
         if (queries.isEmpty()) {
             nextLength = pages > 2 * wanted.size()
                     ? Math.max(FIRST_WINDOW, nextLength / 2)
                     : pages > wanted.size() || length < nextLength
                             ? nextLength
-                            : Math.min(LONGEST_WINDOW, 2 * nextLength);
+                            : Math.min(wanted.size() > 1 ? LONGEST_OF_SEVERAL : LONGEST_WINDOW, 2 * nextLength);
             closeUpTo(gap.from + length);
         }
     }
@@ -137,7 +140,13 @@ final class Gaps {
         if (!nextPage.isEmpty()) {
             page.addQueryParameter("next_token", nextPage);
         }
-        JsonNode answer = api.get(page.build());
+        JsonNode answer;
+        try {
+            answer = api.get(page.build());
+        } catch (HttpApi.BrokenAnswer fault) {
+            allowance.use(size);
+            throw fault;
+        }
         if (!answer.has("meta")) {
             throw new IOException("its search has failed: " + XPosts.describe(answer.at("/errors/0")));
         }

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tweetstorm.search.Query;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -49,11 +51,15 @@ final class RuleWriter {
 
     /** Joins alternatives into as few as are not too long. */
     static List<String> packed(List<String> alternatives) {
+        return packed(alternatives, LONGEST);
+    }
+
+    private static List<String> packed(List<String> alternatives, int longest) {
         List<String> packed = new ArrayList<>();
         List<String> open = new ArrayList<>();
         for (String each : alternatives) {
             open.add(each);
-            if (open.size() > 1 && anyOf(open).length() > LONGEST) {
+            if (open.size() > 1 && anyOf(open).length() > longest) {
                 packed.add(anyOf(open.subList(0, open.size() - 1)));
                 open = new ArrayList<>(List.of(each));
             }
@@ -105,14 +111,31 @@ final class RuleWriter {
         }
         return Optional.of(
                 mustAllHold
-                        ? new Part(
-                                List.of(parts.stream().map(Part::inConjunction).collect(joining(" "))),
-                                parts.stream().anyMatch(Part::standsAlone))
+                        ? new Part(allOf(parts), parts.stream().anyMatch(Part::standsAlone))
                         : new Part(
                                 parts.stream()
                                         .flatMap(part -> part.alternatives.stream())
                                         .toList(),
                                 parts.stream().allMatch(Part::standsAlone)));
+    }
+
+    /** If the conjunction is too long, its longest group is shared out among several. */
+    private static List<String> allOf(List<Part> parts) {
+        String whole = parts.stream().map(Part::inConjunction).collect(joining(" "));
+        Part longest = Collections.max(
+                parts,
+                Comparator.comparing(part ->
+                        part.alternatives.size() > 1 ? part.inConjunction().length() : 0));
+        String rest = parts.stream()
+                .filter(part -> !part.equals(longest))
+                .map(Part::inConjunction)
+                .collect(joining(" "));
+        int room = LONGEST - rest.length() - "() ".length();
+        return whole.length() <= LONGEST || longest.alternatives.size() == 1 || room < LONGEST / 4
+                ? List.of(whole)
+                : packed(longest.alternatives, room).stream()
+                        .map(some -> "(" + some + ") " + rest)
+                        .toList();
     }
 
     private static Optional<Part> term(Query query) {

@@ -1,5 +1,6 @@
 package dev.tweetstorm.spouts.x;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -97,6 +98,11 @@ final class Rules {
         for (Topic topic : now) {
             RuleWriter.Result result = RuleWriter.write(topic.parsed(), queries);
             result.rules().forEach(rule -> wanted.putIfAbsent(rule, topic.name()));
+            if (result.rules().stream().anyMatch(rule -> rule.length() > RuleWriter.LONGEST)) {
+                feed.intake.task.alarm(
+                        "Topic " + topic.name()
+                                + " is too long for X's search, so only the stream brings its posts, and its gaps are not filled");
+            }
             if (!topics.contains(topic)) {
                 feed.intake.task.notice(
                         "Topic " + topic.name()
@@ -120,7 +126,9 @@ final class Rules {
 
     /** Returns queries for a search that finds what the rules would. */
     List<String> queries() {
-        return RuleWriter.packed(List.copyOf(wanted.keySet()));
+        return RuleWriter.packed(wanted.keySet().stream()
+                .filter(rule -> rule.length() <= RuleWriter.LONGEST)
+                .toList());
     }
 
     /** Returns whether a post may be of some topic. */
@@ -160,20 +168,25 @@ final class Rules {
                     .forEach(rule -> missing.remove(rule.path("value").asText()));
             for (JsonNode error : answer.path("errors")) {
                 String rule = error.path("value").asText();
-                if (missing.remove(rule) && !error.path("title").asText().equals("DuplicateRule")) {
+                if (!error.path("title").asText().equals("RulesCapExceeded")
+                        && missing.remove(rule)
+                        && !error.path("title").asText().equals("DuplicateRule")) {
                     feed.intake.task.alarm("X refuses the rule of topic " + wanted.remove(rule)
                             + ", which so gets none of its posts: " + XPosts.describe(error));
                 }
             }
             if (missing.size() == before) {
-                throw new IOException("it has not added the rules: " + XPosts.describe(answer.at("/errors/0")));
+                feed.intake.task.alarm("X has not added the rules of "
+                        + missing.stream().map(wanted::get).distinct().collect(joining(", ")) + ": "
+                        + XPosts.describe(answer.at("/errors/0")));
+                break;
             }
         }
         return hasAdded;
     }
 
     /** Deletes our rules that no topic has. An app has one connection, so the run that holds it may delete those of earlier runs. */
-    void deleteStale(Feed feed) throws IOException {
+    void replaceStale(Feed feed) throws IOException {
         List<JsonNode> others = list().stream()
                 .filter(rule -> !wanted.containsKey(rule.path("value").asText()))
                 .toList();
@@ -184,6 +197,8 @@ final class Rules {
                 .forEach(rule -> ids.add(rule.path("id").asText()));
         if (!ids.isEmpty()) {
             var unused = api.post(url, body);
+            // The app may have had no room for the new ones.
+            var added = addMissing(feed);
         }
         if (ids.size() < others.size()) {
             feed.noticeOnce(

@@ -109,7 +109,10 @@ final class XProtocol implements Protocol {
         final Allowance allowance;
         final XPosts posts;
         final Gaps gaps;
-        private boolean wasWaiting;
+
+        /** The stream had no line waiting at this time, so a later keep-alive shows that it was complete then. */
+        private long emptyAt;
+
         private int searchFailures;
         private long searchAfter;
 
@@ -149,8 +152,8 @@ final class XProtocol implements Protocol {
                 // Our time is up to a second behind X's, and a new rule takes some seconds to apply.
                 gaps.extendTo(api.now() + 1_000 + (hasNewRules && gaps.covered() > 0 ? searchDelay : 0));
                 hasWorked = true;
-                rules.deleteStale(feed);
-                wasWaiting = false;
+                rules.replaceStale(feed);
+                emptyAt = 0;
                 feed.listen(lines, IDLE_TIMEOUT, this::take);
             }
         }
@@ -158,15 +161,14 @@ final class XProtocol implements Protocol {
         private boolean take(@Nullable String line) throws IOException {
             if (line != null && line.isBlank()) {
                 feed.markHealthy();
-                // A line that has waited in a buffer says nothing of the present.
-                gaps.cover(wasWaiting ? api.now() - disorder : 0);
+                gaps.cover(emptyAt - disorder);
             } else if (line != null) {
                 takePost(line);
             }
-            wasWaiting = line == null;
+            emptyAt = line == null ? api.now() : emptyAt;
             if (rules.refresh(feed)) {
                 var unused = rules.addMissing(feed);
-                rules.deleteStale(feed);
+                rules.replaceStale(feed);
             }
             if (gaps.isDue() && gaps.canPay() && api.now() >= searchAfter) {
                 fillGap();
@@ -199,7 +201,11 @@ final class XProtocol implements Protocol {
                 searchFailures = 0;
                 var unused = feed.intake.problems.resolve(gaps);
             } catch (IOException fault) {
-                if (Refused.isLasting(fault)) {
+                // A token can be renewed and credit bought, so the gap waits for those.
+                if (Refused.isLasting(fault)
+                        && fault instanceof Refused refused
+                        && refused.status != 401
+                        && refused.status != 402) {
                     gaps.giveUp("its search is refused: " + fault.getMessage());
                 } else {
                     feed.intake.problems.raise(gaps, "cannot fill a gap through X's search yet: " + fault.getMessage());

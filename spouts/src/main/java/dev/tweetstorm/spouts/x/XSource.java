@@ -62,6 +62,7 @@ public record XSource(String name, Settings settings) implements Source {
                 .add(STREAM)
                 .add(settings.get(Keys.NAME))
                 .add(settings.get(Keys.CORPUS))
+                .add(settings.get(Keys.STORE) ? "" : settings.get(Keys.TO))
                 .finish();
         return new LiveReader(
                 new LiveReader.Identity("x", name, id),

@@ -50,6 +50,9 @@ class RuleWriterTest {
         List<String> words = IntStream.range(0, 150).mapToObj(i -> "word" + i).toList();
         List<String> rules = write(String.join(",", words)).rules();
         assertThat(rules).hasSize(4).allMatch(rule -> rule.length() <= RuleWriter.LONGEST);
+        assertThat(write("(" + String.join(" OR ", words) + ") -is:retweet").rules())
+                .hasSize(4)
+                .allMatch(rule -> rule.length() <= RuleWriter.LONGEST && rule.endsWith(") -is:retweet"));
         assertThat(String.join(" OR ", rules)).isEqualTo(String.join(" OR ", words));
     }
 
