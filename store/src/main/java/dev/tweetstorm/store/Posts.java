@@ -2,7 +2,7 @@ package dev.tweetstorm.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tweetstorm.search.HtmlEntities;
+import dev.tweetstorm.tweets.text.HtmlEntities;
 import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.layout.Checks;

@@ -47,6 +47,10 @@ public final class Draft {
         return this;
     }
 
+    public long createdAt() {
+        return createdAt;
+    }
+
     /** Returns whether the field holds anything but white space. */
     public boolean has(Field field) {
         int index = field.ordinal();

@@ -10,7 +10,7 @@ import org.apache.commons.lang3.StringUtils;
 /** A set of language codes. Each matches its regions too, as en matches en-GB, in any letter case. */
 public final class Languages {
     /** The tags that mean that the language was not determined. */
-    private static final Set<String> UNDETERMINED = Set.of("", "und", "nan", "unknown", "none", "null", "na", "n/a");
+    private static final Set<String> UNDETERMINED = Set.of("", "un", "und", "nan", "unknown", "none", "null", "na", "n/a");
 
     /** Twitter's and ISO's codes for a post in several languages, or with only mentions, tags, links or emoji. */
     private static final Set<String> NO_ONE_LANGUAGE = Set.of("zxx", "mul", "art", "qam", "qct", "qht", "qme", "qst");
@@ -52,6 +52,14 @@ public final class Languages {
                         ? code
                         : Names.CODES.getOrDefault(code, code);
         };
+    }
+
+    /** Returns the code of a language that is given by its English name, such as "Chinese (Simplified)", and any other tag as it is. */
+    public static String codeIfName(String tag) {
+        String name = StringUtils.substringBefore(tag, ' ');
+        return name.length() > 3 && StringUtils.isAlpha(name)
+                ? Names.CODES.getOrDefault(name.toLowerCase(Locale.ROOT), tag)
+                : tag;
     }
 
     public static boolean isUndetermined(String tag) {

@@ -1,4 +1,5 @@
 package dev.tweetstorm.tweets;
+import dev.tweetstorm.tweets.text.Html;
 
 import dev.tweetstorm.tweets.text.TextColumn;
 import java.util.ArrayList;
@@ -21,6 +22,11 @@ public record Tweets(List<TextColumn> columns, long[] createdAt, long[] position
 
     public TextColumn column(Field field) {
         return columns.get(field.ordinal());
+    }
+
+    /** Returns the texts as every model reads them, with no HTML entity and no tag. */
+    public TextColumn plainTexts() {
+        return Html.plain(column(Field.TEXT), size());
     }
 
     public String get(Field field, int row) {

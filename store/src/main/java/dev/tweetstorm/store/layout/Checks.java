@@ -2,7 +2,7 @@ package dev.tweetstorm.store.layout;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tweetstorm.search.HtmlEntities;
+import dev.tweetstorm.tweets.text.HtmlEntities;
 import dev.tweetstorm.store.model.CheckedPost;
 import dev.tweetstorm.tweets.CheckedLabel;
 import dev.tweetstorm.tweets.Field;

@@ -1,4 +1,5 @@
 package dev.tweetstorm.search;
+import dev.tweetstorm.tweets.text.HtmlEntities;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;

@@ -1,4 +1,5 @@
 package dev.tweetstorm.search;
+import dev.tweetstorm.tweets.text.HtmlEntities;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;

@@ -1,4 +1,5 @@
 package dev.tweetstorm.tweets.read;
+import org.jspecify.annotations.Nullable;
 
 import dev.tweetstorm.tweets.text.Octets;
 import java.io.IOException;
@@ -14,6 +15,7 @@ final class ByteWindow {
     private boolean ended;
     private long line = 1;
     private boolean afterReturn;
+    private @Nullable IOException fault;
 
     ByteWindow(InputStream in) {
         this.in = in;
@@ -54,6 +56,19 @@ final class ByteWindow {
     /** Returns the index at which the buffered bytes end. */
     int end() {
         return end;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** Reads in this many bytes, if there are so many. A fault is put off until the bytes before it have been used. */
+    void readAhead(int count) {
+        try {
+            peek(count);
+        } catch (IOException e) {
+            fault = e;
+        }
     }
 
     /** Returns the number of the line on which offset 0 lies. */
@@ -124,6 +139,9 @@ final class ByteWindow {
 
     private int fill(int offset) throws IOException {
         while (!ended && start + offset >= end) {
+            if (fault != null) {
+                throw fault;
+            }
             if (end == bytes.length) {
                 byte[] target = start > bytes.length / 2 ? bytes : new byte[Math.max(bytes.length, 2 * (end - start))];
                 System.arraycopy(bytes, start, target, 0, end - start);

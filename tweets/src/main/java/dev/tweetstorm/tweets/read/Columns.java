@@ -27,6 +27,10 @@ final class Columns {
     private final List<String> names;
     private final Map<String, Integer> places = new HashMap<>();
     private final TableFormat format;
+    private final Findings findings;
+
+    /** The column with the address that gives a post its id or its author. */
+    private final int address;
 
     /** The columns with the time of day and the zone, if those are separate from the date. */
     private final int time;
@@ -42,12 +46,14 @@ final class Columns {
     private final int target;
 
     Columns(List<String> names, ReadOptions options) {
-        this(names, null, options);
+        this(names, null, options, Findings.NONE);
     }
 
     /** If {@code known} is null, the format is detected from the names. */
-    Columns(List<String> names, @Nullable TableFormat known, ReadOptions options) {
+    Columns(List<String> names, @Nullable TableFormat known, ReadOptions options, Findings findings) {
         this.names = names;
+        this.findings = findings;
+        address = findings.address().isEmpty() ? NONE : names.indexOf(findings.address());
         List<String> normal = names.stream().map(Role::normal).toList();
         IntStream.range(0, normal.size()).forEach(place -> places.putIfAbsent(normal.get(place), place));
         format = known == null ? TableFormat.of(normal) : known;
@@ -134,7 +140,11 @@ final class Columns {
 
     /** Returns whether each field is just its own cell. */
     boolean isPlain() {
-        return time == NONE && format.equals(TableFormat.PLAIN) && isOneToOne();
+        return time == NONE && format.equals(TableFormat.PLAIN) && address == NONE && isOneToOne();
+    }
+
+    int address() {
+        return address;
     }
 
     /** Returns a row's time, which may be spread over three cells. A missing cell must be given as empty. */
@@ -161,6 +171,12 @@ final class Columns {
     Map<Role, String> used() {
         Map<Role, String> used = new EnumMap<>(Role.class);
         Stream.of(Role.values()).filter(role -> of(role) != NONE).forEach(role -> used.put(role, names.get(of(role))));
+        if (address != NONE) {
+            used.putIfAbsent(Role.ID, names.get(address));
+            if (findings.authorIsInAddress()) {
+                used.put(Role.AUTHOR, names.get(address));
+            }
+        }
         if (time != NONE && !Role.normal(names.get(of(Role.DATE))).equals("createdat")) {
             used.merge(
                     Role.DATE,
@@ -201,11 +217,17 @@ final class Columns {
         if (role == Role.TEXT && first(format.texts()) != NONE) {
             return first(format.texts());
         }
+        String found = findings.columns().get(role);
+        if (found != null && (found.isEmpty() || names.contains(found))) {
+            return found.isEmpty() ? NONE : names.indexOf(found);
+        }
+        // An id or a time that fits only by its parts is taken only if a sample bears it out.
+        boolean byParts = role != Role.ID && role != Role.DATE && !format.equals(TableFormat.OWN);
         int best = NONE;
         int rival = NONE;
         int bestRank = Integer.MAX_VALUE;
         for (int i = 0; i < normal.size(); i++) {
-            int rank = i == target ? NONE : role.rank(normal.get(i));
+            int rank = i == target ? NONE : byParts ? role.fit(names.get(i)) : role.rank(normal.get(i));
             if (rank >= 0 && rank < bestRank) {
                 best = i;
                 bestRank = rank;

@@ -1,4 +1,5 @@
 package dev.tweetstorm.tweets.read;
+import java.util.ArrayList;
 
 import dev.tweetstorm.tweets.ChunkBuilder;
 import java.io.IOException;
@@ -10,6 +11,9 @@ import java.util.stream.IntStream;
 record CsvLayout(int separator, Columns columns, int dataStart, int headerStart) {
     /** A header may have this many lines of title above it. */
     static final int TITLE_LINES = 20;
+
+    /** The sample of a table's rows is taken from this many bytes. */
+    static final int SAMPLE_BYTES = 256 << 10;
 
     private static final int[] SEPARATORS = {',', '\t', ';', '|'};
 
@@ -35,7 +39,7 @@ record CsvLayout(int separator, Columns columns, int dataStart, int headerStart)
             if (Sentiment140.isRow(cells)) {
                 return Optional.of(new CsvLayout(
                         row.separator(),
-                        new Columns(Sentiment140.COLUMNS, TableFormat.SENTIMENT140, options),
+                        new Columns(Sentiment140.COLUMNS, TableFormat.SENTIMENT140, options, Findings.NONE),
                         firstWide < 0 ? at : firstWide,
                         0));
             }
@@ -55,8 +59,43 @@ record CsvLayout(int separator, Columns columns, int dataStart, int headerStart)
         return Optional.ofNullable(oneColumn);
     }
 
+    /** Returns the first rows that can be split, from the bytes that have been read in. */
+    Sample sample(ByteWindow window) throws IOException {
+        int length = Math.min(window.end() - window.start(), dataStart + SAMPLE_BYTES);
+        boolean isWhole = window.hasEnded() && length == window.end() - window.start();
+        ByteWindow in = new ByteWindow(window.copy(length));
+        CsvRow row = new CsvRow(in, separator);
+        int width = columns.names().size();
+        List<List<String>> rows = new ArrayList<>();
+        for (int at = dataStart, tried = 0; at < length && tried < 2 * Sample.MOST_ROWS && rows.size() < Sample.MOST_ROWS; ) {
+            if (ByteWindow.isLineEnd(in.peek(at))) {
+                at++;
+                continue;
+            }
+            tried++;
+            if (row.split(at, width) != CsvRow.Outcome.OK) {
+                at = in.lineEnd(at, length);
+                continue;
+            }
+            List<String> cells =
+                    IntStream.range(0, width).mapToObj(cell -> row.get(cell).strip()).toList();
+            if ((isWhole || row.end() < length) && row.filled() > 0 && !cells.equals(columns.names())) {
+                rows.add(cells);
+            }
+            at = row.end();
+        }
+        return new Sample(columns.names(), rows);
+    }
+
+    CsvLayout with(Findings findings, ReadOptions options) {
+        return new CsvLayout(
+                separator, new Columns(columns.names(), columns.format(), options, findings), dataStart, headerStart);
+    }
+
     private static boolean isTitle(CsvLayout layout) {
-        return layout.columns.names().get(layout.columns.of(Role.TEXT)).equalsIgnoreCase("tweets");
+        String name = layout.columns.names().get(layout.columns.of(Role.TEXT));
+        return name.equalsIgnoreCase("tweets")
+                || (Role.TEXT.rank(Role.normal(name)) < 0 && Role.TEXT.fit(name) >= 0);
     }
 
     /** Splits a line with the separator that makes it a Sentiment140 row, or else with the one that gives the most cells. */

@@ -21,6 +21,8 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Reads the rows of a table. A row that cannot be split costs its first line only. */
 final class CsvReader {
+    private static final int LOOKED_AT_BYTES = 1 << 16;
+
     private final ByteWindow in;
     private final CsvLayout layout;
     private final Columns columns;
@@ -47,7 +49,7 @@ final class CsvReader {
         text = columns.of(Role.TEXT);
         retweetOf = columns.names().indexOf("retweetOf");
         copied = Role.COPIED.stream()
-                .filter(role -> columns.of(role) != Columns.NONE)
+                .filter(role -> role != Role.AUTHOR && columns.of(role) != Columns.NONE)
                 .toArray(Role[]::new);
         types = new KeptCells(layout.separator() == ';');
         cells = name -> row.get(columns.place(name));
@@ -130,6 +132,7 @@ final class CsvReader {
         UnaryOperator<String> plain = value -> mayBeGuarded ? FormulaGuard.remove(value) : value;
         Draft draft = out.begin().set(Field.AUTHOR, plain.apply(cell.apply(columns.of(Role.AUTHOR))));
         setId(plain.apply(cell.apply(columns.of(Role.ID))), cell.apply(columns.of(Role.URL)));
+        out.address(cell.apply(columns.address()));
         columns.format().fixup().apply(draft, name -> cell.apply(columns.place(name)));
         return known.size() == columns.names().size()
                 ? out.identity()
@@ -203,6 +206,12 @@ final class CsvReader {
                 setId(unguarded(id).strip(), row.get(columns.of(Role.URL)));
             }
         }
+        if (!row.isBlank(columns.of(Role.AUTHOR))) {
+            draft.set(Field.AUTHOR, unguarded(columns.of(Role.AUTHOR)).strip());
+        }
+        if (columns.address() != Columns.NONE) {
+            out.address(row.get(columns.address()).strip());
+        }
         if (!row.isBlank(retweetOf)) {
             draft.set(Field.RETWEET_OF, unguarded(retweetOf).strip());
         }
@@ -223,10 +232,12 @@ final class CsvReader {
             }
             out.keep(kept);
         }
+        out.unescape();
         return columns.format().fixup().apply(draft, cells);
     }
 
-    private void setId(String id, String address) {
+    private void setId(String cell, String address) {
+        String id = isOwn ? cell : DamagedIds.unquoted(cell);
         if (id.length() >= DamagedIds.LONG_ID && StringUtils.isNumeric(id)) {
             boolean isDamaged = ids.isZeroed(id, out.draft.get(Field.TEXT))
                     || (DamagedIds.endsInZeros(id) && DamagedIds.in(address, id).isPresent());
@@ -248,7 +259,7 @@ final class CsvReader {
 
     /** Judges the columns by the rows that have been read in already, as a pipe may be slow. */
     private void lookAhead(int width) throws IOException {
-        int last = in.end() - in.start() - 1;
+        int last = Math.min(in.end() - in.start(), LOOKED_AT_BYTES) - 1;
         while (last > 0 && !ByteWindow.isLineEnd(in.peek(last))) {
             last--;
         }

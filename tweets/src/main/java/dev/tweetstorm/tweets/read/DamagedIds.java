@@ -22,6 +22,12 @@ final class DamagedIds {
     private final Set<String> zeroedInARow = new HashSet<>();
     private int wholeAhead;
 
+    /** Removes the quotes with which a tool keeps a spreadsheet from rounding an id, as in "123", ="123" and '123. */
+    static String unquoted(String id) {
+        String bare = StringUtils.strip(id, "=\"'");
+        return bare.length() < id.length() && StringUtils.isNumeric(bare) ? bare : id;
+    }
+
     static boolean isRounded(String id) {
         return id.length() > 2
                 && !Character.isDigit(id.charAt(1))

@@ -30,7 +30,7 @@ public final class Dates {
             "(?<h>\\d{1,2})[:.](?<min>\\d\\d)(?:[:.](?<s>\\d\\d)(?:[.,](?<f>\\d{1,9}))?)?(?:[ \\u202f]?(?<half>[ap])m)?";
     private static final String ZONE =
             " ?(?<zone>(?:utc|gmt)?[+-]\\d{1,2}(?::?\\d\\d)?|[a-z]{1,5}|[a-z]+/[\\w/+-]+|[a-z][a-z. ]{1,30} time)";
-    private static final String REST = "(?:(?:t|,? +(?:at |· |- )?)" + TIME + "(?:" + ZONE + ")?)?";
+    private static final String REST = "(?:(?:t|,? +(?:at |· |- |@ )?)" + TIME + "(?:" + ZONE + ")?)?";
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
     private static final String MONTHS = "janfebmaraprmayjunjulaugsepoctnovdec";
     private static final Pattern YEAR_LAST =
@@ -76,6 +76,20 @@ public final class Dates {
     /** Years past 9999 have no spelling that AsterixDB reads. */
     private static final long LATEST = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
 
+    private static final Pattern NAME_OF_A_TIME =
+            Pattern.compile(".*(date|time|created|posted|published|epoch).*|ts|when");
+    private static final Pattern RECENT_NUMBER =
+            Pattern.compile("1\\d{9}(\\d{3}){0,3}(\\.\\d+)?|4\\d{4}([.,]\\d+)?|20\\d\\d[01]\\d[0-3]\\d");
+
+    /** How much a spelling says, from least to most. */
+    enum Precision {
+        DAY,
+        /** It has a time of day and no zone. */
+        LOCAL,
+        ZONED
+    }
+
+    private Precision precision = Precision.DAY;
     private final DateOrder order;
     private final @Nullable ZoneId zone;
 
@@ -125,6 +139,18 @@ public final class Dates {
                 && SPELLINGS.stream().anyMatch(each -> each.matcher(text).matches());
     }
 
+    /** Returns whether a cell of this column is a date. A number is one only if the column is named like a time. */
+    static boolean isDate(String name, String value) {
+        return looksLikeOne(value)
+                || (RECENT_NUMBER.matcher(value).matches()
+                        && NAME_OF_A_TIME.matcher(Role.normal(name)).matches());
+    }
+
+    /** Returns the precision of the time that was read last. */
+    Precision precision() {
+        return precision;
+    }
+
     private static Pattern pattern(String regex) {
         return Pattern.compile(regex, Pattern.CASE_INSENSITIVE);
     }
@@ -141,6 +167,7 @@ public final class Dates {
             }
         }
         if (SERIAL.matcher(text).matches()) {
+            precision = StringUtils.isNumeric(text) ? Precision.DAY : Precision.LOCAL;
             long seconds = Math.round((Double.parseDouble(text.replace(',', '.')) - SERIAL_OF_1970) * 86_400);
             LocalDateTime time = LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC);
             return time.atZone(zoneOf(null, text)).toEpochSecond() * 1000;
@@ -151,6 +178,7 @@ public final class Dates {
         }
         // The number is in seconds, or milli-, micro- or nanoseconds, whose ranges do not overlap between 1973 and
         // 5138.
+        precision = Precision.ZONED;
         int digits = epoch.group(1).length();
         return new BigDecimal(text)
                 .movePointLeft(digits <= 11 ? -3 : (digits - 12) / 3 * 3)
@@ -165,8 +193,11 @@ public final class Dates {
         int day = number(date.group("d"));
         boolean swap = date.pattern().equals(YEAR_LAST) && isDayFirst(text, month, day, date.group("sep"));
         int year = number(date.group("y")) + (date.group("y").length() == 2 ? 2000 : 0);
-        ZoneId place = zoneOf(date.group("zone"), text);
-        int hour = number(date.group("h"));
+        String named = date.group("zone");
+        String hours = date.group("h");
+        precision = hours == null ? Precision.DAY : named == null ? Precision.LOCAL : Precision.ZONED;
+        ZoneId place = zoneOf(named, text);
+        int hour = number(hours);
         if (date.group("half") != null) {
             hour = hour % 12 + (date.group("half").equalsIgnoreCase("p") ? 12 : 0);
         }

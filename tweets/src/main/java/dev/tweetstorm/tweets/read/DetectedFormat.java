@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -20,18 +19,13 @@ public final class DetectedFormat {
     /** This says how many records are searched for a date field that is not used. */
     private static final int LOOKED_AT = 50;
 
-    private static final Pattern NAME_OF_A_TIME =
-            Pattern.compile(".*(date|time|created|posted|published|epoch).*|ts|when");
-    private static final Pattern RECENT_EPOCH =
-            Pattern.compile("1\\d{9}(\\d{3}){0,3}(\\.\\d+)?|4\\d{4}([.,]\\d+)?|20\\d\\d[01]\\d[0-3]\\d");
-
     private final Map<Role, String> fields = new EnumMap<>(Role.class);
     private List<String> containers = List.of();
     private List<String> leftOver = List.of();
     private String format = "";
     private @Nullable List<String> unseen;
     private int records;
-    private @Nullable String unusedDate;
+    private List<String> unusedDates = List.of();
     private @Nullable String dateFault;
     private boolean isAmbiguous;
     private long dates;
@@ -65,21 +59,14 @@ public final class DetectedFormat {
                     .filter(each -> !each.isEmpty() && !taken.contains(each))
                     .toList();
         }
-        if (unusedDate == null
+        if (unusedDates.isEmpty()
                 && !used.containsKey(Role.DATE)
                 && !options.columns().containsKey(Role.DATE)) {
-            unusedDate = names.stream()
+            unusedDates = names.stream()
                     .filter(each -> !used.containsValue(each)
-                            && isDate(each, values.apply(each).strip()))
-                    .findFirst()
-                    .orElse(null);
+                            && Dates.isDate(each, values.apply(each).strip()))
+                    .toList();
         }
-    }
-
-    private static boolean isDate(String name, String value) {
-        return Dates.looksLikeOne(value)
-                || (NAME_OF_A_TIME.matcher(Role.normal(name)).matches()
-                        && RECENT_EPOCH.matcher(value).matches());
     }
 
     /** Returns the names that the user gave and that no record has had so far. */
@@ -117,7 +104,13 @@ public final class DetectedFormat {
 
     /** Returns why its posts would be stored under wrong times, if so. One date in a hundred may be unreadable and rejected. */
     public Optional<String> dateProblem(String file) {
-        if (unusedDate != null) {
+        if (unusedDates.size() > 1) {
+            return Optional.of(file + ": any of '" + String.join("', '", unusedDates)
+                    + "' could be the time of a post, and none is used; choose one with --date-column,"
+                    + " or give --date-column none to go without dates");
+        }
+        if (!unusedDates.isEmpty()) {
+            String unusedDate = unusedDates.get(0);
             return Optional.of(file + ": '" + unusedDate + "' looks like a date, and is not used; give --date-column '"
                     + unusedDate + "', or --date-column none to go without dates");
         }
@@ -126,7 +119,7 @@ public final class DetectedFormat {
 
     /** Returns whether the dates cannot be read without a flag. */
     public boolean needsFlag() {
-        return unusedDate != null || isAmbiguous;
+        return !unusedDates.isEmpty() || isAmbiguous;
     }
 
     public List<String> containers() {

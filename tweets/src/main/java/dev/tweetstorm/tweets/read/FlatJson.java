@@ -162,7 +162,14 @@ final class FlatJson {
                 dateFrom = from;
                 dateTo = to;
             }
-            case LABEL, AUTHOR, LANG -> out.draft.set(role.field(), bytes, from, to);
+            case LABEL, AUTHOR -> out.draft.set(role.field(), bytes, from, to);
+            case LANG -> {
+                if (to - from <= 3) {
+                    out.draft.set(Field.LANG, bytes, from, to);
+                } else {
+                    out.draft.set(Field.LANG, role.clean(new String(bytes, from, to - from, UTF_8)));
+                }
+            }
             default -> out.draft.set(role.field(), role.clean(new String(bytes, from, to - from, UTF_8)));
         }
         return role != Role.DATE || Utf8.isAscii(bytes, from, to) ? next : DECLINED;

@@ -1,4 +1,7 @@
 package dev.tweetstorm.tweets.read;
+import java.util.function.Consumer;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.JsonParser;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -63,8 +66,32 @@ final class JsonPosts {
     private @Nullable Columns flatShape;
     private @Nullable FlatJson flat;
 
+    private final NestedPosts lists = new NestedPosts(this::columnsOf);
+    private final @Nullable Consumer<@Nullable JsonNode> sampler;
+
     JsonPosts(Records out) {
+        this(out, null);
+    }
+
+    /** @param sampler is given each record that is read by its names, and null for each post in a network's format */
+    JsonPosts(Records out, @Nullable Consumer<@Nullable JsonNode> sampler) {
         this.out = out;
+        this.sampler = sampler;
+    }
+
+    /** Returns whether one of the first elements of an array, which start at {@code from}, is a post. */
+    boolean startsWithPosts(String name, byte[] bytes, int from, int to) {
+        try (JsonParser parser = JSON.createParser(bytes, from, to - from)) {
+            parser.nextToken();
+            for (int i = 0; i < NestedPosts.LOOKED_AT && parser.nextToken() == JsonToken.START_OBJECT; i++) {
+                if (lists.isPost(name, JSON.readTree(parser))) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (IOException cutShort) {
+            return false;
+        }
     }
 
     /** Reads the record at {@code from} if it is plain and like the one before, and returns where it ends, or a negative number. */
@@ -74,12 +101,17 @@ final class JsonPosts {
                 : flat.read(bytes, from, Math.min(available, from + ChunkBuilder.MAX_RECORD_BYTES));
     }
 
-    void read(byte[] bytes, int from, int to) throws IOException {
+    /** @param isListed whether it is an element of an array of posts that was found by its content */
+    void read(byte[] bytes, int from, int to, boolean isListed) throws IOException {
         IOSupplier<byte[]> raw = () -> Arrays.copyOfRange(bytes, from, to);
         try {
             JsonNode record = JSON.readTree(bytes, from, to - from);
             flat = record.isObject() ? null : flat;
-            take(record, raw, 0);
+            if (isListed) {
+                takeListed(record, 1);
+            } else {
+                take(record, raw, 0);
+            }
         } catch (UncheckedIOException e) {
             reject(Cause.MALFORMED, "its payload is not valid JSON", raw.get());
         } catch (StreamConstraintsException e) {
@@ -156,7 +188,11 @@ final class JsonPosts {
         } else {
             out.id(value(post.id(), record, columns, Role.ID), address);
         }
-        return draft.set(Field.AUTHOR, value(post.author(), record, columns, Role.AUTHOR));
+        draft.set(Field.AUTHOR, value(post.author(), record, columns, Role.AUTHOR));
+        if (columns.address() != Columns.NONE) {
+            out.address(cell(record, columns, columns.address()));
+        }
+        return draft;
     }
 
     /** @param raw what a dead letter keeps of it */
@@ -167,7 +203,7 @@ final class JsonPosts {
         }
         JsonFormat format = formatOf(record);
         if (format == null) {
-            readByNames(record, raw, depth == 0);
+            readByNames(record, raw, depth);
             return;
         }
         List<Post> posts = format.posts().apply(record);
@@ -176,10 +212,31 @@ final class JsonPosts {
             out.skip();
         }
         for (Post post : posts) {
+            if (sampler != null) {
+                sampler.accept(null);
+            }
             add(post, format, posts.size() == 1 ? raw : () -> JSON.writeValueAsBytes(post.record()));
         }
         for (JsonNode each : inner) {
             take(each, inner.size() == 1 ? raw : () -> JSON.writeValueAsBytes(each), depth + 1);
+        }
+    }
+
+    /** A chat's export lists its events and its pictures among its messages, so an element with no text is skipped. */
+    private void takeListed(JsonNode element, int depth) throws IOException {
+        if (element.isObject()
+                && formatOf(element) == null
+                && value("", element, columnsOf(element), Role.TEXT).isBlank()) {
+            out.skip();
+            takeAll(lists.repliesTo(element), depth);
+        } else {
+            take(element, () -> JSON.writeValueAsBytes(element), depth);
+        }
+    }
+
+    private void takeAll(List<JsonNode> listed, int depth) throws IOException {
+        for (JsonNode each : listed) {
+            takeListed(each, depth + 1);
         }
     }
 
@@ -195,14 +252,37 @@ final class JsonPosts {
         return null;
     }
 
-    private void readByNames(JsonNode record, IOSupplier<byte[]> raw, boolean isWhole) throws IOException {
+    private void readByNames(JsonNode record, IOSupplier<byte[]> raw, int depth) throws IOException {
         Columns columns = columnsOf(record);
+        JsonNode text = field(record, columns, Role.TEXT);
+        List<JsonNode> listed =
+                text.isMissingNode() || (text.isContainerNode() && NestedPosts.text(text).isEmpty()) ? lists.in(record) : List.of();
+        if (!listed.isEmpty()) {
+            takeAll(listed, depth);
+            return;
+        }
+        if (sampler != null) {
+            sampler.accept(record);
+            out.skip();
+            takeAll(lists.repliesTo(record), depth);
+            return;
+        }
+        if (out.detected.wantsMore()) {
+            lists.unreadIn(record)
+                    .ifPresent(name -> out.noticeOnce(
+                            "unread",
+                            "this record has a text of its own, so it is one post, and those under '" + name
+                                    + "' are not read"));
+        }
         if (columns.ambiguity() != null) {
             reject(Cause.AMBIGUOUS, columns.ambiguity(), raw.get());
             return;
         }
         add(byNames(record), null, raw);
-        boolean plain = isWhole
+        takeAll(lists.repliesTo(record), depth);
+        boolean plain = depth == 0
+                && out.findings().escaping() == TextEscaping.NONE
+                && !out.findings().columns().containsKey(Role.AUTHOR)
                 && out.options.keep().isEmpty()
                 && columns.kept().length == 0
                 && !out.detected.wantsMore()
@@ -223,7 +303,7 @@ final class JsonPosts {
             shapes.clear();
             flats.clear();
         }
-        return shapes.computeIfAbsent(names, shape -> new Columns(shape, out.options));
+        return shapes.computeIfAbsent(names, shape -> new Columns(shape, null, out.options, out.findings()));
     }
 
     private void detectFormat(Post post, @Nullable JsonFormat format, Columns columns) {
@@ -253,6 +333,9 @@ final class JsonPosts {
                 && format.kind() == JsonFormat.Kind.MARKUP
                 && !out.options.columns().containsKey(Role.TEXT);
         draft.set(Field.TEXT, isMarkup ? post.text() : value(post.text(), record, columns, Role.TEXT));
+        if (format == null) {
+            out.unescape();
+        }
         boolean isByName = columns.of(Role.DATE) != Columns.NONE
                 && (post.date().isEmpty() || out.options.columns().containsKey(Role.DATE));
         out.date(isByName ? columns.date(cells) : value(post.date(), record, columns, Role.DATE));
@@ -309,7 +392,7 @@ final class JsonPosts {
         }
         JsonNode field = field(record, columns, role);
         return role == Role.TEXT
-                ? Post.firstText(field)
+                ? NestedPosts.text(field)
                 : role == Role.AUTHOR
                         ? Post.handle(field)
                         : role == Role.LINKS && field.isArray() ? field.toString() : Post.scalar(field);

@@ -23,6 +23,9 @@ final class JsonReader {
     private boolean expectsElement;
     private int indent;
 
+    /** The depth of the object around the open batch, if that was found by searching a document too large to hold, or else 0. */
+    private int foundAtDepth;
+
     JsonReader(ByteWindow in, Records out, JsonPosts posts, boolean positionsAreLines) {
         this.in = in;
         this.out = out;
@@ -78,9 +81,11 @@ final class JsonReader {
             in.advanceInLine(end - in.start());
             return;
         }
-        switch (scanner.scan(0)) {
+        JsonScanner.Outcome outcome = scanner.scan(0);
+        boolean isSearched = outcome == JsonScanner.Outcome.TOO_LARGE && batchOpenedOn == CLOSED && scanner.mayHoldPosts();
+        switch (isSearched ? scanner.scan(0, posts) : outcome) {
             case WHOLE -> {
-                posts.read(in.bytes(), in.start(), in.start() + scanner.end());
+                posts.read(in.bytes(), in.start(), in.start() + scanner.end(), batchOpenedOn != CLOSED && foundAtDepth > 0);
                 if (scanner.isMultiline()) {
                     in.advance(scanner.end());
                 } else {
@@ -89,9 +94,7 @@ final class JsonReader {
             }
             case BATCH -> {
                 batchOpenedOn = reportIfOpen(batchOpenedOn);
-                in.advance(scanner.end());
-                batchOpenedOn = in.line();
-                expectsElement = true;
+                openBatch(isSearched);
             }
             case TOO_LARGE -> {
                 posts.reject(Cause.TOO_LARGE, Records.tooLarge(scanner.limit()), in.copy(scanner.end()));
@@ -101,6 +104,13 @@ final class JsonReader {
         }
     }
 
+    private void openBatch(boolean isSearched) {
+        in.advance(scanner.end());
+        batchOpenedOn = in.line();
+        expectsElement = true;
+        foundAtDepth = isSearched ? scanner.depth() - 1 : 0;
+    }
+
     private void close() throws IOException {
         in.advanceInLine(1);
         if (batchOpenedOn == CLOSED) {
@@ -108,8 +118,11 @@ final class JsonReader {
             return;
         }
         batchOpenedOn = CLOSED;
-        if (scanner.scan(1) == JsonScanner.Outcome.WHOLE) {
+        JsonScanner.Outcome rest = foundAtDepth > 0 ? scanner.scan(foundAtDepth, posts) : scanner.scan(1);
+        if (rest == JsonScanner.Outcome.WHOLE) {
             in.advance(scanner.end());
+        } else if (rest == JsonScanner.Outcome.BATCH) {
+            openBatch(true);
         } else {
             rejectBroken();
         }

@@ -1,4 +1,7 @@
 package dev.tweetstorm.tweets.read;
+import org.jspecify.annotations.Nullable;
+import org.apache.commons.lang3.StringUtils;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tweetstorm.tweets.ChunkBuilder;
 import java.io.IOException;
@@ -13,6 +16,8 @@ final class JsonScanner {
 
     /** The names of arrays of posts, which are read an element at a time. */
     static final List<String> LISTS = List.of("tweets", "statuses", "posts", "feed", "records", "orderedItems");
+
+    private static final int SEARCHED_BYTES = 64 << 10;
 
     enum Outcome {
         WHOLE,
@@ -33,6 +38,7 @@ final class JsonScanner {
     private int keyStart;
     private boolean hasText;
     private boolean dropping;
+    private @Nullable JsonPosts searcher;
 
     JsonScanner(ByteWindow in) {
         this.in = in;
@@ -53,6 +59,17 @@ final class JsonScanner {
 
     /** Scans a value, or at depth 1 the rest of an object. */
     Outcome scan(int startDepth) throws IOException {
+        return scan(startDepth, null);
+    }
+
+    /** Returns the depth at which the scan stopped. */
+    int depth() {
+        return depth;
+    }
+
+    /** @param posts if given, the scan stops in the first array of posts, at any depth and under any name */
+    Outcome scan(int startDepth, @Nullable JsonPosts posts) throws IOException {
+        searcher = posts;
         depth = startDepth;
         limit = ChunkBuilder.MAX_RECORD_BYTES;
         previous = ',';
@@ -90,7 +107,8 @@ final class JsonScanner {
             } else if (b == ':' && depth == 1 && !dropping) {
                 hasText |= in.matches(keyStart, "text\"");
             } else if (b == '{' || b == '[') {
-                if (++depth == 2 && previous == ':' && opensBatch(b == '[')) {
+                depth++;
+                if (previous == ':' && ((depth == 2 && opensBatch(b == '[')) || (b == '[' && opensPosts()))) {
                     return Outcome.BATCH;
                 }
             } else if ((b == '}' || b == ']') && --depth <= 0) {
@@ -124,6 +142,22 @@ final class JsonScanner {
             }
         }
         return false;
+    }
+
+    private boolean opensPosts() throws IOException {
+        if (searcher == null || dropping || in.peek(in.afterSpace(end, limit)) != '{') {
+            return false;
+        }
+        in.readAhead(end + SEARCHED_BYTES);
+        String key = new String(in.bytes(), in.start() + keyStart, end - keyStart, UTF_8);
+        int from = in.start() + end - 1;
+        return searcher.startsWithPosts(
+                StringUtils.substringBefore(key, '"'), in.bytes(), from, Math.min(in.end(), from + SEARCHED_BYTES));
+    }
+
+    /** Returns whether the last value, which was too large, may be a document that has posts in it, and is not a post or a page. */
+    boolean mayHoldPosts() {
+        return !hasText && limit == ChunkBuilder.MAX_RECORD_BYTES;
     }
 
     private boolean passString() throws IOException {

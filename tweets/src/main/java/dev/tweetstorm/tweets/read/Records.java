@@ -1,4 +1,6 @@
 package dev.tweetstorm.tweets.read;
+import org.apache.commons.lang3.StringUtils;
+import dev.tweetstorm.tweets.Tweets;
 
 import static java.util.Objects.requireNonNull;
 
@@ -30,7 +32,12 @@ final class Records {
     private static final int POSTS_BEFORE_NOTICE = 1_000;
 
     final DetectedFormat detected;
-    private final String owner;
+    private final Account account;
+    private Findings findings = Findings.NONE;
+
+    /** The offset from UTC of the last time that a tweet's id has shown, in milliseconds. */
+    private long offset;
+
     private @Nullable String dateFault;
 
     /** The ways in which R, pandas and databases write an empty cell. */
@@ -41,14 +48,14 @@ final class Records {
 
     private final ChunkBuilder out;
     private final Consumer<String> notices;
-    private final Dates dates;
+    private Dates dates;
     private final Set<String> noticed = new HashSet<>();
     private long position;
     private long posts;
 
-    Records(ChunkBuilder out, ReadOptions options, Consumer<String> notices, DetectedFormat detected, String owner) {
+    Records(ChunkBuilder out, ReadOptions options, Consumer<String> notices, DetectedFormat detected, Account account) {
         this.detected = detected;
-        this.owner = owner;
+        this.account = account;
         this.out = out;
         this.options = options;
         this.notices = notices;
@@ -57,6 +64,47 @@ final class Records {
 
     static String tooLarge(int limit) {
         return "the record is past the limit of " + (limit >> 20) + " MiB";
+    }
+
+    /** Applies what a sample has shown to the records that follow. */
+    void follow(Findings found) {
+        findings = found;
+        found.notices().forEach(notice -> notices.accept(source() + ": " + notice));
+        found.clock().ifPresent(clock -> {
+            offset = clock.offset();
+            dates = new Dates(clock.order(), options.times().zone().orElse(null));
+        });
+    }
+
+    Findings findings() {
+        return findings;
+    }
+
+    /** Fills in the draft's id and author from the post's own address. */
+    void address(String address) {
+        PostAddress.parse(address).ifPresent(post -> {
+            if (!draft.has(Field.ID) && !isTurnedOff(Role.ID)) {
+                draft.set(Field.ID, post.id());
+            }
+            if ((!draft.has(Field.AUTHOR) || (findings.authorIsInAddress() && post.hasHandle()))
+                    && !isTurnedOff(Role.AUTHOR)) {
+                draft.set(Field.AUTHOR, post.author());
+            }
+        });
+    }
+
+    private boolean isTurnedOff(Role role) {
+        return ReadOptions.NO_COLUMN.equalsIgnoreCase(options.columns().get(role));
+    }
+
+    /** Undoes the escaping that the sample has shown in the texts, and the @ of an author's column that it has chosen. */
+    void unescape() {
+        if (findings.escaping() != TextEscaping.NONE) {
+            draft.set(Field.TEXT, findings.escaping().undo(draft.get(Field.TEXT)));
+        }
+        if (findings.columns().containsKey(Role.AUTHOR)) {
+            draft.set(Field.AUTHOR, StringUtils.stripStart(draft.get(Field.AUTHOR), "@"));
+        }
     }
 
     /** Starts the next post. */
@@ -106,7 +154,7 @@ final class Records {
             return true;
         }
         try {
-            draft.createdAt(dates.millis(date));
+            draft.createdAt(inUtc(dates.millis(date)));
             detected.dated();
             if (options.times().zone().isEmpty() && date.contains("CST")) {
                 noticeOnce("CST", "CST is read as America's, UTC-6; if it is China's, give --zone Asia/Shanghai");
@@ -120,6 +168,22 @@ final class Records {
             }
         }
         return dateFault == null;
+    }
+
+    /** Corrects a time that names no zone by the offset that the ids of tweets show, unless the user has given a zone. */
+    private long inUtc(long written) {
+        if (findings.clock().isEmpty()
+                || dates.precision() != Dates.Precision.LOCAL
+                || options.times().zone().isPresent()) {
+            return written;
+        }
+        long previous = offset;
+        offset = findings.clock().get().offsetAt(written, draft.get(Field.ID), previous);
+        if (offset != 0 && (posts == 0 || offset != previous)) {
+            String zone = TweetClock.describe(offset);
+            noticeOnce(zone, "the times name no zone; the tweets' ids show that they are " + zone + ", and they are read so");
+        }
+        return written - offset;
     }
 
     /** Carries fields through as JSON in ASCII, which is safe to embed in any output. */
@@ -154,6 +218,9 @@ final class Records {
     boolean add() {
         boolean isFit = draft.has(Field.TEXT) && dateFault == null;
         if (isFit) {
+            if (!account.longTexts().isEmpty() && draft.createdAt() != Tweets.NO_TIME) {
+                draft.set(Field.TEXT, account.whole(draft.get(Field.TEXT), draft.createdAt()));
+            }
             out.add(position, withOwner());
             noteKeptFields();
         }
@@ -161,7 +228,7 @@ final class Records {
     }
 
     private Draft withOwner() {
-        return owner.isEmpty() || draft.has(Field.AUTHOR) ? draft : draft.set(Field.AUTHOR, owner);
+        return account.owner().isEmpty() || draft.has(Field.AUTHOR) ? draft : draft.set(Field.AUTHOR, account.owner());
     }
 
     /** A stream has no end at which to refuse a name, so it gets a notice. */

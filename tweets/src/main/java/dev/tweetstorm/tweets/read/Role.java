@@ -1,4 +1,5 @@
 package dev.tweetstorm.tweets.read;
+import dev.tweetstorm.tweets.Languages;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -100,6 +101,7 @@ public enum Role {
                 ? value
                 : switch (this) {
                     case LIKES, REPOSTS, REPLIES, FOLLOWERS -> Counts.read(value);
+                    case LANG -> Languages.codeIfName(value);
                     case URL -> ADDRESS.matcher(value).matches() ? value : "";
                     case REPLY_TO -> HANDLE.matcher(value).matches() && !Records.NO_VALUE.contains(value) ? value : "";
                     case LINKS ->
@@ -129,6 +131,13 @@ public enum Role {
             }
         }
         return -1;
+    }
+
+    /** Returns how well any name fits, 0 being best, or a negative number. A usual name fits better than one that fits by its parts. */
+    int fit(String name) {
+        int usual = rank(normal(name));
+        int byParts = usual >= 0 ? NameParts.NO_FIT : NameParts.rank(this, name);
+        return byParts < 0 ? usual : namesByRank.size() + byParts;
     }
 
     /** A name's letters and digits in lower case, so that "Tweet Text" and "tweet_text" are one. */

@@ -58,6 +58,11 @@ record TableFormat(String name, Predicate<List<String>> matches, List<String> te
                     List.of(),
                     twitter(false, "retweetedid")),
             new TableFormat(
+                    "twarc",
+                    having("id", "text", "conversationid", "authorusername", "publicmetricslikecount"),
+                    List.of(),
+                    TableFormat::twarc),
+            new TableFormat(
                     "X analytics",
                     having("tweetid", "tweettext", "time").or(having("postid", "posttext", "impressions")),
                     List.of(),
@@ -88,6 +93,12 @@ record TableFormat(String name, Predicate<List<String>> matches, List<String> te
             post.set(Field.RETWEET_OF, original.matches("x?\\d+") ? original : "");
             return true;
         };
+    }
+
+    /** The twarc-csv plugin writes a line break as a backslash and an n. */
+    private static boolean twarc(Draft post, UnaryOperator<String> cells) {
+        post.set(Field.TEXT, post.get(Field.TEXT).replace("\\n", "\n"));
+        return twitter(true, "referencedtweetsretweetedid").apply(post, cells);
     }
 
     /** The rtweet package puts an x before each id, to keep spreadsheets from rounding it. */

@@ -1,4 +1,5 @@
 package dev.tweetstorm.tweets.read;
+import org.apache.commons.io.ByteOrderMark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -33,38 +34,61 @@ public final class TweetReader {
 
     /** Warnings, such as about a date that was left out, go to {@code notices}, each kind once. */
     public TweetReader(ChunkBuilder chunks, ReadOptions options, Consumer<String> notices) {
-        this(chunks, options, notices, new DetectedFormat(), "");
+        this(chunks, options, notices, new DetectedFormat(), Account.NONE);
     }
 
     /** The cause of the error for a file that is not a table of posts at all. */
     public static final class NoPosts extends Exception {}
 
-    /** @param owner the author of the posts that name none, or empty */
     public TweetReader(
-            ChunkBuilder chunks, ReadOptions options, Consumer<String> notices, DetectedFormat detected, String owner) {
+            ChunkBuilder chunks, ReadOptions options, Consumer<String> notices, DetectedFormat detected, Account account) {
         this.chunks = chunks;
-        records = new Records(chunks, options, notices, detected, owner);
+        records = new Records(chunks, options, notices, detected, account);
         posts = new JsonPosts(records);
     }
 
     /** Reads JSON or a table to its end. {@link TweetFile} unpacks containers. */
     public void readFile(InputStream raw) throws IOException {
+        readFile(raw, false);
+    }
+
+    /** @param mayBeSlow whether to judge the columns by the records that have arrived, and not to wait for a whole sample */
+    public void readFile(InputStream raw, boolean mayBeSlow) throws IOException {
         try {
             ByteWindow in = new ByteWindow(asUtf8(raw));
             in.advance(afterScriptPrefix(in));
             Optional<CsvLayout> layout =
                     JsonReader.startsAt(in, 0) ? Optional.empty() : CsvLayout.find(in, records.options);
             if (layout.isPresent()) {
-                new CsvReader(in, layout.get(), records).read();
+                readTable(in, layout.get(), mayBeSlow);
             } else {
                 requireJson(in);
-                new JsonReader(in, records, posts, true).read();
+                readJson(in, mayBeSlow);
             }
         } catch (IOException e) {
             chunks.flush();
             throw e;
         }
         chunks.flush();
+    }
+
+    private void readTable(ByteWindow in, CsvLayout layout, boolean mayBeSlow) throws IOException {
+        int limit = layout.dataStart() + CsvLayout.SAMPLE_BYTES;
+        in.readAhead(mayBeSlow ? in.lineEnd(in.afterSpace(layout.dataStart(), limit), limit) : limit);
+        records.follow(ColumnEvidence.of(layout.sample(in), layout.columns(), records));
+        new CsvReader(in, layout.with(records.findings(), records.options), records).read();
+    }
+
+    private void readJson(ByteWindow in, boolean mayBeSlow) throws IOException {
+        if (!mayBeSlow) {
+            in.readAhead(JsonSampler.BYTES);
+        } else if (in.peek(0) == '{') {
+            // The sample needs the first record whole, which the reader would wait for too.
+            new JsonScanner(in).scan(0);
+        }
+        Sample sample = JsonSampler.take(in, records.options);
+        records.follow(ColumnEvidence.of(sample, new Columns(sample.names(), records.options), records));
+        new JsonReader(in, records, posts, true).read();
     }
 
     /** Reads JSON from a connection until that ends. */
@@ -140,14 +164,18 @@ public final class TweetReader {
                 new NoPosts());
     }
 
-    private InputStream asUtf8(InputStream in) throws IOException {
-        Charset encoding = records.options.encoding();
-        InputStream utf8 = encoding.equals(UTF_8)
+    /** A byte-order mark names the encoding, whatever the options say. */
+    private InputStream asUtf8(InputStream raw) throws IOException {
+        BOMInputStream in = BOMInputStream.builder()
+                .setInputStream(raw)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        Charset encoding = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : records.options.encoding();
+        return encoding.equals(UTF_8)
                 ? in
                 : ReaderInputStream.builder()
                         .setReader(new InputStreamReader(in, encoding))
                         .setCharset(UTF_8)
                         .get();
-        return BOMInputStream.builder().setInputStream(utf8).get();
     }
 }

@@ -1,11 +1,10 @@
 package dev.tweetstorm.tweets.read.files;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.tweetstorm.tweets.read.Account;
+import java.util.List;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -15,7 +14,7 @@ final class ArchiveEntries {
             "[^.]+|.*\\.(jsonl?|ndjson|csv|tsv|tab|txt|dat|parquet|pq|xlsx|zip|tar|t?gz|zstd?|bz2|xz)|(community-)?tweets?(-part\\d+)?\\.js");
     private static final Pattern OTHER = Pattern.compile(
             "(readme|licen[cs]e|citation|_success)(\\W.*)?|(actor|likes|bookmarks|manifest|metadata)\\.json");
-    private static final Pattern USERNAME = Pattern.compile("\"username\"\\s*:\\s*\"(\\w+)\"");
+    static final List<String> ABOUT_POSTS = List.of("account.js", "note-tweet.js");
 
     private ArchiveEntries() {}
 
@@ -31,13 +30,13 @@ final class ArchiveEntries {
         return DATA.matcher(base(path)).matches() && !OTHER.matcher(base(path)).matches();
     }
 
-    /** In an archive of X, only this file says whose the posts are. */
-    static boolean namesTheOwner(String path) {
-        return base(path).equals("account.js");
+    /** In an archive of X, only these files say whose the posts are, and what the long ones say in full. */
+    static boolean describesPosts(String path) {
+        return ABOUT_POSTS.contains(base(path));
     }
 
-    static String owner(InputStream account) throws IOException {
-        Matcher name = USERNAME.matcher(new String(account.readNBytes(1 << 16), UTF_8));
-        return name.find() ? name.group(1) : "";
+    /** Adds what one of those files says. */
+    static Account read(String path, InputStream in, Account known) throws IOException {
+        return base(path).equals("account.js") ? known.withOwner(in) : known.withLongTexts(in);
     }
 }

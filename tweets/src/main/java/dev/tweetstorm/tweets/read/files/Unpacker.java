@@ -1,4 +1,5 @@
 package dev.tweetstorm.tweets.read.files;
+import dev.tweetstorm.tweets.read.Account;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -54,7 +55,8 @@ final class Unpacker {
     private @Nullable UserException firstNoTable;
 
     private boolean hasRead;
-    private String owner = "";
+    private boolean isPipe;
+    private Account account = Account.NONE;
     private long packed;
     private long unpacked;
 
@@ -69,9 +71,14 @@ final class Unpacker {
     void read(String name, InputStream in, @Nullable Path file) throws IOException {
 
         packed = file == null ? 0 : Files.size(file);
-        Path account = Path.of(name).resolveSibling("account.js");
-        if (file != null && name.endsWith(".js") && Files.isRegularFile(account)) {
-            owner = ArchiveEntries.owner(new ByteArrayInputStream(Files.readAllBytes(account)));
+        isPipe = file == null;
+        for (String other : ArchiveEntries.ABOUT_POSTS) {
+            Path sibling = Path.of(name).resolveSibling(other);
+            if (file != null && name.endsWith(".js") && Files.isRegularFile(sibling)) {
+                try (InputStream about = Files.newInputStream(sibling)) {
+                    account = ArchiveEntries.read(other, about, account);
+                }
+            }
         }
         InputStream arriving =
                 file == null ? new LingeringInput(counted(in, count -> packed += count), () -> chunks) : in;
@@ -136,7 +143,7 @@ final class Unpacker {
             ChunkBuilder builder = new ChunkBuilder(source, InstantSource.system(), out);
             chunks = builder;
             detected.enter(containers);
-            new TweetReader(builder, own, notices, detected, owner).readFile(in);
+            new TweetReader(builder, own, notices, detected, account).readFile(in, isPipe);
             hasRead = true;
         }
 
@@ -159,13 +166,13 @@ final class Unpacker {
             if (ArchiveEntries.isHidden(name)) {
                 return;
             }
-            if (!ArchiveEntries.namesTheOwner(name) && !ArchiveEntries.mayHoldPosts(name)) {
+            if (!ArchiveEntries.describesPosts(name) && !ArchiveEntries.mayHoldPosts(name)) {
                 skip(name);
                 return;
             }
             try (InputStream in = opener.get()) {
-                if (ArchiveEntries.namesTheOwner(name)) {
-                    owner = ArchiveEntries.owner(in);
+                if (ArchiveEntries.describesPosts(name)) {
+                    account = ArchiveEntries.read(name, in, account);
                 } else {
                     inner(container, name).open(in, null);
                 }
