@@ -68,16 +68,46 @@ record Codecs(IOFunction<InputStream, InputStream> limit) implements Compression
                 return IOUtils.toByteArray(in, size);
             }
         }
+        if (codec == CompressionCodecName.LZ4 && isFramed(page, size)) {
+            return unframed(page, size);
+        }
         Decompressor blocks =
                 switch (codec) {
                     case SNAPPY -> new SnappyDecompressor();
-                    case LZ4_RAW -> new Lz4Decompressor();
+                    case LZ4, LZ4_RAW -> new Lz4Decompressor();
                     default ->
                         throw new IOException(
                                 "it is compressed with " + codec + "; write it with snappy, gzip, zstd or lz4");
                 };
         byte[] bytes = new byte[size];
         blocks.decompress(page, 0, page.length, bytes, 0, size);
+        return bytes;
+    }
+
+    /** Hadoop puts two lengths, unpacked and packed, before each block of the older LZ4. Other writers give that name to one bare block. */
+    private static boolean isFramed(byte[] page, int size) {
+        ByteBuffer frames = ByteBuffer.wrap(page);
+        long total = 0;
+        while (frames.remaining() >= 2 * Integer.BYTES) {
+            total += frames.getInt();
+            int packed = frames.getInt();
+            if (packed < 0 || packed > frames.remaining()) {
+                return false;
+            }
+            frames.position(frames.position() + packed);
+        }
+        return total == size && !frames.hasRemaining();
+    }
+
+    private static byte[] unframed(byte[] page, int size) {
+        byte[] bytes = new byte[size];
+        ByteBuffer frames = ByteBuffer.wrap(page);
+        for (int done = 0; frames.hasRemaining(); ) {
+            int length = frames.getInt();
+            int packed = frames.getInt();
+            done += new Lz4Decompressor().decompress(page, frames.position(), packed, bytes, done, length);
+            frames.position(frames.position() + packed);
+        }
         return bytes;
     }
 

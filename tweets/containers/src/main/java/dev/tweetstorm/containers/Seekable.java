@@ -19,9 +19,14 @@ final class Seekable {
             reader.accept(file);
             return;
         }
+        withCopy(copy -> Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING), reader);
+    }
+
+    /** Passes the reader a temporary file that the writer has filled. */
+    static void withCopy(IOConsumer<Path> writer, IOConsumer<Path> reader) throws IOException {
         Path copy = Files.createTempFile(Scratch.folder(), "input", "");
         try {
-            Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
+            writer.accept(copy);
             reader.accept(copy);
         } finally {
             Files.delete(copy);

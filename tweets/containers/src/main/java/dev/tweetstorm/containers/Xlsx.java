@@ -44,7 +44,7 @@ final class Xlsx {
     /** Refuses a part that is too large for the heap. Sheets are streamed, but shared strings and the rest are loaded whole. */
     static void requireRoom(String part, long bytes) throws IOException {
         long most = Runtime.getRuntime().maxMemory() / 4;
-        if (bytes > most && !part.matches("xl/(worksheets|media)/.*")) {
+        if (bytes > most && !part.matches("xl/media/.*")) {
             throw new IOException("its " + part + " is past a quarter of the heap, which is " + (most >> 20)
                     + " MiB; save it as CSV, or raise the heap");
         }

@@ -68,18 +68,23 @@ public final class XlsxTable implements TableWriter {
                     && !(value instanceof Long whole && (whole > EXACT || whole < -EXACT))) {
                 sheet.value(row, column, number);
             } else if (value != null) {
-                sheet.inlineString(
-                        row,
-                        column,
-                        NOT_IN_XML
-                                .matcher(Xlsx.ESCAPE.matcher(value.toString()).replaceAll("_x005F$0"))
-                                .replaceAll(sign -> "_x"
-                                        + HexFormat.of()
-                                                .toHexDigits(sign.group().charAt(0)) + "_"));
+                writeText(column, value.toString());
             }
         }
         if (++row % HELD_ROWS == 0) {
             sheet.flush();
+        }
+    }
+
+    /** Only a shared string is marked to keep its white space. Those are held until the end, so the other texts are written inline. */
+    private void writeText(int column, String text) {
+        String escaped = NOT_IN_XML
+                .matcher(Xlsx.ESCAPE.matcher(text).replaceAll("_x005F$0"))
+                .replaceAll(sign -> "_x" + HexFormat.of().withUpperCase().toHexDigits(sign.group().charAt(0)) + "_");
+        if (text.strip().length() < text.length()) {
+            sheet.value(row, column, escaped);
+        } else {
+            sheet.inlineString(row, column, escaped);
         }
     }
 

@@ -1,4 +1,5 @@
 package dev.tweetstorm.containers;
+import java.io.OutputStream;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -32,12 +33,7 @@ public final class Zip implements Container {
                         .sorted(Comparator.comparing(ZipArchiveEntry::getName))
                         .toList();
                 if (zip.getEntry("xl/workbook.xml") != null) {
-                    for (ZipArchiveEntry entry : entries) {
-                        try (InputStream part = out.limited(checked(zip, entry))) {
-                            Xlsx.requireRoom(entry.getName(), IOUtils.consume(part));
-                        }
-                    }
-                    Xlsx.read(path, out);
+                    readWorkbook(zip, entries, path, out);
                     return;
                 }
                 for (ZipArchiveEntry entry : entries) {
@@ -45,6 +41,25 @@ public final class Zip implements Container {
                 }
             }
         });
+    }
+
+    private static void readWorkbook(ZipFile zip, List<ZipArchiveEntry> entries, Path path, Contents out)
+            throws IOException {
+        boolean hasIsoDates = false;
+        for (ZipArchiveEntry entry : entries) {
+            try (InputStream part = out.limited(checked(zip, entry))) {
+                if (IsoDateCells.isSheet(entry.getName())) {
+                    hasIsoDates |= IsoDateCells.retype(part, OutputStream.nullOutputStream());
+                } else {
+                    Xlsx.requireRoom(entry.getName(), IOUtils.consume(part));
+                }
+            }
+        }
+        if (hasIsoDates) {
+            Seekable.withCopy(copy -> IsoDateCells.retype(zip, copy), copy -> Xlsx.read(copy, out));
+        } else {
+            Xlsx.read(path, out);
+        }
     }
 
     private static ZipFile open(Path path) throws IOException {
