@@ -41,7 +41,7 @@ public final class LanguageColumn {
         this.tweets = tweets;
         this.known = known;
         given = tweets.column(Field.LANG);
-        texts = Styled.plain(tweets.column(Field.TEXT), tweets.size());
+        texts = Styled.plain(tweets.plainTexts(), tweets.size());
         column = new TextColumn.Builder(tweets.size());
     }
 

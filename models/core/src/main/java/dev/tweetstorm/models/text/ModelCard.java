@@ -52,7 +52,7 @@ public record ModelCard(
 
     /** Turns texts into token ids. Only the thesis's rules cut a tweet after the maximum length. */
     public TokenIds encode(Vocabulary vocabulary, Tweets tweets) {
-        TextColumn texts = tweets.column(Field.TEXT);
+        TextColumn texts = tweets.plainTexts();
         TextColumn given = tweets.column(Field.LANG);
         return encode(
                 vocabulary,

@@ -1,6 +1,6 @@
 package dev.tweetstorm.models.text;
 
-import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.text.TextColumn;
 import dev.tweetstorm.tweets.Tweets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,8 +53,9 @@ public enum TokenRules {
         Map<String, Integer> counts = new HashMap<>();
         Words cursor = cursor();
         for (Tweets tweets : corpus) {
+            TextColumn texts = tweets.plainTexts();
             for (int row = 0; row < tweets.size(); row++) {
-                cursor.reset(tweets.column(Field.TEXT), row);
+                cursor.reset(texts, row);
                 while (cursor.next()) {
                     counts.merge(cursor.word(), 1, Integer::sum);
                 }

@@ -1,4 +1,6 @@
 package dev.tweetstorm.models.ngram;
+import dev.tweetstorm.tweets.text.TextColumn;
+import dev.tweetstorm.tweets.text.Html;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.models.Engine;
@@ -111,15 +113,16 @@ public final class NgramModel implements Model {
         Ngrams grams = new Ngrams();
         Map<String, Boolean> covered = new HashMap<>();
         BitSet scorable = new BitSet();
+        TextColumn texts = tweets.plainTexts();
         for (int row = 0; row < tweets.size(); row++) {
             scorable.set(
                     row,
                     (tweets.column(Field.LANG).length(row) == 0
                                     || covered.computeIfAbsent(tweets.get(Field.LANG, row), card()::covers))
                             && grams.hasInformative(
-                                    tweets.column(Field.TEXT), row, hash -> layout().slotOf(hash) < hotNgrams()));
+                                    texts, row, hash -> layout().slotOf(hash) < hotNgrams()));
         }
-        return new Texts(tweets.column(Field.TEXT), scorable, tweets.size());
+        return new Texts(texts, scorable, tweets.size());
     }
 
     /** Returns the slots of each tweet's n-grams. */
@@ -155,7 +158,7 @@ public final class NgramModel implements Model {
 
     @Override
     public Texts decode(Tweets tweets, byte[] features) {
-        return new Texts(tweets.column(Field.TEXT), BitSet.valueOf(features), tweets.size());
+        return new Texts(tweets.plainTexts(), BitSet.valueOf(features), tweets.size());
     }
 
     @Override
@@ -235,7 +238,7 @@ public final class NgramModel implements Model {
     /** Returns all of a tweet's n-grams, strongest first. The empty n-gram is the bias. */
     public List<Reason> explain(Tweets tweets, int row) {
         Ngrams grams = new Ngrams();
-        grams.read(tweets.column(Field.TEXT), row, true);
+        grams.read(TextColumn.of(List.of(Html.plain(tweets.get(Field.TEXT, row)))), 0, true);
         float[] weights = productsOf(new TokenIds(
                 layout().slotsOf(grams), IntStream.rangeClosed(0, grams.count).toArray()));
         Map<String, Double> sums = new LinkedHashMap<>();

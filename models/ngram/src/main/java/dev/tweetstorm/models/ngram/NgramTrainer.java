@@ -1,4 +1,5 @@
 package dev.tweetstorm.models.ngram;
+import dev.tweetstorm.tweets.text.Html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -109,7 +110,7 @@ public record NgramTrainer(
     }
 
     private static Ngrams read(Ngrams grams, String text) {
-        byte[] bytes = text.getBytes(UTF_8);
+        byte[] bytes = Html.plain(text).getBytes(UTF_8);
         grams.read(new TextColumn(bytes, new int[] {bytes.length}), 0, false);
         return grams;
     }

@@ -1,4 +1,5 @@
 package dev.tweetstorm.models.transformer;
+import dev.tweetstorm.tweets.text.Html;
 
 import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
@@ -78,13 +79,14 @@ final class Subwords implements AutoCloseable {
     }
 
     /** Returns the ids of all pieces of a text. Each is followed by the aspect, unless that is empty. */
-    int[] ids(String text, String aspect) {
+    int[] ids(String written, String aspect) {
+        String text = Html.plain(written);
         String plain = normalizesTweets
                 ? Bertweet.normalize(text)
                 : mask ? LINK.matcher(MENTION.matcher(text).replaceAll("@user")).replaceAll("http") : text;
         long first = aspect.isEmpty()
                 ? library.encode(handle, plain, true)
-                : library.encodeDual(handle, plain, Utf8.shortened(aspect, LONGEST_ASPECT), true);
+                : library.encodeDual(handle, plain, Utf8.shortened(Html.plain(aspect), LONGEST_ASPECT), true);
         IntStream.Builder ids = IntStream.builder();
         for (long piece : ArrayUtils.addFirst(library.getOverflowing(first), first)) {
             long[] tokens = library.getTokenIds(piece);
