@@ -2,7 +2,6 @@ package dev.tweetstorm.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tweetstorm.tweets.text.HtmlEntities;
 import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.store.db.Dataverse;
 import dev.tweetstorm.store.layout.Checks;
@@ -21,6 +20,7 @@ import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Retweets;
 import dev.tweetstorm.tweets.Verdict;
 import dev.tweetstorm.tweets.read.Role;
+import dev.tweetstorm.tweets.text.HtmlEntities;
 import dev.tweetstorm.tweets.text.Utf8;
 import java.io.IOException;
 import java.time.Duration;

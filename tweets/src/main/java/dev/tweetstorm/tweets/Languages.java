@@ -10,7 +10,8 @@ import org.apache.commons.lang3.StringUtils;
 /** A set of language codes. Each matches its regions too, as en matches en-GB, in any letter case. */
 public final class Languages {
     /** The tags that mean that the language was not determined. */
-    private static final Set<String> UNDETERMINED = Set.of("", "un", "und", "nan", "unknown", "none", "null", "na", "n/a");
+    private static final Set<String> UNDETERMINED =
+            Set.of("", "un", "und", "nan", "unknown", "none", "null", "na", "n/a");
 
     /** Twitter's and ISO's codes for a post in several languages, or with only mentions, tags, links or emoji. */
     private static final Set<String> NO_ONE_LANGUAGE = Set.of("zxx", "mul", "art", "qam", "qct", "qht", "qme", "qst");

@@ -1,6 +1,6 @@
 package dev.tweetstorm.tweets;
-import dev.tweetstorm.tweets.text.Html;
 
+import dev.tweetstorm.tweets.text.Html;
 import dev.tweetstorm.tweets.text.TextColumn;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.tweetstorm.store.layout;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tweetstorm.tweets.text.HtmlEntities;
 import dev.tweetstorm.store.model.CheckedPost;
 import dev.tweetstorm.tweets.CheckedLabel;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.text.Digest;
+import dev.tweetstorm.tweets.text.HtmlEntities;
 import java.util.List;
 import org.apache.commons.lang3.EnumUtils;
 import org.jspecify.annotations.Nullable;

@@ -80,7 +80,10 @@ public final class XlsxTable implements TableWriter {
     private void writeText(int column, String text) {
         String escaped = NOT_IN_XML
                 .matcher(Xlsx.ESCAPE.matcher(text).replaceAll("_x005F$0"))
-                .replaceAll(sign -> "_x" + HexFormat.of().withUpperCase().toHexDigits(sign.group().charAt(0)) + "_");
+                .replaceAll(sign -> "_x"
+                        + HexFormat.of()
+                                .withUpperCase()
+                                .toHexDigits(sign.group().charAt(0)) + "_");
         if (text.strip().length() < text.length()) {
             sheet.value(row, column, escaped);
         } else {

@@ -1,11 +1,11 @@
 package dev.tweetstorm.containers;
-import java.io.OutputStream;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tweetstorm.tweets.read.files.Container;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;

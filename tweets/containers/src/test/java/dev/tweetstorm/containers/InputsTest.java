@@ -12,9 +12,13 @@ import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.faults.UserException;
 import dev.tweetstorm.tweets.read.ReadOptions;
 import dev.tweetstorm.tweets.read.files.TweetFile;
+import io.airlift.compress.lz4.Lz4Compressor;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -33,6 +37,8 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -155,6 +161,113 @@ class InputsTest {
         assertThat(read(file(all.toByteArray())))
                 .extracting(post -> post.get("author") + " " + post.get("text"))
                 .containsExactly("ann tea");
+    }
+
+    private static byte[] zip(Map<String, byte[]> files) throws IOException {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(all)) {
+            for (Map.Entry<String, byte[]> file : files.entrySet()) {
+                zip.putNextEntry(new ZipEntry(file.getKey()));
+                zip.write(file.getValue());
+            }
+        }
+        return all.toByteArray();
+    }
+
+    @Test
+    void aLongPostOfAnArchiveIsWholePackedOrNot() throws IOException {
+        String start = "Tea is a drink that rewards patience, and so does this kettle";
+        Map<String, byte[]> files = Map.of(
+                "data/tweets.js", """
+                window.YTD.tweets.part0 = [
+                {"tweet":{"id_str":"1","created_at":"Tue Mar 05 10:00:00 +0000 2024","full_text":"@bo %s… https://t.co/a"}},
+                {"tweet":{"id_str":"2","created_at":"Tue Mar 05 10:00:01 +0000 2024","full_text":"short"}},
+                {"tweet":{"id_str":"3","created_at":"Wed Mar 06 10:00:00 +0000 2024","full_text":"%s"}}]
+                """.formatted(start, start).getBytes(UTF_8), "data/note-tweet.js", """
+                window.YTD.note_tweet.part0 = [
+                {"noteTweet":{"noteTweetId":"9","createdAt":"2024-03-05T10:00:01.000Z","core":{"text":"%s, which leaks"}}}]
+                """.formatted(
+                                start)
+                        .getBytes(UTF_8));
+        Path unpacked = Files.createDirectories(folder.resolve("archive/data")).getParent();
+        for (Map.Entry<String, byte[]> file : files.entrySet()) {
+            Files.write(unpacked.resolve(file.getKey()), file.getValue());
+        }
+        for (Path archive : List.of(file(zip(files)), unpacked)) {
+            assertThat(read(archive))
+                    .extracting(post -> post.get("text"))
+                    .containsExactly("@bo " + start + ", which leaks", "short", start);
+        }
+    }
+
+    @Test
+    void aWorkbookWithLocalTimesIsReadByItsAddresses() {
+        assertThat(read(INPUTS.resolve("talkwalker.xlsx")))
+                .extracting(post -> post.get("id") + " " + post.get("author") + " " + post.get("createdAt"))
+                .containsExactly(
+                        "1904062892471345729 fernwick 2025-03-24T06:49:04Z",
+                        "1904142441641009729 maplejo 2025-03-24T12:05:10Z");
+    }
+
+    @Test
+    void aWorkbookMayHaveItsDatesInIso8601() {
+        assertThat(read(INPUTS.resolve("iso-dates.xlsx")))
+                .extracting(post -> post.get("text") + " " + post.get("createdAt"))
+                .containsExactly("a t=\"d\" b 2024-03-05T10:00:00Z", "tea 2024-03-06T00:00:00Z");
+    }
+
+    @Test
+    void onlyTheTypeOfADateIsChangedHoweverASheetArrives() throws IOException {
+        String sheet = "<c r=\"A1\" t=\"d\"><v> t=\"d\"</v></c><c t=\"dd\" st=\"d\"/><c  t=\"d\"/>";
+        for (int step = 1; step < 9; step++) {
+            int most = step;
+            ByteArrayOutputStream out = new ByteArrayOutputStream();
+            InputStream in = new ByteArrayInputStream(sheet.getBytes(UTF_8)) {
+                @Override
+                public synchronized int read(byte[] bytes, int offset, int length) {
+                    return super.read(bytes, offset, Math.min(length, most));
+                }
+            };
+            assertThat(IsoDateCells.retype(in, out)).isTrue();
+            assertThat(out.toString(UTF_8))
+                    .isEqualTo("<c r=\"A1\" t=\"str\"><v> t=\"d\"</v></c><c t=\"dd\" st=\"d\"/><c  t=\"str\"/>");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theOlderLz4IsReadWithHadoopsFramesAndWithout(boolean isFramed) throws IOException {
+        byte[] half = "tea and more tea, ".repeat(40).getBytes(UTF_8);
+        byte[] block = new byte[2 * half.length];
+        int packed = new Lz4Compressor().compress(half, 0, half.length, block, 0, block.length);
+        byte[] frame = ByteBuffer.allocate(8 + packed)
+                .putInt(half.length)
+                .putInt(packed)
+                .put(block, 0, packed)
+                .array();
+        byte[] page = isFramed ? ArrayUtils.addAll(frame, frame) : Arrays.copyOf(block, packed);
+        byte[] expected = isFramed ? ArrayUtils.addAll(half, half) : half;
+        assertThat(new Codecs(in -> in)
+                        .getDecompressor(CompressionCodecName.LZ4)
+                        .decompress(BytesInput.from(page), expected.length)
+                        .toInputStream()
+                        .readAllBytes())
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void aWorkbookMarksOuterSpacesToBeKept() throws IOException {
+        Path workbook = folder.resolve("out.xlsx");
+        try (OutputStream out = Files.newOutputStream(workbook);
+                XlsxTable table = new XlsxTable("posts", List.of("text"), out)) {
+            table.write(Arrays.asList(" a\u001Bb "));
+        }
+        try (java.util.zip.ZipFile zip = new java.util.zip.ZipFile(workbook.toFile())) {
+            assertThat(zip.getInputStream(zip.getEntry("xl/sharedStrings.xml")))
+                    .asString(UTF_8)
+                    .contains("<t xml:space=\"preserve\"> a_x001B_b </t>");
+        }
+        assertThat(read(workbook)).extracting(post -> post.get("text")).containsExactly(" a\u001Bb ");
     }
 
     @ParameterizedTest

@@ -1,10 +1,10 @@
 package dev.tweetstorm.search;
-import dev.tweetstorm.tweets.text.HtmlEntities;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tweetstorm.tweets.text.HtmlEntities;
 import dev.tweetstorm.tweets.text.Marks;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,9 +1,9 @@
 package dev.tweetstorm.search;
-import dev.tweetstorm.tweets.text.HtmlEntities;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tweetstorm.tweets.text.HtmlEntities;
 import dev.tweetstorm.tweets.text.Marks;
 import dev.tweetstorm.tweets.text.Octets;
 import java.util.ArrayList;

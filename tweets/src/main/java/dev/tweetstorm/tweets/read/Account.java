@@ -39,8 +39,8 @@ public record Account(String owner, NavigableMap<Long, List<String>> longTexts) 
     public Account withLongTexts(InputStream notes) throws IOException {
         NavigableMap<Long, List<String>> texts = new TreeMap<>();
         Dates dates = new Dates(ReadOptions.DateOrder.UNKNOWN);
-        for (JsonNode entry : JsonPosts.JSON.readTree(
-                StringUtils.substringAfter(new String(notes.readAllBytes(), UTF_8), '='))) {
+        for (JsonNode entry :
+                JsonPosts.JSON.readTree(StringUtils.substringAfter(new String(notes.readAllBytes(), UTF_8), '='))) {
             JsonNode note = entry.path("noteTweet");
             try {
                 texts.computeIfAbsent(dates.millis(note.path("createdAt").asText()), time -> new ArrayList<>())

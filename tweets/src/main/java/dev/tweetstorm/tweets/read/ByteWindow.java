@@ -1,10 +1,10 @@
 package dev.tweetstorm.tweets.read;
-import org.jspecify.annotations.Nullable;
 
 import dev.tweetstorm.tweets.text.Octets;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A sliding window on a stream, with any lookahead. It holds only what has been peeked, and counts lines. */
 final class ByteWindow {

@@ -21,8 +21,27 @@ final class ColumnEvidence {
 
     /** A column with one of these words in its name has the address of another post. */
     private static final Set<String> OF_ANOTHER_POST = Set.of(
-            "to", "reply", "replied", "parent", "root", "quote", "quoted", "retweet", "retweeted", "repost", "reposted",
-            "original", "source", "media", "expanded", "urls", "links", "pinned", "conversation", "thread", "input");
+            "to",
+            "reply",
+            "replied",
+            "parent",
+            "root",
+            "quote",
+            "quoted",
+            "retweet",
+            "retweeted",
+            "repost",
+            "reposted",
+            "original",
+            "source",
+            "media",
+            "expanded",
+            "urls",
+            "links",
+            "pinned",
+            "conversation",
+            "thread",
+            "input");
 
     private final Sample sample;
     private final Columns byNames;
@@ -40,9 +59,7 @@ final class ColumnEvidence {
     /** @throws UserException if the only column that is named like a text holds counts */
     static Findings of(Sample sample, Columns byNames, Records out) {
         // Our own output loads again as it was written.
-        boolean isExact = sample.names().containsAll(List.of("text", "sentiment", "score"))
-                && TableFormat.hasOnlyOwnNames(
-                        sample.names().stream().map(Role::normal).toList());
+        boolean isExact = hasOnlyOwnNames(sample) && sample.names().containsAll(List.of("text", "sentiment", "score"));
         if (sample.rows().isEmpty() || isExact || byNames.format().equals(TableFormat.SENTIMENT140)) {
             return Findings.NONE;
         }
@@ -64,10 +81,7 @@ final class ColumnEvidence {
         int id = choose(Role.ID, id(addresses));
         List<String> idCells = sample.column(id);
         List<String> ids = IntStream.range(0, texts.size())
-                .mapToObj(row -> addresses
-                        .get(row)
-                        .map(PostAddress::id)
-                        .orElse(DamagedIds.unquoted(idCells.get(row))))
+                .mapToObj(row -> addresses.get(row).map(PostAddress::id).orElse(DamagedIds.unquoted(idCells.get(row))))
                 .toList();
         List<String> handles = addresses.stream()
                 .map(each -> each.filter(PostAddress::hasHandle)
@@ -75,6 +89,9 @@ final class ColumnEvidence {
                         .orElse(""))
                 .toList();
         int author = choose(Role.AUTHOR, author(handles));
+        if (!isGiven(Role.AUTHOR) && !hasUsualAuthor() && sample.mostly(author, cell -> cell.startsWith("@"))) {
+            chosen.put(Role.AUTHOR, name(author));
+        }
         boolean authorIsInAddress = !isGiven(Role.AUTHOR)
                 && !hasUsualAuthor()
                 && 2 * agreeing(author, handles)
@@ -87,16 +104,23 @@ final class ColumnEvidence {
         Optional<TweetClock> clock = TweetClock.of(TimeColumns.cells(sample, byNames, time), ids, order);
         boolean needsAddress =
                 authorIsInAddress || idCells.contains("") || (author == Columns.NONE && !isGiven(Role.AUTHOR));
-        // A table with nothing but an id beside the text is the user's own, whose entities are stored as they are.
+        // A table whose usual names give all of a post is stored as it is written, and keeps the fastest reading.
         boolean areTweets = addresses.stream().flatMap(Optional::stream).anyMatch(PostAddress::isTweet)
                 && (needsAddress || chosen.containsKey(Role.ID));
+        TextEscaping escaping = TextEscaping.of(sample.filled(text), areTweets);
         return new Findings(
                 chosen,
                 needsAddress ? name(address) : "",
                 authorIsInAddress,
-                TextEscaping.of(sample.filled(text), areTweets),
+                hasOnlyOwnNames(sample) && escaping == TextEscaping.HTML ? TextEscaping.NONE : escaping,
                 clock,
                 notices);
+    }
+
+    /** Such a file may be one that we wrote, whose texts must load again as they are. */
+    private static boolean hasOnlyOwnNames(Sample sample) {
+        return TableFormat.hasOnlyOwnNames(
+                sample.names().stream().map(Role::normal).toList());
     }
 
     private boolean isGiven(Role role) {
@@ -143,13 +167,15 @@ final class ColumnEvidence {
         int usual = byNames.of(Role.URL);
         return Stream.concat(
                         Stream.of(usual),
-                        IntStream.range(0, isGiven(Role.URL) ? 0 : sample.names().size())
+                        IntStream.range(
+                                        0,
+                                        isGiven(Role.URL) ? 0 : sample.names().size())
                                 .filter(place -> !texts.equals(sample.column(place))
                                         && Collections.disjoint(NameParts.of(name(place)), OF_ANOTHER_POST)
                                         && sample.mostly(place, ColumnEvidence::isAddress))
                                 .boxed())
-                .filter(place -> identifiesPosts(place)
-                        && sample.filled(place).stream().anyMatch(ColumnEvidence::isAddress))
+                .filter(place ->
+                        identifiesPosts(place) && sample.filled(place).stream().anyMatch(ColumnEvidence::isAddress))
                 .findFirst()
                 .orElse(Columns.NONE);
     }
@@ -164,20 +190,35 @@ final class ColumnEvidence {
         boolean isShared = filled.size() >= ENOUGH_ROWS
                 && filled.stream().noneMatch(id -> DamagedIds.isRounded(id) || DamagedIds.endsInZeros(id))
                 && 2 * filled.stream().distinct().count() <= distinctPosts(usual);
-        if (isGiven(Role.ID) || byNames.isAmbiguous(Role.ID) || (!filled.isEmpty() && !isShared)) {
+        List<String> cells = sample.column(usual);
+        // A network's table has a row, with an id of its own, for each mention in a post.
+        boolean numbersRows = IntStream.range(0, cells.size())
+                                .filter(row -> addresses.get(row).isPresent())
+                                .mapToObj(row -> List.of(addresses.get(row), cells.get(row)))
+                                .distinct()
+                                .count()
+                        > addresses.stream()
+                                        .flatMap(Optional::stream)
+                                        .distinct()
+                                        .count()
+                                * 11
+                                / 10
+                && filled.stream().allMatch(id -> id.length() < DamagedIds.LONG_ID && StringUtils.isNumeric(id));
+        if (isGiven(Role.ID) || byNames.isAmbiguous(Role.ID) || (!filled.isEmpty() && !isShared && !numbersRows)) {
             return usual;
         }
-        // A column that is only empty so far keeps the role if nothing else can have it.
         boolean hasAddresses = addresses.stream().anyMatch(Optional::isPresent);
+        // A column that is only empty so far keeps the role if nothing else can have it.
         int other = sample.candidates(Role.ID).stream()
-                .filter(this::identifiesPosts)
+                .filter(place -> place != usual && identifiesPosts(place))
                 .findFirst()
-                .orElse(isShared ? Columns.NONE : usual);
-        if (isShared) {
-            notices.add("different posts share a value of '" + name(usual) + "', so their ids come from "
+                .orElse(filled.isEmpty() && !hasAddresses ? usual : Columns.NONE);
+        if (!filled.isEmpty()) {
+            notices.add((isShared ? "different posts share a value of '" : "one post has several values of '")
+                    + name(usual) + "', so the ids come from "
                     + (other != Columns.NONE
                             ? "'" + name(other) + "'"
-                            : hasAddresses ? "their addresses" : "their place and text")
+                            : hasAddresses ? "the posts' addresses" : "each post's place and text")
                     + "; " + Role.ID.flag() + " chooses another column");
         }
         return other;
@@ -210,8 +251,18 @@ final class ColumnEvidence {
         return hasUsualAuthor()
                 ? byNames.of(Role.AUTHOR)
                 : sample.candidates(Role.AUTHOR).stream()
+                        .filter(place -> sample.mostly(place, ColumnEvidence::mayBeAName))
                         .max(Comparator.comparingLong(place -> agreeing(place, handles)))
-                        .orElse(byNames.of(Role.AUTHOR));
+                        .orElse(
+                                sample.filled(byNames.of(Role.AUTHOR)).isEmpty()
+                                        ? byNames.of(Role.AUTHOR)
+                                        : Columns.NONE);
+    }
+
+    private static boolean mayBeAName(String cell) {
+        return !NumberUtils.isParsable(cell)
+                && !cell.matches("(?i)true|false|https?://.*")
+                && !Dates.looksLikeOne(cell);
     }
 
     /** Counts the rows in which a column has the author that the address names. */

@@ -176,6 +176,7 @@ final class Columns {
             if (findings.authorIsInAddress()) {
                 used.put(Role.AUTHOR, names.get(address));
             }
+            used.putIfAbsent(Role.AUTHOR, names.get(address));
         }
         if (time != NONE && !Role.normal(names.get(of(Role.DATE))).equals("createdat")) {
             used.merge(

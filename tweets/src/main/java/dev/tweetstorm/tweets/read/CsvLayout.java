@@ -1,8 +1,8 @@
 package dev.tweetstorm.tweets.read;
-import java.util.ArrayList;
 
 import dev.tweetstorm.tweets.ChunkBuilder;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -67,7 +67,8 @@ record CsvLayout(int separator, Columns columns, int dataStart, int headerStart)
         CsvRow row = new CsvRow(in, separator);
         int width = columns.names().size();
         List<List<String>> rows = new ArrayList<>();
-        for (int at = dataStart, tried = 0; at < length && tried < 2 * Sample.MOST_ROWS && rows.size() < Sample.MOST_ROWS; ) {
+        for (int at = dataStart, tried = 0;
+                at < length && tried < 2 * Sample.MOST_ROWS && rows.size() < Sample.MOST_ROWS; ) {
             if (ByteWindow.isLineEnd(in.peek(at))) {
                 at++;
                 continue;
@@ -77,8 +78,9 @@ record CsvLayout(int separator, Columns columns, int dataStart, int headerStart)
                 at = in.lineEnd(at, length);
                 continue;
             }
-            List<String> cells =
-                    IntStream.range(0, width).mapToObj(cell -> row.get(cell).strip()).toList();
+            List<String> cells = IntStream.range(0, width)
+                    .mapToObj(cell -> row.get(cell).strip())
+                    .toList();
             if ((isWhole || row.end() < length) && row.filled() > 0 && !cells.equals(columns.names())) {
                 rows.add(cells);
             }
@@ -94,8 +96,7 @@ record CsvLayout(int separator, Columns columns, int dataStart, int headerStart)
 
     private static boolean isTitle(CsvLayout layout) {
         String name = layout.columns.names().get(layout.columns.of(Role.TEXT));
-        return name.equalsIgnoreCase("tweets")
-                || (Role.TEXT.rank(Role.normal(name)) < 0 && Role.TEXT.fit(name) >= 0);
+        return name.equalsIgnoreCase("tweets") || (Role.TEXT.rank(Role.normal(name)) < 0 && Role.TEXT.fit(name) >= 0);
     }
 
     /** Splits a line with the separator that makes it a Sentiment140 row, or else with the one that gives the most cells. */

@@ -1,12 +1,11 @@
 package dev.tweetstorm.tweets.read;
-import java.util.function.Consumer;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.JsonParser;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -29,6 +28,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IOSupplier;
@@ -208,6 +208,17 @@ final class JsonPosts {
         }
         List<Post> posts = format.posts().apply(record);
         List<JsonNode> inner = format.inner().apply(record);
+        // Many APIs put their answer under "data", as Twitter's does.
+        if (format.kind() == JsonFormat.Kind.ENVELOPE
+                && posts.size() == 1
+                && posts.get(0).text().isEmpty()) {
+            JsonNode wrapped = posts.get(0).record();
+            List<JsonNode> listed = lists.insteadOf(field(wrapped, columnsOf(wrapped), Role.TEXT), wrapped);
+            if (!listed.isEmpty()) {
+                takeAll(listed, depth);
+                return;
+            }
+        }
         if (posts.isEmpty() && inner.isEmpty()) {
             out.skip();
         }
@@ -254,9 +265,7 @@ final class JsonPosts {
 
     private void readByNames(JsonNode record, IOSupplier<byte[]> raw, int depth) throws IOException {
         Columns columns = columnsOf(record);
-        JsonNode text = field(record, columns, Role.TEXT);
-        List<JsonNode> listed =
-                text.isMissingNode() || (text.isContainerNode() && NestedPosts.text(text).isEmpty()) ? lists.in(record) : List.of();
+        List<JsonNode> listed = lists.insteadOf(field(record, columns, Role.TEXT), record);
         if (!listed.isEmpty()) {
             takeAll(listed, depth);
             return;

@@ -82,10 +82,15 @@ final class JsonReader {
             return;
         }
         JsonScanner.Outcome outcome = scanner.scan(0);
-        boolean isSearched = outcome == JsonScanner.Outcome.TOO_LARGE && batchOpenedOn == CLOSED && scanner.mayHoldPosts();
+        boolean isSearched =
+                outcome == JsonScanner.Outcome.TOO_LARGE && batchOpenedOn == CLOSED && scanner.mayHoldPosts();
         switch (isSearched ? scanner.scan(0, posts) : outcome) {
             case WHOLE -> {
-                posts.read(in.bytes(), in.start(), in.start() + scanner.end(), batchOpenedOn != CLOSED && foundAtDepth > 0);
+                posts.read(
+                        in.bytes(),
+                        in.start(),
+                        in.start() + scanner.end(),
+                        batchOpenedOn != CLOSED && foundAtDepth > 0);
                 if (scanner.isMultiline()) {
                     in.advance(scanner.end());
                 } else {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 
 /** Takes a sample of the JSON records that are read by their names, from the bytes that have been read in. */
@@ -37,15 +38,16 @@ final class JsonSampler {
         }
         List<String> names = records.stream()
                 .flatMap(JsonNode::propertyStream)
-                .map(field -> field.getKey())
+                .map(Map.Entry::getKey)
                 .distinct()
                 .limit(MOST_NAMES)
                 .toList();
         return new Sample(
                 names,
                 records.stream()
-                        .map(record ->
-                                names.stream().map(name -> cell(record.path(name))).toList())
+                        .map(record -> names.stream()
+                                .map(name -> cell(record.path(name)))
+                                .toList())
                         .toList());
     }
 

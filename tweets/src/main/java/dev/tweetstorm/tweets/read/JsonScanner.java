@@ -1,11 +1,12 @@
 package dev.tweetstorm.tweets.read;
-import org.jspecify.annotations.Nullable;
-import org.apache.commons.lang3.StringUtils;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tweetstorm.tweets.ChunkBuilder;
 import java.io.IOException;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Finds where a JSON value ends, by its quotes and brackets alone, without consuming it. */
 final class JsonScanner {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Matches a name such as {@code authorMeta/name} or {@code review_date} to a role by its words. Every word must be a known one, so that
@@ -21,28 +22,32 @@ final class NameParts {
     private static final Set<String> POSTS = Set.of("post", "tweet", "status", "comment", "review", "message", "msg");
 
     /** These words say where a value lies or where it came from, and not what it is. */
-    private static final Set<String> FILLERS = Set.of(
-            "meta", "attributes", "info", "details", "data", "snippet", "top", "level", "twitter", "imported", "unified");
+    private static final Set<String> FILLERS =
+            Set.of("meta", "attributes", "info", "details", "data", "snippet", "imported", "of");
+
+    private static final Pattern JOINED_WORDS =
+            Pattern.compile("^(?:review(?!er)|comment(?!er)|message|toplevel)|meta");
 
     private static final String PERSON =
-            "(?:extra)?(?:author|user|actor|from|sender|owner|creator|poster|reviewer|commenter|account|influencer)+";
-    private static final String EVENT = "(?:created?|creation|posted|publish(?:ed)?|publication|sent|submitted|written)";
+            "(?:extra|twitter)?(?:author|user|actor|from|sender|owner|creator|poster|reviewer|commenter|account|influencer)+";
+    private static final String EVENT =
+            "(?:created?|creation|posted|publish(?:ed)?|publication|sent|submitted|written)";
     private static final String MOMENT = "(?:date|time|stamp|at|on|ts|utc|gmt|iso|unix|epoch|local|ms)";
 
-    private static final List<Pattern> TEXTS =
-            patterns("(?:full|raw|original)?(?:text|body|content)(?:original|raw)?", "text(?:display|html)|hitsentence");
+    private static final List<Pattern> TEXTS = patterns(
+            "(?:full|raw|original)?(?:text|body|content)(?:original|raw)?", "text(?:display|html)|hitsentence");
     private static final List<Pattern> IDS = patterns("id(?:str)?", "uri", "cid|uuid|guid");
     private static final List<Pattern> TIMES = patterns(MOMENT + "*" + EVENT + MOMENT + "*|" + MOMENT + "+");
     private static final List<Pattern> LANGUAGES = patterns("(?:text|content|detected)?lang(?:uage)?(?:code)?");
     private static final List<Pattern> AUTHORS = patterns(
-            "(?:" + PERSON + ")?(?:username|handle|screenname|uniqueid)|" + PERSON + "(?:shortname|login|acct)",
+            "(?:" + PERSON + "|twitter)?(?:username|handle|screenname|uniqueid)|" + PERSON + "(?:shortname|login|acct)",
             PERSON + "(?:name)?",
             PERSON + "(?:displayname|nickname|fullname)|nickname");
 
     private NameParts() {}
 
     private static List<Pattern> patterns(String... bestFirst) {
-        return List.of(bestFirst).stream().map(Pattern::compile).toList();
+        return Stream.of(bestFirst).map(Pattern::compile).toList();
     }
 
     static List<String> of(String name) {
@@ -71,11 +76,16 @@ final class NameParts {
         if (ranks.isEmpty() || name.length() > LONGEST) {
             return NO_FIT;
         }
-        String rest = of(name).stream()
+        List<String> parts = of(name);
+        // The column user_review holds a review, and review_user holds a user.
+        if (parts.isEmpty() || (role == Role.AUTHOR && POSTS.contains(parts.get(parts.size() - 1)))) {
+            return NO_FIT;
+        }
+        String rest = parts.stream()
                 .filter(part -> !POSTS.contains(part) && !FILLERS.contains(part))
                 .collect(joining());
         // A name in one letter case, such as REVIEWTEXT, has no boundaries to split at.
-        String core = rest.replaceFirst("^(?:review(?!er)|comment(?!er)|message)", "").replace("meta", "");
+        String core = JOINED_WORDS.matcher(rest).replaceAll("");
         for (int rank = 0; rank < ranks.size(); rank++) {
             if (ranks.get(rank).matcher(core).matches()) {
                 return rank;

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 final class NestedPosts {
     /** Under one of these names an object needs only a text to be a post. Hashtags and the like have texts too. */
     private static final Pattern LIST_OF_POSTS =
-            Pattern.compile("(?i).*(comments|messages|reviews|posts|replies)|items|results");
+            Pattern.compile("(?i).*(comments?|messages?|reviews?|posts?|tweets?|replies)|items|results");
 
     private static final List<String> REPLIES = List.of("replies", "Replies", "children", "reply_comment");
 
@@ -47,9 +47,8 @@ final class NestedPosts {
         return found.of(Role.TEXT) != Columns.NONE
                 && !text(element.path(found.names().get(found.of(Role.TEXT)))).isEmpty()
                 && (LIST_OF_POSTS.matcher(list).matches()
-                        || Stream.of(Role.ID, Role.DATE, Role.AUTHOR)
-                                .anyMatch(role -> found.names().stream()
-                                        .anyMatch(name -> !name.equals("name") && role.fit(name) >= 0)));
+                        || Stream.of(Role.ID, Role.DATE, Role.AUTHOR).anyMatch(role -> found.names().stream()
+                                .anyMatch(name -> !name.equals("name") && role.fit(name) >= 0)));
     }
 
     private boolean isList(String name, JsonNode value) {
@@ -61,6 +60,12 @@ final class NestedPosts {
         List<JsonNode> posts = new ArrayList<>();
         collect("", document, posts);
         return posts;
+    }
+
+    /** Returns the posts that a record holds in place of a text of its own. An array named "text" holds the parts of one. */
+    List<JsonNode> insteadOf(JsonNode text, JsonNode record) {
+        boolean hasText = text.isValueNode() || (text.isArray() && text.equals(record.path("text")));
+        return hasText ? List.of() : in(record);
     }
 
     private void collect(String name, JsonNode value, List<JsonNode> posts) {
@@ -84,7 +89,9 @@ final class NestedPosts {
     /** Returns the name of an array of posts that lies in a post and is not its replies. */
     Optional<String> unreadIn(JsonNode post) {
         return post.propertyStream()
-                .filter(field -> !REPLIES.contains(field.getKey()) && isList(field.getKey(), field.getValue()))
+                .filter(field -> !REPLIES.contains(field.getKey())
+                        && !field.getKey().startsWith("text")
+                        && isList(field.getKey(), field.getValue()))
                 .map(Map.Entry::getKey)
                 .findFirst();
     }

@@ -1,6 +1,4 @@
 package dev.tweetstorm.tweets.read;
-import org.apache.commons.lang3.StringUtils;
-import dev.tweetstorm.tweets.Tweets;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +11,7 @@ import dev.tweetstorm.tweets.DeadLetter.Cause;
 import dev.tweetstorm.tweets.Draft;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.PostIdentity;
+import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.text.Utf8;
 import java.io.IOException;
 import java.time.DateTimeException;
@@ -21,6 +20,7 @@ import java.util.HexFormat;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the records that a reader finds, and applies the rules that hold for every format. */
@@ -97,7 +97,7 @@ final class Records {
         return ReadOptions.NO_COLUMN.equalsIgnoreCase(options.columns().get(role));
     }
 
-    /** Undoes the escaping that the sample has shown in the texts, and the @ of an author's column that it has chosen. */
+    /** Undoes the escaping of the draft's text, and drops the @ before an author whose column the sample has chosen. */
     void unescape() {
         if (findings.escaping() != TextEscaping.NONE) {
             draft.set(Field.TEXT, findings.escaping().undo(draft.get(Field.TEXT)));
@@ -181,7 +181,9 @@ final class Records {
         offset = findings.clock().get().offsetAt(written, draft.get(Field.ID), previous);
         if (offset != 0 && (posts == 0 || offset != previous)) {
             String zone = TweetClock.describe(offset);
-            noticeOnce(zone, "the times name no zone; the tweets' ids show that they are " + zone + ", and they are read so");
+            noticeOnce(
+                    zone,
+                    "the times name no zone; the tweets' ids show that they are " + zone + ", and they are read so");
         }
         return written - offset;
     }

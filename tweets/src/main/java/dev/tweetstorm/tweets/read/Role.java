@@ -1,10 +1,10 @@
 package dev.tweetstorm.tweets.read;
-import dev.tweetstorm.tweets.Languages;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tweetstorm.tweets.Field;
+import dev.tweetstorm.tweets.Languages;
 import dev.tweetstorm.tweets.text.Counts;
 import java.util.Arrays;
 import java.util.List;

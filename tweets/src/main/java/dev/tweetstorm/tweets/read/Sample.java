@@ -31,7 +31,8 @@ record Sample(List<String> names, List<List<String>> rows) {
     /** Returns the columns that have values and whose names fit the role: first the usual names, then those that fit by their parts. */
     List<Integer> candidates(Role role) {
         return IntStream.range(0, names.size())
-                .filter(place -> role.fit(names.get(place)) >= 0 && !filled(place).isEmpty())
+                .filter(place ->
+                        role.fit(names.get(place)) >= 0 && !filled(place).isEmpty())
                 .boxed()
                 .sorted(Comparator.comparingInt(place -> role.fit(names.get(place))))
                 .toList();

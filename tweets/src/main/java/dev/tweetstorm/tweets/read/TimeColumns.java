@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -22,13 +24,35 @@ final class TimeColumns {
 
     private static final long ONE_INSTANT = Duration.ofMinutes(1).toMillis();
 
+    /** Collecting posts takes less time than writing them did, by at least this factor. */
+    private static final int COLLECTING_IS_FASTER = 20;
+
+    private static final Pattern OF_SOMETHING_ELSE =
+            Pattern.compile("user|author|account|page|channel|profile|join|birth|retweet|quote|parent|video");
+
     /** The times are by row, and lack the rows that cannot be read. */
     private record Column(
             int place, String name, Map<Integer, Long> times, Dates.Precision precision, boolean isNumber) {
-        boolean isOneInstant() {
+        long span() {
             LongSummaryStatistics all =
                     times.values().stream().mapToLong(Long::longValue).summaryStatistics();
-            return all.getCount() > 1 && all.getMax() - all.getMin() < ONE_INSTANT;
+            return all.getMax() - all.getMin();
+        }
+
+        boolean isOneInstant() {
+            return times.size() > 1 && span() < ONE_INSTANT;
+        }
+
+        /** Returns whether this column looks like the time at which the posts of the other were collected. */
+        boolean collects(Column other) {
+            return times.size() > 1
+                    && other.span() > (other.precision == Dates.Precision.DAY ? SAME_TIME : ONE_INSTANT)
+                    && other.span() > COLLECTING_IS_FASTER * span()
+                    && share(other, later -> later > 0) > 0.5;
+        }
+
+        boolean differsFrom(Column other) {
+            return share(other, later -> Math.abs(later) > SAME_TIME) > 0.5 || collects(other) || other.collects(this);
         }
 
         /** Returns the share of the rows in which the time by which this column is later than the other passes the test. */
@@ -51,13 +75,14 @@ final class TimeColumns {
      */
     static int choose(Sample sample, Columns byNames, List<String> ids, DateOrder order) {
         int usual = byNames.of(Role.DATE);
-        List<Integer> places = sample.candidates(Role.DATE);
+        List<Integer> places = IntStream.range(0, sample.names().size())
+                .filter(place -> place == usual || mayBeThePosts(sample, place))
+                .boxed()
+                .toList();
         if (places.isEmpty() || places.equals(List.of(usual))) {
             return usual;
         }
-        List<Column> all = places.stream()
-                .filter(place -> sample.mostly(
-                        place, cell -> Dates.isDate(sample.names().get(place), cell) || place == usual))
+        List<Column> dated = places.stream()
                 .map(place -> read(place, sample.names().get(place), cells(sample, byNames, place), order))
                 .filter(column -> !column.times.isEmpty())
                 .sorted(Comparator.comparing((Column column) -> column.place != usual)
@@ -65,16 +90,27 @@ final class TimeColumns {
                         .thenComparing(column -> !NameParts.namesThePost(column.name))
                         .thenComparing(Column::isNumber))
                 .toList();
-        if (all.isEmpty()) {
-            return usual;
-        }
-        Optional<Column> proven = all.stream()
+        Optional<Column> proven = dated.stream()
                 .filter(column -> TweetClock.of(cells(sample, byNames, column.place), ids, order)
                         .isPresent())
-                .findFirst();
-        return proven.or(() -> favoured(all, usual))
+                .min(Comparator.comparing(column -> Role.DATE.fit(column.name) < 0));
+        List<Column> all =
+                dated.stream().filter(column -> Role.DATE.fit(column.name) >= 0).toList();
+        if (all.isEmpty()) {
+            return proven.map(Column::place).orElse(usual);
+        }
+        // One instant for all posts is in doubt if any other column has earlier times, whatever its name.
+        return proven.or(() -> favoured(all, usual)
+                        .filter(best -> !best.isOneInstant() || dated.stream().noneMatch(best::collects)))
                 .map(column -> withZone(column, all).place)
                 .orElse(Columns.NONE);
+    }
+
+    private static boolean mayBeThePosts(Sample sample, int place) {
+        String name = sample.names().get(place);
+        return (Role.DATE.fit(name) >= 0
+                        || !OF_SOMETHING_ELSE.matcher(Role.normal(name)).find())
+                && sample.mostly(place, cell -> Dates.isDate(name, cell));
     }
 
     /** Returns a column's cells, joined with the time of day and the zone if those are in columns of their own. */
@@ -90,9 +126,10 @@ final class TimeColumns {
     private static Optional<Column> favoured(List<Column> all, int usual) {
         Column first = all.get(0);
         List<Column> rivals = all.stream()
-                .filter(other -> first.share(
-                                other, later -> (first.place == usual ? later : Math.abs(later)) > SAME_TIME)
-                        > 0.5)
+                .filter(other -> first.differsFrom(other)
+                        && (first.place != usual
+                                || NameParts.namesThePost(other.name)
+                                || first.share(other, later -> later > 0) > 0.5))
                 .toList();
         if (rivals.isEmpty()) {
             return Optional.of(first);
@@ -109,9 +146,7 @@ final class TimeColumns {
                     .toList();
         }
         Column best = left.get(0);
-        return left.stream().allMatch(other -> best.share(other, later -> Math.abs(later) > SAME_TIME) <= 0.5)
-                ? Optional.of(best)
-                : Optional.empty();
+        return left.stream().noneMatch(best::differsFrom) ? Optional.of(best) : Optional.empty();
     }
 
     /** Returns the column that has the same times with their zone, if this one has them in a local time that is not UTC. */
@@ -120,7 +155,9 @@ final class TimeColumns {
                 .filter(other -> chosen.precision == Dates.Precision.LOCAL
                         && other.precision == Dates.Precision.ZONED
                         && other.times.size() >= chosen.times.size()
-                        && chosen.share(other, later -> TweetClock.zoneOffset(later).isPresent()) == 1)
+                        && chosen.share(other, later -> TweetClock.zoneOffset(later)
+                                        .isPresent())
+                                == 1)
                 .findFirst()
                 .orElse(chosen);
     }

@@ -30,9 +30,12 @@ record TweetClock(DateOrder order, long offset) {
     /** Returns the clock of a column if four in five of the tweets' times agree on one, apart from summer time. */
     static Optional<TweetClock> of(List<String> times, List<String> ids, DateOrder given) {
         List<DateOrder> orders = given == DateOrder.UNKNOWN ? List.of(DateOrder.DMY, DateOrder.MDY) : List.of(given);
-        List<TweetClock> fitting =
-                orders.stream().flatMap(order -> under(order, times, ids).stream()).toList();
-        return fitting.stream().findFirst().map(clock -> fitting.size() > 1 ? new TweetClock(given, clock.offset) : clock);
+        List<TweetClock> fitting = orders.stream()
+                .flatMap(order -> under(order, times, ids).stream())
+                .toList();
+        return fitting.stream()
+                .findFirst()
+                .map(clock -> fitting.size() > 1 ? new TweetClock(given, clock.offset) : clock);
     }
 
     private static Optional<TweetClock> under(DateOrder order, List<String> times, List<String> ids) {

@@ -1,5 +1,4 @@
 package dev.tweetstorm.tweets.read;
-import org.apache.commons.io.ByteOrderMark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,6 +16,7 @@ import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 
@@ -41,7 +41,11 @@ public final class TweetReader {
     public static final class NoPosts extends Exception {}
 
     public TweetReader(
-            ChunkBuilder chunks, ReadOptions options, Consumer<String> notices, DetectedFormat detected, Account account) {
+            ChunkBuilder chunks,
+            ReadOptions options,
+            Consumer<String> notices,
+            DetectedFormat detected,
+            Account account) {
         this.chunks = chunks;
         records = new Records(chunks, options, notices, detected, account);
         posts = new JsonPosts(records);

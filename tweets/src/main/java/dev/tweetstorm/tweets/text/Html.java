@@ -11,7 +11,8 @@ public final class Html {
     private static final Pattern BREAK =
             Pattern.compile("(?i)</?(?:br|p|div|li|ul|ol|blockquote|pre|h[1-6]|hr|table|tr|td)" + ATTRIBUTES);
     private static final Pattern INLINE = Pattern.compile(
-            "(?i)</?(?:a|b|i|u|s|em|strong|span|font|code|del|strike|sub|sup|small|mark|img|wbr|html|body)" + ATTRIBUTES);
+            "(?i)</?(?:a|b|i|u|s|em|strong|span|font|code|del|strike|sub|sup|small|mark|img|wbr|html|body)"
+                    + ATTRIBUTES);
 
     private Html() {}
 

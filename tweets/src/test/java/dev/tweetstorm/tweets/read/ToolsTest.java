@@ -115,7 +115,7 @@ class ToolsTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", textBlock = """
             text,Datum|a,2024-03-05 10:00 => --date-column 'Datum'
-            text,unix_time|a,1709632800 => --date-column 'unix_time'
+            text,fetch_time|a,1709632800 => --date-column 'fetch_time'
             text,date|a,yesterday => --date-column none
             text,date|a,2024-03-05 17:00:00 SE Asia Standard Time => --zone
             """)

@@ -1,7 +1,7 @@
 package dev.tweetstorm.models.text;
 
-import dev.tweetstorm.tweets.text.TextColumn;
 import dev.tweetstorm.tweets.Tweets;
+import dev.tweetstorm.tweets.text.TextColumn;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

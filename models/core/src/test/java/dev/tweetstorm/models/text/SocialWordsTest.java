@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Samples;
 import dev.tweetstorm.tweets.Tweets;
+import dev.tweetstorm.tweets.text.Html;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -105,7 +106,7 @@ class SocialWordsTest {
         Vocabulary own = new Vocabulary(TokenRules.SOCIAL.count(List.of(tweets), 1));
         int[] ids = CARD.encode(own, tweets).ids();
         assertThat(Arrays.stream(ids).mapToObj(id -> own.words().get(id - 1)))
-                .containsExactlyElementsOf(words("x " + text));
+                .containsExactlyElementsOf(words(Html.plain("x " + text)));
     }
 
     @Property(seed = "2", tries = 3000)

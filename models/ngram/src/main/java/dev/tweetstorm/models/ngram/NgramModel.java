@@ -1,6 +1,4 @@
 package dev.tweetstorm.models.ngram;
-import dev.tweetstorm.tweets.text.TextColumn;
-import dev.tweetstorm.tweets.text.Html;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tweetstorm.models.Engine;
@@ -15,6 +13,8 @@ import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.Tweets;
 import dev.tweetstorm.tweets.faults.UserException;
+import dev.tweetstorm.tweets.text.Html;
+import dev.tweetstorm.tweets.text.TextColumn;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteOrder;
@@ -119,8 +119,7 @@ public final class NgramModel implements Model {
                     row,
                     (tweets.column(Field.LANG).length(row) == 0
                                     || covered.computeIfAbsent(tweets.get(Field.LANG, row), card()::covers))
-                            && grams.hasInformative(
-                                    texts, row, hash -> layout().slotOf(hash) < hotNgrams()));
+                            && grams.hasInformative(texts, row, hash -> layout().slotOf(hash) < hotNgrams()));
         }
         return new Texts(texts, scorable, tweets.size());
     }

@@ -1,11 +1,11 @@
 package dev.tweetstorm.models.ngram;
-import dev.tweetstorm.tweets.text.Html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.faults.UsageException;
 import dev.tweetstorm.tweets.faults.UserException;
+import dev.tweetstorm.tweets.text.Html;
 import dev.tweetstorm.tweets.text.TextColumn;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -1,10 +1,10 @@
 package dev.tweetstorm.models.transformer;
-import dev.tweetstorm.tweets.text.Html;
 
 import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.tweets.faults.UserException;
+import dev.tweetstorm.tweets.text.Html;
 import dev.tweetstorm.tweets.text.Utf8;
 import java.io.IOException;
 import java.nio.file.Files;

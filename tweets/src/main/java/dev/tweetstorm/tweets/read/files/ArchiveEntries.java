@@ -1,9 +1,9 @@
 package dev.tweetstorm.tweets.read.files;
-import dev.tweetstorm.tweets.read.Account;
-import java.util.List;
 
+import dev.tweetstorm.tweets.read.Account;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

@@ -1,11 +1,11 @@
 package dev.tweetstorm.tweets.read.files;
-import dev.tweetstorm.tweets.read.Account;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tweetstorm.tweets.Chunk;
 import dev.tweetstorm.tweets.ChunkBuilder;
 import dev.tweetstorm.tweets.faults.UserException;
+import dev.tweetstorm.tweets.read.Account;
 import dev.tweetstorm.tweets.read.DetectedFormat;
 import dev.tweetstorm.tweets.read.LingeringInput;
 import dev.tweetstorm.tweets.read.ReadOptions;

@@ -87,8 +87,8 @@ class TweetFileTest {
     }
 
     @Test
-    void utf16NeedsItsEncodingNamed() throws IOException {
-        byte[] file = "id\ttext\n1\tgrün".getBytes(StandardCharsets.UTF_16);
+    void utf16WithoutAByteOrderMarkNeedsItsEncodingNamed() throws IOException {
+        byte[] file = "id\ttext\n1\tgrün".getBytes(StandardCharsets.UTF_16BE);
         assertThatThrownBy(() -> read(file, ReadOptions.DEFAULTS)).hasMessageContaining("--encoding");
         chunks.clear();
         read(file, Read.options(StandardCharsets.UTF_16, Map.of()));
