@@ -1,6 +1,7 @@
 package dev.tweetstorm.models;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.tweetstorm.models.evaluation.Evaluation;
 import dev.tweetstorm.models.load.Models;
@@ -14,6 +15,7 @@ import dev.tweetstorm.tweets.read.files.TweetFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -25,6 +27,18 @@ class BundledModelTest {
     @Test
     void theThesisModelNeverChanges() {
         assertThat(Models.lstm("thesis").id()).isEqualTo("thesis@35211dd450e0");
+    }
+
+    @Test
+    void entitiesAndTagsChangeNoScore() {
+        for (Model model : List.of(DEFAULT, Models.lstm("thesis"))) {
+            try (Scorer scorer = new Scorer(model, model.openOnCpu())) {
+                float[] both = scorer.scoreAll(Samples.chunk("It isn&#39;t <b>good</b>", "It isn't good"))
+                        .probabilities();
+                assertThat(Arrays.copyOf(both, both.length / 2))
+                        .containsExactly(Arrays.copyOfRange(both, both.length / 2, both.length), within(1e-4f));
+            }
+        }
     }
 
     private static Evaluation evaluate(Model model, String file) {

@@ -224,10 +224,12 @@ final class ColumnEvidence {
         return other;
     }
 
-    /** Returns whether nearly every row has a value in this column, and one that no other text has. */
+    /** Returns whether nearly every post has a value in this column, and one that no other text has. */
     private boolean identifiesPosts(int place) {
         List<String> filled = sample.filled(place);
-        return 10L * filled.size() >= 9L * texts.size()
+        return !filled.isEmpty()
+                && 10L * filled.size()
+                        >= 9 * texts.stream().filter(text -> !text.isEmpty()).count()
                 && 10 * filled.stream().distinct().count() >= 9 * distinctPosts(place);
     }
 

@@ -75,7 +75,8 @@ class ExportsTest {
     @ParameterizedTest
     @ValueSource(strings = {"nodexl.csv", "crowdtangle.csv", "reviews-two-dates.csv", "tiktok-apify.csv"})
     void separatorsLetterCaseAndEncodingMakeNoDifference(String file) throws IOException {
-        String table = Files.readString(EXPORTS.resolve(file)).replace("\uFEFF", "");
+        String table =
+                Files.readString(EXPORTS.resolve(file)).replace("\uFEFF", "").replace("&amp;", "and");
         String expected = posts(Read.of(table));
         int body = table.indexOf('\n', file.equals("nodexl.csv") ? table.indexOf('\n') + 1 : 0);
         String header = table.substring(0, body);
@@ -120,6 +121,13 @@ class ExportsTest {
             """)
     void aColumnIsJudgedByWhatItHolds(String file, String expected) {
         assertThat(posts(Read.of(input(file)))).isEqualTo(expected);
+    }
+
+    @Test
+    void aFooterDoesNotCountAgainstAColumnOfIds() {
+        assertThat(Read.of(input("stars,review_id,review|5,7,a|1,8,b|End of report"))
+                        .all(Field.ID))
+                .containsExactly("7", "8");
     }
 
     @Test

@@ -41,6 +41,7 @@ class ToolsTest {
             {'id':'tag:x,2005:2','objectType':'activity','verb':'share','actor':{'preferredUsername':'bo'},'body':'RT @ann: lo…','object':{'id':'tag:x,2005:1','body':'lo…','long_object':{'body':'long'}}}|{'info':{'activity_count':1}} => 2/RT @ann: long/bo/1/
             id,timestamp_utc,local_time,user_screen_name,text,retweeted_id|2,1709632800,2024-03-05T11:00:00,bo,RT @ann: tea,1 => 2/RT @ann: tea/bo/1/2024-03-05T10:00:00Z
             status_id,screen_name,text,retweet_status_id|x2,bo,a &amp; b,NA => 2/a & b/bo//
+            id,conversation_id,referenced_tweets.retweeted.id,text,author.username,public_metrics.like_count|2,2,1,a &amp;\\nb,bo,0 => 2/a &|b/bo/1/
             status_id,screen_name,text,retweet_status_id|x2,bo,a,x1 => 2/a/bo/1/
             {'id':2,'created_at':'2024-03-05 17:00:00 WIB','date':'2024-03-05','time':'17:00:00','timezone':'+0700','username':'bo','tweet':'a &amp; b'} => 2/a & b/bo//2024-03-05T10:00:00Z
             id,created_at,date,time,timezone,tweet|2,1709632800000,2024-03-05,15:30:00,IST,a => 2/a///2024-03-05T10:00:00Z

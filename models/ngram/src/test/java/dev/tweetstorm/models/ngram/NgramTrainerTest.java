@@ -62,6 +62,12 @@ class NgramTrainerTest {
                 .score(Samples.chunk(texts).tweets());
     }
 
+    @Test
+    void aTagDoesNotPartTheWordsAroundIt() throws IOException {
+        Scores scores = score(train(examples(false), 400_000, false), 400_000, "so not&#32;<b>delightful</b>");
+        assertThat(scores.sentiment(0)).isEqualTo(Sentiment.NEGATIVE);
+    }
+
     @ParameterizedTest
     @CsvSource({"false,false,40000", "true,false,400000", "false,true,4000000", "true,true,1000000"})
     void learnsFromRunsOfWords(boolean three, boolean batch, long memory) throws IOException {
