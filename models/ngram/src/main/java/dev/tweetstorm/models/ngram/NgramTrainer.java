@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tweetstorm.tweets.Sentiment;
 import dev.tweetstorm.tweets.faults.UsageException;
 import dev.tweetstorm.tweets.faults.UserException;
+import dev.tweetstorm.tweets.text.Html;
 import dev.tweetstorm.tweets.text.TextColumn;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -109,7 +110,7 @@ public record NgramTrainer(
     }
 
     private static Ngrams read(Ngrams grams, String text) {
-        byte[] bytes = text.getBytes(UTF_8);
+        byte[] bytes = Html.plain(text).getBytes(UTF_8);
         grams.read(new TextColumn(bytes, new int[] {bytes.length}), 0, false);
         return grams;
     }
