@@ -79,7 +79,8 @@ class DashboardIT {
     private List<Double> scoresOf(List<String> texts) {
         return texts.stream()
                 .map(text -> user.db()
-                        .query("SELECT VALUE t.towards.redline.score FROM Tweets t WHERE t.text = '" + text + "' LIMIT 1")
+                        .query("SELECT VALUE t.towards.redline.score FROM Tweets t WHERE t.text = '" + text
+                                + "' LIMIT 1")
                         .get(0)
                         .asDouble())
                 .toList();

@@ -108,7 +108,7 @@ public final class XDouble extends NetworkDouble {
     /** It knows words, their negation, is:retweet, and OR with no parentheses. */
     private static boolean matches(String rule, JsonNode post) {
         String text = post.at("/note_tweet/text").asText(post.path("text").asText());
-        List<String> words = List.of((text.replaceFirst("^RT ", "is:retweet ")).split(" "));
+        List<String> words = List.of(text.replaceFirst("^RT ", "is:retweet ").split(" "));
         return Stream.of(rule.split(" OR ")).anyMatch(all -> Stream.of(all.split(" "))
                 .allMatch(term -> words.contains(term.replaceFirst("^-", "")) != term.startsWith("-")));
     }

@@ -196,9 +196,9 @@ final class Rules {
                 .filter(rule -> rule.path("tag").asText().startsWith(TAG))
                 .forEach(rule -> ids.add(rule.path("id").asText()));
         if (!ids.isEmpty()) {
-            var unused = api.post(url, body);
+            api.post(url, body);
             // The app may have had no room for the new ones.
-            var added = addMissing(feed);
+            var unused = addMissing(feed);
         }
         if (ids.size() < others.size()) {
             feed.noticeOnce(
