@@ -26,7 +26,8 @@ final class AdmBytes {
     static final int OBJECT = 24;
 
     static final int BIGINT = 4;
-    private static final int DOUBLE = 12;
+    static final int DOUBLE = 12;
+
     private static final int BOOLEAN = 15;
     private static final int ARRAY = 22;
     private static final int ANY = 29;

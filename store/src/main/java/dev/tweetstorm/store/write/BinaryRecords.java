@@ -1,5 +1,7 @@
 package dev.tweetstorm.store.write;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
@@ -9,9 +11,12 @@ import dev.tweetstorm.store.layout.RecordSummary;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.Scores;
 import dev.tweetstorm.tweets.Sentiment;
+import dev.tweetstorm.tweets.Towards;
 import dev.tweetstorm.tweets.Tweets;
+import dev.tweetstorm.tweets.Verdict;
 import dev.tweetstorm.tweets.text.JsonBytes;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -45,12 +50,18 @@ final class BinaryRecords {
     private static final byte[][] SENTIMENTS = Stream.of(Sentiment.values())
             .map(each -> new AdmBytes(16).string(each.label()).toByteArray())
             .toArray(byte[][]::new);
+    /** These are the fields of a verdict, in the order of their hashes. */
+    private static final AdmBytes.Name SCORE = AdmBytes.Name.of("score");
+
+    private static final AdmBytes.Name SENTIMENT = AdmBytes.Name.of("sentiment");
+
     private static final ObjectReader JSON =
             Dataverse.JSON.reader().with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
 
     final AdmBytes out;
     private final long storedAt = System.currentTimeMillis();
     private final Map<String, byte[]> topics = new HashMap<>();
+    private final Map<String, AdmBytes.Name> topicNames = new HashMap<>();
 
     BinaryRecords(int expectedBytes) {
         out = new AdmBytes(expectedBytes);
@@ -164,6 +175,8 @@ final class BinaryRecords {
             out.raw(topics.computeIfAbsent(
                     part.tweets().get(open.column, row),
                     json -> new AdmBytes(64).json(parse(json)).toByteArray()));
+        } else if (open.column == Field.TOWARDS) {
+            towards(Towards.parse(part.tweets().get(open.column, row)));
         } else if (Field.COUNTS.contains(open.column)) {
             out.putByte(AdmBytes.BIGINT).putLong(Long.parseLong(part.tweets().get(open.column, row)));
         } else if (open.column.type == Field.Type.JSON) {
@@ -171,6 +184,33 @@ final class BinaryRecords {
         } else {
             out.putByte(AdmBytes.STRING).string(part.tweets().column(open.column), row);
         }
+    }
+
+    /** Nearly every post of a topic has this field, and the general way through JSON is slow. */
+    private void towards(Map<String, Verdict> verdicts) {
+        List<String> names = new ArrayList<>(verdicts.keySet());
+        names.sort(Comparator.comparingInt(topic -> nameOf(topic).hash()));
+        int origin = out.putByte(AdmBytes.OBJECT).startRecord(true);
+        int list = out.openFields(origin, names.size());
+        for (int i = 0; i < names.size(); i++) {
+            Verdict verdict = requireNonNull(verdicts.get(names.get(i)));
+            int inner = out.field(origin, list, i, nameOf(names.get(i)))
+                    .putByte(AdmBytes.OBJECT)
+                    .startRecord(true);
+            int fields = out.openFields(inner, 2);
+            out.field(inner, fields, 0, SCORE)
+                    .putByte(AdmBytes.DOUBLE)
+                    .putLong(Double.doubleToLongBits(verdict.score() / 10_000.0));
+            out.field(inner, fields, 1, SENTIMENT)
+                    .putByte(AdmBytes.STRING)
+                    .raw(SENTIMENTS[verdict.sentiment().ordinal()]);
+            out.endRecord(inner);
+        }
+        out.endRecord(origin);
+    }
+
+    private AdmBytes.Name nameOf(String topic) {
+        return topicNames.computeIfAbsent(topic, AdmBytes.Name::of);
     }
 
     private static JsonNode parse(String json) {
