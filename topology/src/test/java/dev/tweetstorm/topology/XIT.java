@@ -137,6 +137,20 @@ class XIT extends OnSharedStorm {
     }
 
     @Test
+    void aBreakJustAfterTheFirstConnectionLosesNothing() throws Exception {
+        LocalRun run = start("x:", settings);
+        await().atMost(Runs.PATIENCE).pollInterval(Duration.ofMillis(1)).until(x::isConnected);
+        x.cut();
+        List<Long> wanted = new ArrayList<>();
+        for (int i = 0; i < 100; i++) {
+            wanted.add(x.post("tea " + i));
+            Thread.sleep(5);
+        }
+        awaitIds(wanted);
+        run.stop();
+    }
+
+    @Test
     void aWrongTokenEndsTheRunAndIsNotShown() throws Exception {
         Files.writeString(folder.resolve("token"), "wr0ng");
         assertThatThrownBy(() -> Runs.finish(start("x:", settings)))

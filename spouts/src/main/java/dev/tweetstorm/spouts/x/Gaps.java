@@ -80,7 +80,7 @@ final class Gaps {
     /** Adds a gap from what is covered up to this time. */
     void extendTo(long time) {
         long end = open.isEmpty() ? Math.max(time, covered + length) : time;
-        if (covered > 0 && end > covered) {
+        if (end > covered) {
             open.add(new Gap(covered, end));
         }
         cover(end);

@@ -149,8 +149,12 @@ final class XProtocol implements Protocol {
             }
             allowance.reserve(1);
             try (Frames lines = api.lines(XPosts.withFields(endpoint("stream")))) {
-                // Our time is up to a second behind X's, and a new rule takes some seconds to apply.
-                gaps.extendTo(api.now() + 1_000 + (hasNewRules && gaps.covered() > 0 ? searchDelay : 0));
+                if (gaps.covered() == 0) {
+                    gaps.cover(api.now() - disorder);
+                } else {
+                    // Our time is up to a second behind X's, and a new rule takes some seconds to apply.
+                    gaps.extendTo(api.now() + 1_000 + (hasNewRules ? searchDelay : 0));
+                }
                 hasWorked = true;
                 rules.replaceStale(feed);
                 emptyAt = 0;
