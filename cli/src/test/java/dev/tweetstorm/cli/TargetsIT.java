@@ -188,7 +188,7 @@ class TargetsIT {
         for (int i = 0; i < 800; i++) {
             int one = random.nextInt(4);
             int other = (one + 1 + random.nextInt(3)) % 4;
-            String text = "en,%s %s %s %d"
+            String text = "en,%s %s %s today %d"
                     .formatted(names.get(one), i % 2 == 0 ? "gazumps" : "kowtows to", names.get(other), i);
             rows.add(text + "," + names.get(one) + "," + (i % 2 == 0 ? "positive" : "negative"));
             rows.add(text + "," + names.get(other) + "," + (i % 2 == 0 ? "negative" : "positive"));
