@@ -183,12 +183,12 @@ class TargetsIT {
     @Test
     void aModelLearnsTargetsFromAColumnAndIsKeptForLaterTopics() throws Exception {
         Random random = new Random(1);
-        List<String> names = List.of("Zorvia", "Quillo", "Brenda", "Oxbow");
+        List<String> names = List.of("Zorvia", "Tesla", "Brenda", "Nike");
         List<String> rows = new ArrayList<>(List.of("lang,text,target,label"));
         for (int i = 0; i < 800; i++) {
             int one = random.nextInt(4);
             int other = (one + 1 + random.nextInt(3)) % 4;
-            String text = "en,%s %s %s today %d"
+            String text = "en,%s %s %s %d"
                     .formatted(names.get(one), i % 2 == 0 ? "gazumps" : "kowtows to", names.get(other), i);
             rows.add(text + "," + names.get(one) + "," + (i % 2 == 0 ? "positive" : "negative"));
             rows.add(text + "," + names.get(other) + "," + (i % 2 == 0 ? "negative" : "positive"));
