@@ -5,6 +5,7 @@ import dev.tweetstorm.tweets.Checkpoints.Cursor;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.io.function.IOConsumer;
 
 /** The saved position of a source that has a single position. Only the source's thread may use it. */
@@ -30,9 +31,14 @@ public final class Checkpoint {
 
     /** Loads the position, retrying until the database answers. */
     public Cursor load(Intake intake) {
-        saved = intake.retry(() -> store.load(List.of(saved.id())), outage -> {})
-                .getOrDefault(saved.id(), saved);
+        saved = find(store, saved.id(), intake).orElse(saved);
         return saved.cursor();
+    }
+
+    /** Loads what is saved under any id, retrying until the database answers. */
+    public static Optional<Checkpoints.Saved> find(Checkpoints store, String id, Intake intake) {
+        return Optional.ofNullable(
+                intake.retry(() -> store.load(List.of(id)), outage -> {}).get(id));
     }
 
     public void saveIfDue() {

@@ -7,10 +7,10 @@ import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.spouts.live.Feed;
 import dev.tweetstorm.spouts.live.Frames;
+import dev.tweetstorm.spouts.live.HttpRefusal;
 import dev.tweetstorm.spouts.live.LiveReader;
 import dev.tweetstorm.spouts.live.PostFilter;
 import dev.tweetstorm.spouts.live.Protocol;
-import dev.tweetstorm.spouts.live.Refused;
 import dev.tweetstorm.spouts.live.WebSocketFrames;
 import dev.tweetstorm.tweets.Checkpoints.Cursor;
 import dev.tweetstorm.tweets.SourceStorage;
@@ -131,7 +131,7 @@ final class JetstreamProtocol implements Protocol {
 
     @Override
     public Duration afterFailure(IOException fault, int failures, Feed feed) {
-        if (Refused.isLasting(fault)) {
+        if (HttpRefusal.isLasting(fault)) {
             refusing.add(host);
         }
         if (refusing.size() == hosts.size() && feed.position().mark() == 0) {

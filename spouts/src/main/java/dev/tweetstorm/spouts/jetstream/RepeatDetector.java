@@ -1,6 +1,6 @@
 package dev.tweetstorm.spouts.jetstream;
 
-import dev.tweetstorm.spouts.live.Recent;
+import dev.tweetstorm.spouts.live.BoundedMap;
 import dev.tweetstorm.tweets.read.networks.JetstreamEvent;
 import java.util.Map;
 
@@ -8,8 +8,8 @@ import java.util.Map;
 final class RepeatDetector {
     private static final int CACHE_SIZE = 20_000;
 
-    private final Map<String, String> events = new Recent<>(CACHE_SIZE);
-    private final Map<String, String> resyncs = new Recent<>(CACHE_SIZE);
+    private final Map<String, String> events = new BoundedMap<>(CACHE_SIZE);
+    private final Map<String, String> resyncs = new BoundedMap<>(CACHE_SIZE);
 
     void noteAnyResync(JetstreamEvent event) {
         if (event.isResync()) {

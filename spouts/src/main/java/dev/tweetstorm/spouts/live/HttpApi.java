@@ -112,7 +112,7 @@ public final class HttpApi {
             if (to != null && redirects > 0 && isSafe(to) && ("." + to.host()).endsWith("." + from.host())) {
                 return send(client, request.url(to), redirects - 1);
             }
-            throw new Refused(
+            throw new HttpRefusal(
                     response.code(),
                     to != null
                             ? "and redirects to " + to.scheme() + "://" + to.host() + ", which you did not name"

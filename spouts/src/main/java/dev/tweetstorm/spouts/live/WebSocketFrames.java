@@ -38,7 +38,7 @@ public final class WebSocketFrames implements WebSocket.Listener, Frames {
         } catch (ExecutionException e) {
             Throwable cause = requireNonNullElse(e.getCause(), e);
             throw cause instanceof WebSocketHandshakeException refusal
-                    ? new Refused(
+                    ? new HttpRefusal(
                             refusal.getResponse().statusCode(),
                             refusal.getResponse().body(),
                             Duration.ZERO)

@@ -2,8 +2,9 @@ package dev.tweetstorm.spouts.mastodon;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.tweetstorm.spouts.intake.Checkpoint;
+import dev.tweetstorm.spouts.live.BoundedMap;
 import dev.tweetstorm.spouts.live.Feed;
-import dev.tweetstorm.spouts.live.Recent;
 import dev.tweetstorm.tweets.Checkpoints;
 import dev.tweetstorm.tweets.Checkpoints.Cursor;
 import java.io.IOException;
@@ -33,7 +34,7 @@ final class KnownStatuses {
 
     private final Feed feed;
     private final String sourceId;
-    private final Map<Long, Map<Long, Status>> cached = new Recent<>(60);
+    private final Map<Long, Map<Long, Status>> cached = new BoundedMap<>(60);
     private final Map<Long, Map<Long, Status>> changed = new HashMap<>();
 
     /** The minutes that may have an entry are from the first to the last of these, or there are none and both are 0. */
@@ -58,9 +59,7 @@ final class KnownStatuses {
     }
 
     private Optional<Checkpoints.Saved> load(String id) {
-        return Optional.ofNullable(feed.intake
-                .retry(() -> feed.checkpoints.load(List.of(id)), outage -> {})
-                .get(id));
+        return Checkpoint.find(feed.checkpoints, id, feed.intake);
     }
 
     private Map<Long, Status> in(long minute) {

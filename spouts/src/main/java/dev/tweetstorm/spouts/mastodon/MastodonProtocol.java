@@ -9,14 +9,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.search.Searchable;
+import dev.tweetstorm.spouts.live.BoundedMap;
 import dev.tweetstorm.spouts.live.Feed;
 import dev.tweetstorm.spouts.live.Frames;
 import dev.tweetstorm.spouts.live.HttpApi;
+import dev.tweetstorm.spouts.live.HttpRefusal;
 import dev.tweetstorm.spouts.live.LiveReader;
 import dev.tweetstorm.spouts.live.PostFilter;
 import dev.tweetstorm.spouts.live.Protocol;
-import dev.tweetstorm.spouts.live.Recent;
-import dev.tweetstorm.spouts.live.Refused;
 import dev.tweetstorm.spouts.live.Token;
 import dev.tweetstorm.tweets.Checkpoints.Cursor;
 import dev.tweetstorm.tweets.Field;
@@ -56,7 +56,7 @@ final class MastodonProtocol implements Protocol {
     private final Token token;
     private final HttpApi api;
     private final PostFilter filter;
-    private final Map<String, Boolean> seen = new Recent<>(20_000);
+    private final Map<String, Boolean> seen = new BoundedMap<>(20_000);
     private @Nullable KnownStatuses known;
     private boolean hasConnected;
     private String event = "";
@@ -116,11 +116,11 @@ final class MastodonProtocol implements Protocol {
                         .build());
             } catch (IOException fault) {
                 // The stream stays open during the wait, and holds the deletes and edits.
-                if (fault instanceof Refused refused && refused.status == 429) {
-                    feed.pause(Refused.atLeast(Duration.ofSeconds(1), fault));
+                if (fault instanceof HttpRefusal refused && refused.status == 429) {
+                    feed.pause(HttpRefusal.atLeast(Duration.ofSeconds(1), fault));
                     continue;
                 }
-                if (!Refused.isLasting(fault)) {
+                if (!HttpRefusal.isLasting(fault)) {
                     throw fault;
                 }
                 feed.reportGap(timeOf(feed.position()), api.now(), "its timeline is refused: " + fault.getMessage());
@@ -222,7 +222,7 @@ final class MastodonProtocol implements Protocol {
 
     @Override
     public Duration afterFailure(IOException fault, int failures, Feed feed) {
-        if (fault instanceof Refused refused && Refused.isLasting(fault) && !hasConnected) {
+        if (fault instanceof HttpRefusal refused && HttpRefusal.isLasting(fault) && !hasConnected) {
             throw new UserException(
                     LiveReader.cannotFollow(this, fault)
                             + (refused.status < 400
@@ -232,7 +232,7 @@ final class MastodonProtocol implements Protocol {
                                             : ""),
                     fault);
         }
-        return Refused.atLeast(LiveReader.RECONNECT.pauseAfter(failures), fault);
+        return HttpRefusal.atLeast(LiveReader.RECONNECT.pauseAfter(failures), fault);
     }
 
     @Override

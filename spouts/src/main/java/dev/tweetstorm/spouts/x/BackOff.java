@@ -1,6 +1,6 @@
 package dev.tweetstorm.spouts.x;
 
-import dev.tweetstorm.spouts.live.Refused;
+import dev.tweetstorm.spouts.live.HttpRefusal;
 import dev.tweetstorm.tweets.faults.Retry;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,7 +16,7 @@ final class BackOff {
 
     /** @param failures how many there have been in a row, counting from one */
     static Duration after(IOException fault, int failures) {
-        if (!(fault instanceof Refused refused)) {
+        if (!(fault instanceof HttpRefusal refused)) {
             return Duration.ofMillis(Math.min(NETWORK_MOST_MILLIS, NETWORK_STEP_MILLIS * failures));
         }
         // The header gives the end of the rate window even if the cause is another connection, which may end much

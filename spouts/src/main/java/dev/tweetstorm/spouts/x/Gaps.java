@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tweetstorm.spouts.live.Feed;
 import dev.tweetstorm.spouts.live.HttpApi;
 import dev.tweetstorm.tweets.Checkpoints.Cursor;
+import dev.tweetstorm.tweets.read.networks.TweetIds;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -33,7 +34,7 @@ final class Gaps {
     private final HttpApi api;
     private final HttpUrl url;
     private final Feed feed;
-    private final Allowance allowance;
+    private final PostLimit postLimit;
     private final XPosts posts;
     private final long delay;
 
@@ -53,11 +54,11 @@ final class Gaps {
     private int pages;
 
     /** @param delay how old a post has to be before a search is sure to find it */
-    Gaps(HttpApi api, HttpUrl url, Feed feed, Allowance allowance, XPosts posts, long delay) {
+    Gaps(HttpApi api, HttpUrl url, Feed feed, PostLimit postLimit, XPosts posts, long delay) {
         this.api = api;
         this.url = XPosts.withFields(url);
         this.feed = feed;
-        this.allowance = allowance;
+        this.postLimit = postLimit;
         this.posts = posts;
         this.delay = delay;
         covered = feed.position().mark();
@@ -98,7 +99,7 @@ final class Gaps {
 
     /** Returns whether the limit on posts leaves room for a page. */
     boolean canPay() {
-        return allowance.left() >= SMALLEST_PAGE;
+        return postLimit.left() >= SMALLEST_PAGE;
     }
 
     /** Reads one page of the first gap. */
@@ -130,13 +131,14 @@ final class Gaps {
     }
 
     private void search(long from, boolean isOnlyQuery) throws IOException {
-        int size = (int) Math.min(Allowance.PAGE, allowance.left());
-        allowance.reserve(size);
+        int size = (int) Math.min(PostLimit.PAGE, postLimit.left());
+        postLimit.reserve(size);
         HttpUrl.Builder page = url.newBuilder()
                 .addQueryParameter("query", queries.getFirst())
                 .addQueryParameter("max_results", Integer.toString(size))
-                .addQueryParameter("since_id", Long.toString(XPosts.idAt(from) - 1))
-                .addQueryParameter("until_id", Long.toString(readFrom > 0 ? readFrom : XPosts.idAt(from + length)));
+                .addQueryParameter("since_id", Long.toString(TweetIds.lowestAt(from) - 1))
+                .addQueryParameter(
+                        "until_id", Long.toString(readFrom > 0 ? readFrom : TweetIds.lowestAt(from + length)));
         if (!nextPage.isEmpty()) {
             page.addQueryParameter("next_token", nextPage);
         }
@@ -144,14 +146,14 @@ final class Gaps {
         try {
             answer = api.get(page.build());
         } catch (HttpApi.BrokenAnswer fault) {
-            allowance.use(size);
+            postLimit.use(size);
             throw fault;
         }
         if (!answer.has("meta")) {
             throw new IOException("its search has failed: " + XPosts.describe(answer.at("/errors/0")));
         }
         List<Long> ids = posts.take(answer);
-        allowance.use(ids.size());
+        postLimit.use(ids.size());
         pages++;
         // An id outlasts a restart, so a token is used only to get past a page with no posts.
         nextPage = ids.isEmpty() ? answer.at("/meta/next_token").asText() : "";

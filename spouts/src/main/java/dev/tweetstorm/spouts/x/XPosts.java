@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tweetstorm.spouts.live.BoundedMap;
 import dev.tweetstorm.spouts.live.Feed;
-import dev.tweetstorm.spouts.live.Recent;
 import dev.tweetstorm.tweets.SourceStorage;
 import dev.tweetstorm.tweets.text.Utf8;
 import java.util.HashSet;
@@ -19,25 +19,14 @@ import okhttp3.HttpUrl;
 
 /** Gives the feed the posts of X's answers, each once. An edited post has a new id, and takes the place of its earlier ones. */
 final class XPosts {
-    private static final long EPOCH = 1_288_834_974_657L;
-    private static final int TIME_SHIFT = 22;
 
-    private final Map<String, Boolean> seen = new Recent<>(50_000);
+    private final Map<String, Boolean> seen = new BoundedMap<>(50_000);
     private final Feed feed;
     private final Rules rules;
 
     XPosts(Feed feed, Rules rules) {
         this.feed = feed;
         this.rules = rules;
-    }
-
-    /** Returns the lowest id that a post of this time, in milliseconds, can have. */
-    static long idAt(long time) {
-        return (time - EPOCH) << TIME_SHIFT;
-    }
-
-    static long timeOf(long id) {
-        return (id >> TIME_SHIFT) + EPOCH;
     }
 
     /** Asks for long texts, authors, metrics, edits, and the originals of retweets, whose own text is cut. */

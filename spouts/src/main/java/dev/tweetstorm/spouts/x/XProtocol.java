@@ -11,11 +11,12 @@ import dev.tweetstorm.config.Settings;
 import dev.tweetstorm.spouts.live.Feed;
 import dev.tweetstorm.spouts.live.Frames;
 import dev.tweetstorm.spouts.live.HttpApi;
+import dev.tweetstorm.spouts.live.HttpRefusal;
 import dev.tweetstorm.spouts.live.LiveReader;
 import dev.tweetstorm.spouts.live.Protocol;
-import dev.tweetstorm.spouts.live.Refused;
 import dev.tweetstorm.tweets.Checkpoints.Cursor;
 import dev.tweetstorm.tweets.faults.UserException;
+import dev.tweetstorm.tweets.read.networks.TweetIds;
 import java.io.IOException;
 import java.time.Duration;
 import okhttp3.HttpUrl;
@@ -79,7 +80,7 @@ final class XProtocol implements Protocol {
         reading = own;
         if (!streams) {
             own.poll();
-        } else if (own.allowance.left() > 0) {
+        } else if (own.postLimit.left() > 0) {
             own.stream();
         }
         isSpent = !feed.intake.isStopped();
@@ -87,7 +88,7 @@ final class XProtocol implements Protocol {
 
     @Override
     public Duration afterFailure(IOException fault, int failures, Feed feed) {
-        if (Refused.isLasting(fault) && !hasWorked) {
+        if (HttpRefusal.isLasting(fault) && !hasWorked) {
             throw new UserException(LiveReader.cannotFollow(this, fault), fault);
         }
         if (BackOff.isSecondConnection(fault)) {
@@ -99,14 +100,14 @@ final class XProtocol implements Protocol {
     @Override
     public void finish(Feed feed) throws IOException {
         if (reading != null) {
-            reading.allowance.finish(isSpent);
+            reading.postLimit.finish(isSpent);
         }
     }
 
     /** This holds what lasts from one connection to the next. */
     private final class Reading {
         final Feed feed;
-        final Allowance allowance;
+        final PostLimit postLimit;
         final XPosts posts;
         final Gaps gaps;
 
@@ -118,9 +119,9 @@ final class XProtocol implements Protocol {
 
         Reading(Feed feed) {
             this.feed = feed;
-            allowance = new Allowance(feed, settings);
+            postLimit = new PostLimit(feed, settings);
             posts = new XPosts(feed, rules);
-            gaps = new Gaps(api, endpoint("recent"), feed, allowance, posts, searchDelay);
+            gaps = new Gaps(api, endpoint("recent"), feed, postLimit, posts, searchDelay);
         }
 
         void poll() throws IOException {
@@ -147,7 +148,7 @@ final class XProtocol implements Protocol {
             if (!hasWorked) {
                 rules.requireAny();
             }
-            allowance.reserve(1);
+            postLimit.reserve(1);
             try (Frames lines = api.lines(XPosts.withFields(endpoint("stream")))) {
                 if (gaps.covered() == 0) {
                     gaps.cover(api.now() - disorder);
@@ -177,7 +178,7 @@ final class XProtocol implements Protocol {
             if (gaps.isDue() && gaps.canPay() && api.now() >= searchAfter) {
                 fillGap();
             }
-            return allowance.left() > 0;
+            return postLimit.left() > 0;
         }
 
         private void takePost(String line) throws IOException {
@@ -193,9 +194,9 @@ final class XProtocol implements Protocol {
                         "it says " + XPosts.describe(answer.has("errors") ? answer.at("/errors/0") : answer));
             }
             feed.markHealthy();
-            allowance.reserve(1);
-            allowance.use(1);
-            posts.take(answer).forEach(id -> gaps.cover(Math.min(api.now(), XPosts.timeOf(id)) - disorder));
+            postLimit.reserve(1);
+            postLimit.use(1);
+            posts.take(answer).forEach(id -> gaps.cover(Math.min(api.now(), TweetIds.timeOf(id)) - disorder));
         }
 
         /** A search that fails must not end the stream. */
@@ -206,8 +207,8 @@ final class XProtocol implements Protocol {
                 var unused = feed.intake.problems.resolve(gaps);
             } catch (IOException fault) {
                 // A token can be renewed and credit bought, so the gap waits for those.
-                if (Refused.isLasting(fault)
-                        && fault instanceof Refused refused
+                if (HttpRefusal.isLasting(fault)
+                        && fault instanceof HttpRefusal refused
                         && refused.status != 401
                         && refused.status != 402) {
                     gaps.giveUp("its search is refused: " + fault.getMessage());

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.tweetstorm.tweets.read.ReadOptions.DateOrder;
+import dev.tweetstorm.tweets.read.networks.TweetIds;
 import java.time.DateTimeException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -21,8 +22,7 @@ import org.apache.commons.lang3.math.NumberUtils;
  * @param offset how many milliseconds the column is ahead in most rows
  */
 record TweetClock(DateOrder order, long offset) {
-    private static final long FIRST_ID_MILLIS = 1_288_834_974_657L;
-    private static final int SEQUENCE_BITS = 22;
+
     private static final int SHORTEST_ID = 17;
     private static final long MINUTE = 60_000;
     private static final long HOUR = 60 * MINUTE;
@@ -64,7 +64,7 @@ record TweetClock(DateOrder order, long offset) {
 
     private static OptionalLong timeOf(String id) {
         long number = id.length() < SHORTEST_ID || !Character.isDigit(id.charAt(0)) ? 0 : NumberUtils.toLong(id);
-        return number > 0 ? OptionalLong.of((number >> SEQUENCE_BITS) + FIRST_ID_MILLIS) : OptionalLong.empty();
+        return number > 0 ? OptionalLong.of(TweetIds.timeOf(number)) : OptionalLong.empty();
     }
 
     /** Returns the zone's offset that explains a difference of two times, one of which may lack its seconds. */

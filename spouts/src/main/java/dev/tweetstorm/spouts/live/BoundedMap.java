@@ -4,10 +4,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** A map that forgets its oldest entry when it has too many. */
-public final class Recent<K, V> extends LinkedHashMap<K, V> {
+public final class BoundedMap<K, V> extends LinkedHashMap<K, V> {
     private final int most;
 
-    public Recent(int most) {
+    public BoundedMap(int most) {
         this.most = most;
     }
 

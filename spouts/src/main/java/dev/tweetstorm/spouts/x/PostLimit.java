@@ -2,6 +2,7 @@ package dev.tweetstorm.spouts.x;
 
 import dev.tweetstorm.config.Keys;
 import dev.tweetstorm.config.Settings;
+import dev.tweetstorm.spouts.intake.Checkpoint;
 import dev.tweetstorm.spouts.live.Feed;
 import dev.tweetstorm.tweets.Checkpoints;
 import dev.tweetstorm.tweets.Checkpoints.Cursor;
@@ -9,13 +10,12 @@ import dev.tweetstorm.tweets.text.Digest;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 
 /**
  * Counts the posts that X has sent, over all runs of one name and corpus. It saves a higher count before they are asked for, so a crash can count up to
  * a page too many, and none that was read too few.
  */
-final class Allowance {
+final class PostLimit {
     static final int PAGE = 100;
     private static final int REPORTS = 10;
 
@@ -25,7 +25,7 @@ final class Allowance {
     private long used;
     private long saved;
 
-    Allowance(Feed feed, Settings settings) {
+    PostLimit(Feed feed, Settings settings) {
         this.feed = feed;
         id = new Digest()
                 .add("x-usage")
@@ -33,9 +33,7 @@ final class Allowance {
                 .add(settings.get(Keys.CORPUS))
                 .finish();
         limit = settings.get(Keys.MAX_POSTS).orElseThrow();
-        used = Optional.ofNullable(feed.intake
-                        .retry(() -> feed.checkpoints.load(List.of(id)), outage -> {})
-                        .get(id))
+        used = Checkpoint.find(feed.checkpoints, id, feed.intake)
                 .map(found -> found.cursor().position())
                 .orElse(0L);
         saved = used;
