@@ -14,7 +14,6 @@ import dev.tweetstorm.search.Searchable;
 import dev.tweetstorm.tweets.Field;
 import dev.tweetstorm.tweets.SourceStorage;
 import dev.tweetstorm.tweets.faults.UserException;
-import dev.tweetstorm.tweets.text.HtmlEntities;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -40,14 +39,12 @@ public final class Annotators {
         }
         TextModel classifier = Models.classifier(annotation.model(), listener);
         return closing(
-                posts ->
-                        classifier
-                                .outputs(posts.stream()
-                                        .map(post -> HtmlEntities.decode(post.get(Field.TEXT)))
-                                        .toList())
-                                .stream()
-                                .map(each -> likeliest(classifier, each))
-                                .toList(),
+                posts -> classifier
+                        .outputs(
+                                posts.stream().map(post -> post.get(Field.TEXT)).toList())
+                        .stream()
+                        .map(each -> likeliest(classifier, each))
+                        .toList(),
                 classifier);
     }
 
